@@ -1,0 +1,1 @@
+"""Sitr anonymizes a table on your own machine."""

@@ -1,0 +1,1 @@
+"""The conversation: a state machine around a language model, behind an approval gate."""

@@ -1,0 +1,1 @@
+"""From a table to evidence, and from evidence to a plan."""

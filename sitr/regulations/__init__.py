@@ -1,0 +1,1 @@
+"""Saudi provisions as data, and the citations that go with a treatment."""

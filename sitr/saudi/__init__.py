@@ -1,0 +1,1 @@
+"""Saudi identifiers, places, dates and Arabic text."""

@@ -1,0 +1,43 @@
+"""Arabic text as people type it, brought to one form for matching."""
+
+import re
+import unicodedata
+
+ARABIC_DIGITS = "٠١٢٣٤٥٦٧٨٩"
+PERSIAN_DIGITS = "۰۱۲۳۴۵۶۷۸۹"
+# NFKC and strip() leave these in place.
+INVISIBLE_MARKS = (
+    "\u200b\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"
+)
+
+_PLAIN = str.maketrans(
+    ARABIC_DIGITS + PERSIAN_DIGITS + "\u066b\u066c", "0123456789" * 2 + ".,", INVISIBLE_MARKS
+)
+_LETTERS = str.maketrans("ةىیکٱ", "هييكا", "\u0640")
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+
+
+def plain(text: str) -> str:
+    """Without outer spaces and invisible marks, and with Western digits."""
+    return text.strip() if text.isascii() else text.translate(_PLAIN).strip()
+
+
+def fold(text: str) -> str:
+    """Plain, and blind to case, accents, vowel marks, spacing and Arabic letter variants."""
+    text = plain(text)
+    if not text.isascii():
+        # Decomposing also splits the hamza off أ, إ, آ, ؤ and ئ.
+        parts = unicodedata.normalize("NFKD", text)
+        text = "".join(c for c in parts if not unicodedata.combining(c)).translate(_LETTERS)
+    return " ".join(text.casefold().split())
+
+
+def words(text: str) -> list[str]:
+    """The folded words and numbers of a text; camelCase and snake_case come apart."""
+    return _WORD.findall(fold(_CAMEL_HUMP.sub(" ", text)))
+
+
+def without_article(word: str) -> str:
+    """A folded Arabic word without ال and a preposition or conjunction attached before it."""
+    return re.sub(r"^(?:[وف]?[بك]?ال|[وف]?لل)(?=..)", "", word)

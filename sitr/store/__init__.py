@@ -1,0 +1,1 @@
+"""What Sitr keeps under SITR_HOME."""

@@ -1,0 +1,1 @@
+"""The page and the command line. They hold no logic of their own."""
