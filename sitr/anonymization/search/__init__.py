@@ -1,0 +1,23 @@
+"""The search for the generalization that meets the thresholds and loses least."""
+
+from typing import Literal
+
+from sitr.anonymization.search.global_recoding import recode_globally
+from sitr.anonymization.search.local_recoding import recode_locally
+from sitr.anonymization.search.problem import Axis, Problem, Protected, Recoding
+from sitr.anonymization.search.tally import Tally
+from sitr.anonymization.search.thresholds import Thresholds
+
+__all__ = ["Axis", "Problem", "Protected", "Recoding", "search"]
+
+
+def search(
+    problem: Problem, recoding: Literal["local", "global"], *, effort: float = 1.0
+) -> Recoding | None:
+    """The best recoding found, or None if the thresholds would drop too many rows, or all.
+
+    `effort` scales the work spent on lowering the loss. At 0 the answer is quick and still valid.
+    """
+    people = Tally.of_people(problem)
+    recode = recode_locally if recoding == "local" else recode_globally
+    return recode(problem, people, Thresholds(problem, people), effort)

@@ -1,0 +1,84 @@
+"""Grouping by integer keys, which is where the search spends most of its time."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from sitr.anonymization.search.problem import Flags, Floats, Ints
+
+_KEY_LIMIT = 1 << 62
+
+
+def stable_order(keys: Ints) -> Ints:
+    """The order that sorts non-negative keys, leaving equal ones as they came."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)) << bits >= _KEY_LIMIT:
+        return np.argsort(keys, kind="stable")
+    # NumPy sorts values several times faster than it sorts indices.
+    return np.sort((keys << bits) | np.arange(len(keys))) & ((1 << bits) - 1)
+
+
+def number(keys: Ints) -> tuple[Ints, int]:
+    """Each non-negative key's rank among the distinct keys, and how many of those there are."""
+    span = int(keys.max(initial=-1)) + 1
+    if span <= 8 * len(keys):
+        present = np.zeros(span, dtype=np.bool_)
+        present[keys] = True
+        distinct = present.nonzero()[0]
+        rank_of_key = np.empty(span, dtype=np.int64)
+        rank_of_key[distinct] = np.arange(len(distinct))
+        return rank_of_key[keys], len(distinct)
+    order = stable_order(keys)
+    sorted_ranks = run_heads(keys[order]).cumsum() - 1
+    ranks = np.empty(len(keys), dtype=np.int64)
+    ranks[order] = sorted_ranks
+    return ranks, int(sorted_ranks[-1]) + 1
+
+
+def pack(columns: Iterable[tuple[Ints, int]]) -> Ints:
+    """One key a row that sorts as the columns do. Each column comes with a bound on its values."""
+    keys, span = np.zeros(1, dtype=np.int64), 1
+    for column, bound in columns:
+        if span * bound >= _KEY_LIMIT:
+            keys, span = number(keys)
+        keys, span = keys * bound + column, span * bound
+    return keys
+
+
+def number_rows(table: Ints) -> tuple[Ints, int]:
+    """`number` for the rows of a matrix."""
+    return number(pack((column, int(column.max(initial=0)) + 1) for column in table.T))
+
+
+def run_heads(keys: Ints) -> Flags:
+    """True where a key differs from the one before it."""
+    heads = np.ones(len(keys), dtype=np.bool_)
+    heads[1:] = keys[1:] != keys[:-1]
+    return heads
+
+
+def sums(labels: Ints, weights: Ints | Floats | Flags, count: int) -> Floats:
+    return np.bincount(labels, weights, count).astype(np.float64, copy=False)
+
+
+def least(labels: Ints, values: Ints, count: int) -> Ints:
+    """The smallest value under each label."""
+    smallest = np.full(count, np.iinfo(np.int64).max)
+    np.minimum.at(smallest, labels, values)
+    return smallest
+
+
+def first_members(labels: Ints, count: int) -> Ints:
+    return least(labels, np.arange(len(labels)), count)
+
+
+def running_sums(labels: Ints, weights: Floats) -> Floats:
+    """Cumulative sums of non-negative weights that restart with each run of equal labels."""
+    totals = weights.cumsum()
+    before = np.where(run_heads(labels), totals - weights, 0.0)
+    return totals - np.maximum.accumulate(before)
+
+
+def ranges(begins: Ints, lengths: Ints) -> Ints:
+    """The indices of several slices, one slice after another."""
+    return np.arange(lengths.sum()) + np.repeat(begins - lengths.cumsum() + lengths, lengths)

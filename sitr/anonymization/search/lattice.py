@@ -1,0 +1,130 @@
+"""What each choice of one level an axis would lose."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from sitr.anonymization.search.arrays import least, number, number_rows, pack, sums
+from sitr.anonymization.search.budget import Budget
+from sitr.anonymization.search.problem import Flags, Floats, Ints, Problem, Recoding
+from sitr.anonymization.search.tally import Tally
+from sitr.anonymization.search.thresholds import Thresholds
+
+Levels = tuple[int, ...]
+
+_CACHED_TABLES = 48
+# Losses that agree to this many decimals are equal, whatever order they were summed in.
+_DECIMALS = 11
+
+
+@dataclass(frozen=True)
+class Table:
+    """The groups that a choice of levels makes."""
+
+    levels: Levels
+    tally: Tally
+    first_person: Ints
+    # [axis, group] -> the start of one of its people. At these levels and above, any would do.
+    starts: Ints
+
+
+@dataclass(frozen=True)
+class Outcome:
+    levels: Levels
+    # Mean loss a row; infinite where the thresholds cannot be met.
+    loss: float
+    # What dropping must add to the loss here and at all finer levels; infinite if it cannot do.
+    least_penalty: float
+
+    @property
+    def rank(self) -> tuple[float, int, Levels]:
+        return round(self.loss, _DECIMALS), sum(self.levels), self.levels
+
+
+class Lattice:
+    def __init__(self, problem: Problem, people: Tally, thresholds: Thresholds) -> None:
+        self._problem = problem
+        self._thresholds = thresholds
+        self._rows = float(problem.rows.sum())
+        self.top: Levels = tuple(axis.paths.shape[1] - 1 for axis in problem.axes)
+
+        total_weight = sum(axis.weight for axis in problem.axes)
+        # Both are [axis][level][start].
+        self._codes = [[number(nodes) for nodes in axis.paths.T] for axis in problem.axes]
+        self._costs = [
+            axis.cost[axis.paths.T] * axis.weight / total_weight for axis in problem.axes
+        ]
+        # [axis][level] -> its part of the loss if nobody is dropped.
+        self.level_losses: list[Floats] = [
+            (costs * sums(starts, problem.rows, costs.shape[1])).sum(axis=1) / self._rows
+            for costs, starts in zip(self._costs, problem.starts.T, strict=True)
+        ]
+
+        bottom = (0,) * len(self.top)
+        self._people = Table(bottom, people, np.arange(len(people)), problem.starts.T)
+        self._finest = self._roll_up(self._people, bottom)
+        self._recent: deque[Table] = deque(maxlen=_CACHED_TABLES)
+        self.outcomes: dict[Levels, Outcome] = {}
+
+    def floor(self, levels: Levels) -> float:
+        """The loss if nobody is dropped, which dropping can only raise."""
+        return float(
+            sum(part[level] for part, level in zip(self.level_losses, levels, strict=True))
+        )
+
+    def evaluate(self, levels: Levels, budget: Budget) -> Outcome:
+        if levels in self.outcomes:
+            return self.outcomes[levels]
+        source = self._smallest_source(levels)
+        budget.charge(source.tally.size)
+        table = self._roll_up(source, levels)
+        if 2 * table.tally.size <= source.tally.size:
+            self._recent.append(table)
+
+        loss = least_penalty = np.inf
+        hopeless = self._thresholds.hopeless(table.tally)
+        too_many = table.tally.rows[hopeless].sum() > self._problem.max_dropped_rows
+        if not too_many and not hopeless.all():
+            least_penalty = self._penalty(table, hopeless)
+            kept = self._thresholds.release(table.tally, table.first_person)
+            if kept is not None:
+                loss = self.floor(levels) + self._penalty(table, ~kept)
+        self.outcomes[levels] = Outcome(levels, loss, least_penalty)
+        return self.outcomes[levels]
+
+    def recode(self, levels: Levels, *, optimal: bool) -> Recoding | None:
+        problem = self._problem
+        columns = zip(problem.axes, problem.starts.T, levels, strict=True)
+        nodes = np.array([axis.paths[starts, level] for axis, starts, level in columns]).T
+        group, count = number_rows(nodes)
+        kept = self._thresholds.release(
+            self._people.tally.merge(group, count), least(group, self._people.first_person, count)
+        )
+        return None if kept is None else Recoding(nodes, kept[group], levels, optimal)
+
+    def _smallest_source(self, levels: Levels) -> Table:
+        source = self._finest
+        for table in self._recent:
+            if len(table.first_person) < len(source.first_person) and all(
+                map(int.__le__, table.levels, levels)
+            ):
+                source = table
+        return source
+
+    def _roll_up(self, source: Table, levels: Levels) -> Table:
+        chosen = [codes[level] for codes, level in zip(self._codes, levels, strict=True)]
+        columns = zip(chosen, source.starts, strict=True)
+        varying = [(codes[starts], bound) for (codes, bound), starts in columns if bound > 1]
+        group, count = number(pack(varying or [(np.zeros_like(source.first_person), 1)]))
+        first_person = least(group, source.first_person, count)
+        member = np.empty(count, dtype=np.int64)
+        member[group] = np.arange(len(group))
+        starts = source.starts.take(member, axis=1)
+        return Table(levels, source.tally.merge(group, count), first_person, starts)
+
+    def _penalty(self, table: Table, dropped: Flags) -> float:
+        """What dropping these groups loses beyond generalizing them."""
+        columns = zip(self._costs, table.levels, table.starts[:, dropped], strict=True)
+        cost = sum(costs[level][starts] for costs, level, starts in columns)
+        return float((table.tally.rows[dropped] * (1 - cost)).sum() / self._rows)
