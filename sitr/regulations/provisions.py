@@ -1,0 +1,43 @@
+"""What each stored provision says, and where that was recorded from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from sitr.language import Text
+from sitr.regulations.package_data import read_folder
+
+Status = Literal["checked against the text", "secondary source only"]
+
+
+@dataclass(frozen=True)
+class Provision:
+    # Always names the instrument: PDPL Art. 23 is health data, IR Art. 23 is security.
+    id: str
+    instrument: Text
+    subject: Text
+    paraphrase: Text
+    source: str
+    status: Status
+
+
+def provision(id: str) -> Provision:
+    """The provision with exactly this id. Raises KeyError if none is stored."""
+    return all_provisions()[id]
+
+
+@cache
+def all_provisions() -> Mapping[str, Provision]:
+    return {
+        entry["id"]: Provision(
+            id=entry["id"],
+            instrument=Text(**family["instruments"][entry["instrument"]]),
+            subject=Text(**entry["subject"]),
+            paraphrase=Text(**entry["paraphrase"]),
+            source="; ".join(family["sources"][name] for name in entry["sources"]),
+            status=entry["status"],
+        )
+        for family in read_folder("provisions")
+        for entry in family["provisions"]
+    }
