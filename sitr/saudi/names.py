@@ -13,7 +13,8 @@ from sitr.saudi.text import fold
 Sex = Literal["male", "female"]
 
 _MAX_WORDS = 6
-_TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "eng", "prof", "الدكتور", "الدكتوره"})
+_TITLES = {"mr", "mrs", "ms", "miss", "dr", "eng", "prof", "السيده", "الانسه"}
+_TITLES |= {"الدكتور", "الدكتوره", "الاستاذ", "الاستاذه", "المهندس", "المهندسه"}
 _LINEAGE = frozenset({"bin", "ibn", "bint", "بن", "ابن", "بنت"})
 _PARTICLES = _LINEAGE | {"al", "el", "abu", "umm", "de", "dela", "ال", "ابو", "ام"}
 
