@@ -1,0 +1,59 @@
+import pytest
+
+from sitr.language import language_of
+from sitr.regulations.citations import RELATIONS, TECHNIQUES
+from sitr.regulations.package_data import read_folder, read_table
+from sitr.regulations.provisions import all_provisions, provision
+
+
+@pytest.mark.parametrize(
+    ("id", "subject"),
+    [
+        ("PDPL Art. 5", "consent"),
+        ("PDPL Art. 17", "corrections"),
+        ("PDPL Art. 23", "health data"),
+        ("PDPL Art. 24", "credit data"),
+        ("PDPL Art. 31", "record-keeping"),
+        ("PDPL Art. 32", "repealed"),
+        ("IR Art. 23", "security"),
+        ("IR Art. 24", "breach"),
+        ("IR Art. 31", "identity documents"),
+        ("BCT/15631", "prepaid"),
+        ("BCT/15631 s. 2.6.2", "prepaid"),
+        ("BCT/15631 s. 2.6.3", "prepaid"),
+    ],
+)
+def test_often_mistaken_provisions_carry_their_true_subject(id: str, subject: str) -> None:
+    assert subject in provision(id).subject.en
+
+
+def test_every_pdpl_article_is_stored_and_no_id_twice() -> None:
+    assert {f"PDPL Art. {number}" for number in range(2, 44)} <= set(all_provisions())
+    assert len(all_provisions()) == sum(len(f["provisions"]) for f in read_folder("provisions"))
+
+
+def test_every_provision_has_both_languages_a_source_and_a_status() -> None:
+    for each in all_provisions().values():
+        for text in (each.instrument, each.subject, each.paraphrase):
+            assert (language_of(text.en, "ar"), language_of(text.ar)) == ("en", "ar"), each.id
+        assert "https://" in each.source
+        assert each.status in ("checked against the text", "secondary source only")
+
+
+def test_every_citation_entry_is_well_formed() -> None:
+    for entry in read_table("citations")["citations"]:
+        assert entry["provision"] in all_provisions()
+        assert entry["relation"] in RELATIONS
+        assert set(entry["techniques"]) <= set(TECHNIQUES)
+        assert language_of(entry["bearing"]["ar"]) == "ar"
+
+
+def test_every_id_in_the_topics_and_vocabulary_is_stored() -> None:
+    topics = read_table("topics").values()
+    ids = {id for topic in topics for relation in RELATIONS for id in topic.get(relation, ())}
+    assert ids | set(read_table("vocabulary")["stored_under"].values()) <= set(all_provisions())
+
+
+def test_an_unknown_id_is_an_error() -> None:
+    with pytest.raises(KeyError):
+        provision("PDPL Art. 77")
