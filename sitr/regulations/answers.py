@@ -45,7 +45,8 @@ def answer(question: str) -> Answer:
     if named.any_missing:
         lines.append(wording.SOME_MISSING)
     lines += [topic.summary for topic in topics]
-    lines += wording.citation_lines(on_topic)
+    quoted = {provision.paraphrase for provision in named.stored}
+    lines += wording.citation_lines([c for c in on_topic if c.bearing not in quoted])
     # Being asked about does not make a provision a basis for anything.
     looked_up = [Citation(each, "related", each.paraphrase) for each in named.stored]
     return Answer(joined([*lines, wording.CLOSING]), strongest_first([*on_topic, *looked_up]))

@@ -16,6 +16,7 @@ _ARTICLES = re.compile(
     rf"(?P<numbers>{_NUMBER}(?: ?(?:,? and|,? or|[,،&و]|او) ?{_NUMBER})*)"
 )
 _ARTICLE_IN_WORDS = re.compile(rf"({_ARTICLE_WORD}) \(?(\w+)(?: (و ?)?(\w+))?")
+_DOTTED_PARAGRAPH = re.compile(rf"({_ARTICLE_WORD} ?\d+)\.(\d+)(?!\.?\d)")  # article 11.3
 _SECTION = re.compile(r"(?<![\d.v])(?<!version )[1-9]\d?(?:\.[1-9]\d?){1,3}(?!\.?\d)")
 _SECTION_WORD = re.compile(r"(?:section|requirement|control|clause|\bs\.|بند|قسم|متطلب)s? ?$")
 _OF = re.compile(r" (?:of|من(?! فضلك)) ")
@@ -46,6 +47,7 @@ class _Vocabulary:
 
 def find_references(question: str) -> References:
     text = _ARTICLE_IN_WORDS.sub(_in_digits, fold(question))
+    text = _DOTTED_PARAGRAPH.sub(r"\1(\2)", text)
     found: list[list[Provision]] = []
     for whole in all_provisions().values():
         if whole.id.startswith(_UNNUMBERED) and _quotes(text, whole):
@@ -110,7 +112,8 @@ def _sections(match: re.Match[str], text: str) -> list[Provision] | None:
     number = match[0]
     prefix = _nearest_instrument(match, text)
     if prefix in _DOTTED:
-        return _stored(f"{prefix} {number}")
+        # The prepaid sections are usually cited bare, often beside PCI DSS.
+        return _stored(f"{prefix} {number}") or _stored(f"BCT/15631 s. {number}")
     if number.count(".") == 1 and not _SECTION_WORD.search(text, 0, match.start()):
         return None
     # PCI DSS and the CSF share some numbers, so both are given when neither is named.
@@ -131,7 +134,8 @@ def _vocabulary() -> _Vocabulary:
     longest_first = "|".join(map(re.escape, sorted(prefixes, key=len, reverse=True)))
     return _Vocabulary(
         prefixes=prefixes,
-        instrument=re.compile(rf"\b[وبل]?({longest_first})\b"),
+        # "The law" is the PDPL, but "the law of evidence" is not.
+        instrument=re.compile(rf"\b[وبل]?({longest_first})\b(?!(?<=the law) o[fn] )"),
         ordinals={fold(word): number for word, number in table["ordinals"].items()},
         stored_under=table["stored_under"],
     )
