@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+import numpy as np
+
 from sitr.anonymization.search.global_recoding import recode_globally
 from sitr.anonymization.search.local_recoding import recode_locally
 from sitr.anonymization.search.problem import Axis, Problem, Protected, Recoding
@@ -19,5 +21,15 @@ def search(
     `effort` scales the work spent on lowering the loss. At 0 the answer is quick and still valid.
     """
     people = Tally.of_people(problem)
+    thresholds = Thresholds(problem, people)
+    if problem.k == 1 and not thresholds.columns and problem.max_risk is None:
+        return _unchanged(problem, recoding)
     recode = recode_locally if recoding == "local" else recode_globally
-    return recode(problem, people, Thresholds(problem, people), effort)
+    return recode(problem, people, thresholds, effort)
+
+
+def _unchanged(problem: Problem, recoding: Literal["local", "global"]) -> Recoding:
+    by_axis = zip(problem.axes, problem.starts.T, strict=True)
+    nodes = np.array([axis.paths[starts, 0] for axis, starts in by_axis]).T
+    levels = (0,) * len(problem.axes) if recoding == "global" else None
+    return Recoding(nodes, np.ones(len(nodes), dtype=np.bool_), levels, optimal=levels is not None)

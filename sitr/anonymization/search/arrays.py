@@ -82,3 +82,32 @@ def running_sums(labels: Ints, weights: Floats) -> Floats:
 def ranges(begins: Ints, lengths: Ints) -> Ints:
     """The indices of several slices, one slice after another."""
     return np.arange(lengths.sum()) + np.repeat(begins - lengths.cumsum() + lengths, lengths)
+
+
+def places(labels: Ints, *keys: Ints | Floats | Flags) -> Ints:
+    """Each element's place, from 1, among those with its label. The first key decides first."""
+    order = np.lexsort((*keys[::-1], labels)) if keys else stable_order(labels)
+    positions = np.arange(len(labels))
+    place = np.empty(len(labels), dtype=np.int64)
+    place[order] = positions + 1 - np.maximum.accumulate(positions * run_heads(labels[order]))
+    return place
+
+
+def flagged(indices: Ints, count: int) -> Flags:
+    flags = np.zeros(count, dtype=np.bool_)
+    flags[indices] = True
+    return flags
+
+
+def disjoint_pairs(left: Ints, right: Ints, gain: Floats, count: int) -> Ints:
+    """Indices of pairs that share no label, chosen greedily and listed roughly best first."""
+    waiting = np.argsort(-gain, kind="stable")
+    chosen = []
+    for _ in range(3):
+        a, b, turn = left[waiting], right[waiting], np.arange(len(waiting))
+        first = np.minimum(least(a, turn, count), least(b, turn, count))
+        wins = (first[a] == turn) & (first[b] == turn)
+        chosen.append(waiting[wins])
+        taken = flagged(np.concatenate((a[wins], b[wins])), count)
+        waiting = waiting[~taken[a] & ~taken[b]]
+    return np.concatenate(chosen)

@@ -26,8 +26,9 @@ class Reference:
 
     def __init__(self, whole: Floats, *, ordered: bool, present_only: bool) -> None:
         self._whole = whole
-        self._ordered = ordered
-        if ordered:
+        # With two values the two distances are the same.
+        self._ordered = ordered and len(whole) > 2
+        if self._ordered:
             counted = (whole > 0) | (not present_only)
             self._rank: Ints = counted.cumsum() - counted
             self._cumulative = whole[counted].cumsum()
@@ -38,6 +39,16 @@ class Reference:
             return self._ordered_distances(held, share, count)
         # Both distributions sum to 1, so half their L1 distance is the total excess.
         return sums(held.owner, np.maximum(share - self._whole[held.value], 0.0), count)
+
+    def least_removal(self, held: Holdings, share: Floats, count: int, t: float) -> Floats:
+        """A share of each group that must go before the rest, or any division of it, is close."""
+        if self._ordered:
+            return np.zeros(count)
+        # At best, everyone removed holds only values that the group has too much of.
+        excess = np.maximum(share - self._whole[held.value], 0.0)
+        overshoot = sums(held.owner, excess, count) - t - 1e-9
+        scarce = sums(held.owner, share * (excess == 0), count)
+        return np.divide(overshoot, overshoot + scarce, out=np.zeros(count), where=overshoot > 0)
 
     def _ordered_distances(self, held: Holdings, share: Floats, count: int) -> Floats:
         # A group's cumulative share is flat from one of its values to the next, while the table's

@@ -1,19 +1,19 @@
 """What each choice of one level an axis would lose."""
 
-from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
 
 from sitr.anonymization.search.arrays import least, number, number_rows, pack, sums
 from sitr.anonymization.search.budget import Budget
-from sitr.anonymization.search.problem import Flags, Floats, Ints, Problem, Recoding
+from sitr.anonymization.search.problem import Floats, Ints, Problem, Recoding
 from sitr.anonymization.search.tally import Tally
 from sitr.anonymization.search.thresholds import Thresholds
 
 Levels = tuple[int, ...]
 
-_CACHED_TABLES = 48
+_CACHED_TABLES = 1024
+_CACHED_ELEMENTS = 1_500_000
 # Losses that agree to this many decimals are equal, whatever order they were summed in.
 _DECIMALS = 11
 
@@ -27,6 +27,31 @@ class Table:
     first_person: Ints
     # [axis, group] -> the start of one of its people. At these levels and above, any would do.
     starts: Ints
+
+
+class TableCache:
+    """Tables to roll coarser ones up from. The finest is always among them."""
+
+    def __init__(self, finest: Table) -> None:
+        self._tables = [finest]
+        self._levels = np.zeros((len(finest.levels), _CACHED_TABLES), dtype=np.int64)
+        self._sizes = np.zeros(_CACHED_TABLES, dtype=np.int64)
+        self._sizes[0] = finest.tally.size
+
+    def smallest_below(self, levels: Levels) -> Table:
+        count = len(self._tables)
+        usable = (self._levels[:, :count] <= np.array(levels)[:, None]).all(axis=0).nonzero()[0]
+        return self._tables[int(usable[self._sizes[usable].argmin()])]
+
+    def add(self, table: Table) -> None:
+        if len(self._tables) == _CACHED_TABLES or (
+            self._sizes[1 : len(self._tables)].sum() > _CACHED_ELEMENTS
+        ):
+            # The search has moved on from most of them, and the rest are soon made again.
+            del self._tables[1:]
+        self._levels[:, len(self._tables)] = table.levels
+        self._sizes[len(self._tables)] = table.tally.size
+        self._tables.append(table)
 
 
 @dataclass(frozen=True)
@@ -62,9 +87,8 @@ class Lattice:
         ]
 
         bottom = (0,) * len(self.top)
-        self._people = Table(bottom, people, np.arange(len(people)), problem.starts.T)
-        self._finest = self._roll_up(self._people, bottom)
-        self._recent: deque[Table] = deque(maxlen=_CACHED_TABLES)
+        ungrouped = Table(bottom, people, np.arange(len(people)), problem.starts.T)
+        self._cache = TableCache(self._roll_up(ungrouped, bottom))
         self.outcomes: dict[Levels, Outcome] = {}
 
     def floor(self, levels: Levels) -> float:
@@ -76,20 +100,19 @@ class Lattice:
     def evaluate(self, levels: Levels, budget: Budget) -> Outcome:
         if levels in self.outcomes:
             return self.outcomes[levels]
-        source = self._smallest_source(levels)
+        source = self._cache.smallest_below(levels)
         budget.charge(source.tally.size)
         table = self._roll_up(source, levels)
-        if 2 * table.tally.size <= source.tally.size:
-            self._recent.append(table)
+        if 1.5 * table.tally.size <= source.tally.size:
+            self._cache.add(table)
 
         loss = least_penalty = np.inf
-        hopeless = self._thresholds.hopeless(table.tally)
-        too_many = table.tally.rows[hopeless].sum() > self._problem.max_dropped_rows
-        if not too_many and not hopeless.all():
-            least_penalty = self._penalty(table, hopeless)
+        doomed = self._thresholds.doomed_rows(table.tally)
+        if doomed.sum() <= min(self._problem.max_dropped_rows, self._rows - 1):
+            least_penalty = self._penalty(table, doomed)
             kept = self._thresholds.release(table.tally, table.first_person)
             if kept is not None:
-                loss = self.floor(levels) + self._penalty(table, ~kept)
+                loss = self.floor(levels) + self._penalty(table, table.tally.rows * ~kept)
         self.outcomes[levels] = Outcome(levels, loss, least_penalty)
         return self.outcomes[levels]
 
@@ -97,20 +120,8 @@ class Lattice:
         problem = self._problem
         columns = zip(problem.axes, problem.starts.T, levels, strict=True)
         nodes = np.array([axis.paths[starts, level] for axis, starts, level in columns]).T
-        group, count = number_rows(nodes)
-        kept = self._thresholds.release(
-            self._people.tally.merge(group, count), least(group, self._people.first_person, count)
-        )
-        return None if kept is None else Recoding(nodes, kept[group], levels, optimal)
-
-    def _smallest_source(self, levels: Levels) -> Table:
-        source = self._finest
-        for table in self._recent:
-            if len(table.first_person) < len(source.first_person) and all(
-                map(int.__le__, table.levels, levels)
-            ):
-                source = table
-        return source
+        kept = self._thresholds.release_people(number_rows(nodes)[0])
+        return None if kept is None else Recoding(nodes, kept, levels, optimal)
 
     def _roll_up(self, source: Table, levels: Levels) -> Table:
         chosen = [codes[level] for codes, level in zip(self._codes, levels, strict=True)]
@@ -123,8 +134,9 @@ class Lattice:
         starts = source.starts.take(member, axis=1)
         return Table(levels, source.tally.merge(group, count), first_person, starts)
 
-    def _penalty(self, table: Table, dropped: Flags) -> float:
-        """What dropping these groups loses beyond generalizing them."""
-        columns = zip(self._costs, table.levels, table.starts[:, dropped], strict=True)
+    def _penalty(self, table: Table, dropped_rows: Floats) -> float:
+        """What dropping so many rows of each group loses beyond generalizing them."""
+        groups = dropped_rows.nonzero()[0]
+        columns = zip(self._costs, table.levels, table.starts[:, groups], strict=True)
         cost = sum(costs[level][starts] for costs, level, starts in columns)
-        return float((table.tally.rows[dropped] * (1 - cost)).sum() / self._rows)
+        return float((dropped_rows[groups] * (1 - cost)).sum() / self._rows)

@@ -35,11 +35,6 @@ class Holdings:
         )
         return unsorted.add_up(slice(None), column.person, 1.0)
 
-    @cached_property
-    def bounds(self) -> Ints:
-        """Set `s` owns the entries from `bounds[s]` up to `bounds[s + 1]`."""
-        return np.concatenate(([0], np.bincount(self.owner).cumsum()))
-
     def add_up(self, entries: Ints | slice, owner: Ints, sign: Floats | float) -> "Holdings":
         keys = owner * self.value_count + self.value[entries]
         slot, count = number(keys)
@@ -86,6 +81,25 @@ class Tally:
         """The nameless of a set may all be one person, so they count as one."""
         return self.named + (self.nameless_rows > 0)
 
+    def followed_by(self, other: "Tally") -> "Tally":
+        holdings = (
+            Holdings(
+                np.concatenate((own.owner, theirs.owner + len(self))),
+                np.concatenate((own.value, theirs.value)),
+                np.concatenate((own.holders, theirs.holders)),
+                np.concatenate((own.weight, theirs.weight)),
+                np.concatenate((own.nameless_rows, theirs.nameless_rows)),
+                own.value_count,
+            )
+            for own, theirs in zip(self.holdings, other.holdings, strict=True)
+        )
+        return Tally(
+            np.concatenate((self.named, other.named)),
+            np.concatenate((self.nameless_rows, other.nameless_rows)),
+            np.concatenate((self.rows, other.rows)),
+            tuple(holdings),
+        )
+
     def merge(self, labels: Ints, count: int) -> "Tally":
         """The unions of the sets that share a label."""
         return Tally(
@@ -101,9 +115,9 @@ class Tally:
         """`merge` for chosen sets, which may repeat. A sign of -1 takes a set away."""
         signs = np.ones(len(parts)) if signs is None else signs
         holdings = []
-        for held in self.holdings:
-            begins = held.bounds[parts]
-            lengths = held.bounds[parts + 1] - begins
+        for held, bounds in zip(self.holdings, self._bounds, strict=True):
+            begins = bounds[parts]
+            lengths = bounds[parts + 1] - begins
             entries = ranges(begins, lengths)
             holdings.append(held.add_up(entries, labels.repeat(lengths), signs.repeat(lengths)))
         return Tally(
@@ -112,6 +126,12 @@ class Tally:
             sums(labels, self.rows[parts] * signs, count),
             tuple(holdings),
         )
+
+    @cached_property
+    def _bounds(self) -> list[Ints]:
+        """[column] -> where each set's entries begin, and last where they all end."""
+        lengths = (np.bincount(held.owner, minlength=len(self)) for held in self.holdings)
+        return [np.concatenate(([0], length.cumsum())) for length in lengths]
 
 
 def enforced_columns(problem: Problem) -> tuple[Protected, ...]:

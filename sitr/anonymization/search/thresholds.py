@@ -1,14 +1,17 @@
 """Which groups meet k, l and t, and which of them can be released together."""
 
+from copy import copy
+
 import numpy as np
 
-from sitr.anonymization.search.arrays import sums
+from sitr.anonymization.search.arrays import first_members, number, sums
 from sitr.anonymization.search.closeness import Reference, distribution, shares
-from sitr.anonymization.search.problem import Flags, Ints, Problem
+from sitr.anonymization.search.problem import Flags, Floats, Ints, Problem
 from sitr.anonymization.search.tally import Holdings, Tally, enforced_columns
 
 # Absorbs rounding, so that a group exactly on a threshold passes.
 _TOLERANCE = 1e-10
+_ROUNDING_OF_COUNTS = 0.01
 
 References = tuple[Reference, ...]
 
@@ -21,20 +24,42 @@ class Thresholds:
         self.max_risk = problem.max_risk
         self.max_dropped_rows = problem.max_dropped_rows
         self.columns = enforced_columns(problem)
-        self._original = self._references(
-            everyone, np.ones(len(everyone), dtype=np.bool_), present_only=False
-        )
+        self._everyone = everyone
+        self._rows = everyone.rows.sum()
+        self._original = self._references(everyone, _all(everyone), present_only=False)
+        self._released: References = ()
 
-    def passes(self, groups: Tally, released: References = ()) -> Flags:
-        """Each group on its own: k, l, and t against the original and `released`."""
+    @property
+    def allows_any_drop(self) -> bool:
+        """Whether people can be dropped without moving the line for those who stay."""
+        return self.t is None and self.max_risk is None
+
+    def given_release(self, released: Tally) -> "Thresholds":
+        """These thresholds once it is known who is released, so that t holds against them too."""
+        known = copy(self)
+        if released.rows.sum() < self._rows:
+            known._released = self._references(released, _all(released), present_only=True)
+        return known
+
+    def passes(self, groups: Tally) -> Flags:
+        """Each group on its own, by k, l and t."""
         passing = groups.people >= self.k
         if self.l > 1:
             for column, held in zip(self.columns, groups.holdings, strict=True):
                 passing &= self._diverse(groups, held, column.blank)
-        return passing & self._close(groups, self._original) & self._close(groups, released)
+        return passing & self._close(groups, self._original) & self._close(groups, self._released)
 
-    def hopeless(self, groups: Tally) -> Flags:
-        """Groups that fail, and of which every part would fail too."""
+    def barred(self, parts: Tally, wholes: Tally, whole_of_part: Ints) -> Flags:
+        """Parts that hold a value where their whole has too few values for l."""
+        barred = ~_all(parts)
+        for column, own, shared in zip(self.columns, parts.holdings, wholes.holdings, strict=True):
+            distinct = sums(shared.owner, shared.value != column.blank, len(wholes))
+            holders = own.owner[own.value != column.blank]
+            barred[holders[distinct[whole_of_part[holders]] < self.l]] = True
+        return barred
+
+    def doomed_rows(self, groups: Tally) -> Floats:
+        """Rows that each group must lose however it is divided."""
         hopeless = groups.people < self.k
         if self.l > 1:
             for column, held in zip(self.columns, groups.holdings, strict=True):
@@ -42,7 +67,14 @@ class Thresholds:
                 # The part that holds only blanks would pass.
                 too_few[held.owner[held.value == column.blank]] = False
                 hopeless |= too_few
-        return hopeless
+        doomed = groups.rows * hopeless
+        # The nameless weigh more once divided, so nothing follows for their groups.
+        people = groups.named * (groups.nameless_rows == 0)
+        if self.t is not None and doomed.sum() <= self.max_dropped_rows:
+            for reference, held in zip(self._original, groups.holdings, strict=True):
+                share = reference.least_removal(held, shares(groups, held), len(groups), self.t)
+                doomed = np.maximum(doomed, np.ceil(people * share - _ROUNDING_OF_COUNTS))
+        return doomed
 
     def release(self, groups: Tally, first_person: Ints) -> Flags | None:
         """The groups left after dropping those that fail, or None if that drops too much.
@@ -50,9 +82,10 @@ class Thresholds:
         The answer depends only on who is grouped with whom, not on labels or costs.
         """
         kept = self.passes(groups)
-        while kept.any() and groups.rows[~kept].sum() <= self.max_dropped_rows:
+        while kept.any() and self._rows - groups.rows[kept].sum() <= self.max_dropped_rows:
             # Each drop shifts the released distribution, which can fail further groups.
-            remaining = kept & self._close(groups, self.released(groups, kept))
+            released = self._references(groups, kept, present_only=True)
+            remaining = kept & self._close(groups, released)
             if (remaining == kept).all():
                 remaining = self._within_risk(groups, kept, first_person)
                 if (remaining == kept).all():
@@ -60,15 +93,18 @@ class Thresholds:
             kept = remaining
         return None
 
-    def released(self, groups: Tally, kept: Flags) -> References:
-        """What t is measured against, besides the original, if these groups are released."""
-        return self._references(groups, kept, present_only=True)
+    def release_people(self, label: Ints) -> Flags | None:
+        """`release` by person, those labelled -1 being dropped. Every answer passes this gate."""
+        group, count = number(label + 1)
+        groups = self._everyone.combine((label >= 0).nonzero()[0], group[label >= 0], count)
+        kept = self.release(groups, first_members(group, count))
+        return None if kept is None else kept[group]
 
-    def most_groups(self, groups: Tally, kept: Flags) -> float:
-        """How many groups `max_risk` allows the kept people to form."""
+    def most_groups(self, released: Tally) -> float:
+        """How many groups `max_risk` allows these people to form."""
         if self.max_risk is None:
             return np.inf
-        people = groups.named[kept].sum() + groups.nameless_rows[kept].any()
+        people = released.named.sum() + released.nameless_rows.any()
         return float(np.floor((self.max_risk + _TOLERANCE) * people))
 
     def _references(self, tally: Tally, included: Flags, *, present_only: bool) -> References:
@@ -92,7 +128,7 @@ class Thresholds:
         return diverse
 
     def _close(self, groups: Tally, references: References) -> Flags:
-        close = np.ones(len(groups), dtype=np.bool_)
+        close = _all(groups)
         if self.t is not None and references:
             for reference, held in zip(references, groups.holdings, strict=True):
                 distances = reference.distances(held, shares(groups, held), len(groups))
@@ -101,7 +137,7 @@ class Thresholds:
 
     def _within_risk(self, groups: Tally, kept: Flags, first_person: Ints) -> Flags:
         """Drop as few of the smallest groups as brings the average risk under its ceiling."""
-        if self.max_risk is None or kept.sum() <= self.most_groups(groups, kept):
+        if self.max_risk is None:
             return kept
         order = np.lexsort((first_person, -groups.rows, -groups.named))
         order = order[kept[order]]
@@ -111,3 +147,7 @@ class Thresholds:
         remaining = np.zeros_like(kept)
         remaining[order[:allowed]] = True
         return remaining
+
+
+def _all(tally: Tally) -> Flags:
+    return np.ones(len(tally), dtype=np.bool_)
