@@ -11,6 +11,8 @@ _KEY_LIMIT = 1 << 62
 
 def stable_order(keys: Ints) -> Ints:
     """The order that sorts non-negative keys, leaving equal ones as they came."""
+    if (keys[1:] >= keys[:-1]).all():
+        return np.arange(len(keys))
     bits = len(keys).bit_length()
     if int(keys.max(initial=0)) << bits >= _KEY_LIMIT:
         return np.argsort(keys, kind="stable")

@@ -2,20 +2,22 @@
 
 import heapq
 import math
-from collections.abc import Iterator
 from functools import reduce
 
 import numpy as np
 
 from sitr.anonymization.search.budget import Budget
 from sitr.anonymization.search.lattice import Lattice, Levels, Outcome
-from sitr.anonymization.search.problem import Problem, Recoding
+from sitr.anonymization.search.problem import Floats, Ints, Problem, Recoding
 from sitr.anonymization.search.tally import Tally
 from sitr.anonymization.search.thresholds import Thresholds
 
 _LARGEST_LISTED_LATTICE = 1 << 20
-_PROOF_WORK = 60_000_000
-_EXPLORING_WORK = 12_000_000
+_SCANNED_AT_ONCE = 256
+# Budgets, in elements read. A proof also gets some passes over the distinct tuples.
+_PROOF_WORK = 16_000_000
+_PROOF_PASSES = 100
+_EXPLORING_WORK = 5_000_000
 # A bound must beat the best loss by more than rounding, or a tie at lower levels could be missed.
 _MARGIN = 1e-10
 
@@ -33,9 +35,9 @@ def recode_globally(
         # depend on the effort asked for.
         effort = max(effort, 1.0)
 
-    proved = size <= _LARGEST_LISTED_LATTICE and _prove(
-        lattice, Budget(effort * _PROOF_WORK), ceiling
-    )
+    budget = Budget(effort * (_PROOF_WORK + _PROOF_PASSES * lattice.finest_size))
+    listable = size <= _LARGEST_LISTED_LATTICE and not budget.spent
+    proved = listable and _Proof(lattice, budget, ceiling).completes()
     if not proved:
         _explore(lattice, Budget(effort * _EXPLORING_WORK))
     best = _best(lattice)
@@ -48,10 +50,13 @@ def _best(lattice: Lattice) -> Outcome:
     return min(lattice.outcomes.values(), key=lambda outcome: outcome.rank)
 
 
-def _steps(levels: Levels, top: Levels, step: int) -> Iterator[Levels]:
-    for axis, level in enumerate(levels):
-        if 0 <= level + step <= top[axis]:
-            yield (*levels[:axis], level + step, *levels[axis + 1 :])
+def _moved(levels: Levels, axis: int, step: int) -> Levels:
+    return (*levels[:axis], levels[axis] + step, *levels[axis + 1 :])
+
+
+def _steps(levels: Levels, top: Levels, step: int) -> list[Levels]:
+    axes = (axis for axis, level in enumerate(levels) if 0 <= level + step <= top[axis])
+    return [_moved(levels, axis, step) for axis in axes]
 
 
 def _descend(lattice: Lattice) -> Outcome:
@@ -69,45 +74,57 @@ def _descend(lattice: Lattice) -> Outcome:
     return current
 
 
-def _prove(lattice: Lattice, budget: Budget, ceiling: float) -> bool:
-    """Evaluate or rule out every choice that could be best. False if the budget ends first."""
-    if budget.spent:
-        return False
-    floors = reduce(np.add.outer, lattice.level_losses)
-    penalties = np.zeros_like(floors)
-    limit = ceiling
+class _Proof:
+    """Evaluates or rules out every choice that could be best, in order of their floors."""
 
-    def learn(levels: Levels) -> Outcome:
-        nonlocal limit
-        outcome = lattice.evaluate(levels, budget)
-        limit = min(limit, outcome.loss)
-        if outcome.least_penalty > penalties[levels]:
-            finer = penalties[tuple(slice(level + 1) for level in levels)]
+    def __init__(self, lattice: Lattice, budget: Budget, ceiling: float) -> None:
+        self._lattice = lattice
+        self._budget = budget
+        self._limit = min(ceiling, _best(lattice).loss)
+        # Both are indexed by levels, and their sum bounds the loss there from below.
+        self._floors: Floats = reduce(np.add.outer, lattice.level_losses)
+        self._penalties = np.zeros_like(self._floors)
+
+    def completes(self) -> bool:
+        """False if the budget ends first."""
+        for levels in list(self._lattice.outcomes):
+            self._rules_out(levels)
+        floors, penalties = self._floors.ravel(), self._penalties.ravel()
+
+        def open_ones(indices: Ints) -> Ints:
+            bounds = floors[indices] + penalties[indices]
+            return indices[(bounds <= self._limit + _MARGIN) & (bounds < np.inf)]
+
+        queue = open_ones(np.arange(len(floors)))
+        queue = queue[np.argsort(floors[queue], kind="stable")]
+        for begin in range(0, len(queue), _SCANNED_AT_ONCE):
+            batch = queue[begin : begin + _SCANNED_AT_ONCE]
+            while len(batch := open_ones(batch)):
+                if self._budget.spent:
+                    return False
+                levels = tuple(map(int, np.unravel_index(batch[0], self._floors.shape)))
+                if self._rules_out(levels):
+                    self._climb(levels)
+                batch = batch[1:]
+        return True
+
+    def _rules_out(self, levels: Levels) -> bool:
+        """Learn from one choice. True if neither it nor any finer one can pass."""
+        if self._penalties[levels] == np.inf:
+            return True
+        outcome = self._lattice.evaluate(levels, self._budget)
+        self._limit = min(self._limit, outcome.loss)
+        if outcome.least_penalty > self._penalties[levels]:
+            finer = self._penalties[tuple(slice(level + 1) for level in levels)]
             np.maximum(finer, outcome.least_penalty, out=finer)
-            budget.elements -= finer.size / 32
-        return outcome
+            self._budget.charge(finer.size // 8)
+        return outcome.least_penalty == np.inf
 
-    for levels in list(lattice.outcomes):
-        learn(levels)
-    for index in np.argsort(floors, axis=None, kind="stable").tolist():
-        if floors.flat[index] > limit + _MARGIN:
-            break
-        penalty = penalties.flat[index]
-        if penalty == np.inf or floors.flat[index] + penalty > limit + _MARGIN:
-            continue
-        if budget.spent:
-            return False
-        levels = tuple(map(int, np.unravel_index(index, floors.shape)))
-        if learn(levels).least_penalty < np.inf:
-            continue
-        # The coarser a failure, the more it rules out, and each step up reads a smaller table.
-        for axis in np.argsort([part[-1] for part in lattice.level_losses], kind="stable"):
-            while levels[axis] < lattice.top[axis]:
-                coarser = (*levels[:axis], levels[axis] + 1, *levels[axis + 1 :])
-                if penalties[coarser] < np.inf and learn(coarser).least_penalty < np.inf:
-                    break
+    def _climb(self, levels: Levels) -> None:
+        """The coarser a failure, the more it rules out, and each step up reads a smaller table."""
+        for axis, top in enumerate(self._lattice.top):
+            while levels[axis] < top and self._rules_out(coarser := _moved(levels, axis, 1)):
                 levels = coarser
-    return True
 
 
 def _explore(lattice: Lattice, budget: Budget) -> None:

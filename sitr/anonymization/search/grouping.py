@@ -1,5 +1,7 @@
 """The stages of local recoding, and how much work each may do."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from sitr.anonymization.search.improving import improve
@@ -14,12 +16,12 @@ from sitr.anonymization.search.thresholds import Thresholds
 from sitr.anonymization.search.units import Units
 
 # Work is counted in elements read, so a larger table gets fewer shapes and rounds.
-_SWEEP_WORK = 200_000_000
-_MENDING_SWEEP_WORK = 100_000_000
-_IMPROVING_WORK = 3_000_000
+_FULLY_SWEPT_SIZE = 100_000
+_IMPROVING_WORK = 2_400_000
 _MOST_SHAPES = 2_000
 _MOST_MENDING_SHAPES = 500
-_MOST_ROUNDS = 100
+_FEWEST_SHAPES = 100
+_MOST_ROUNDS = 60
 _FEWEST_PRICED_UNITS = 100
 _STAR_PENALTY = 0.5
 
@@ -39,12 +41,12 @@ def coarsest_groups(units: Units, thresholds: Thresholds) -> Partition | None:
 def fine_groups(
     coarse: Partition, thresholds: Thresholds, effort: float, random: np.random.Generator
 ) -> Partition:
-    """Start from the best of a top-down and a bottom-up grouping, and improve it."""
-    starts = [split(coarse, thresholds), *_bottom_up(coarse, thresholds, effort, random)]
-    starts = [merge_surplus(start, thresholds, random) for start in starts]
-    starts = [merge_failing(start, thresholds, random) for start in starts]
-    passing = [start for start in starts if thresholds.passes(start.tally).all()]
-    best = max(passing, key=lambda start: float(start.worth.sum()), default=coarse)
+    """Improve the best of the starting points."""
+    best = coarse
+    for start in _starts(coarse, thresholds, effort, random):
+        groups = merge_failing(merge_surplus(start, thresholds, random), thresholds, random)
+        if groups.worth.sum() >= best.worth.sum() and thresholds.passes(groups.tally).all():
+            best = groups
 
     units = coarse.units
     rounds = int(effort * min(_IMPROVING_WORK / units.size, _MOST_ROUNDS, len(units) / 2))
@@ -57,29 +59,38 @@ def fine_groups(
     return best
 
 
-def _bottom_up(
+def _starts(
     coarse: Partition, thresholds: Thresholds, effort: float, random: np.random.Generator
-) -> list[Partition]:
+) -> Iterator[Partition]:
+    """Groupings by splitting, by sweeping and by pricing, as far as the effort allows."""
     units = coarse.units
-    if thresholds.columns:
-        affordable = min(_MENDING_SWEEP_WORK / units.size, _MOST_MENDING_SHAPES)
-    else:
-        affordable = min(_SWEEP_WORK / units.size, _MOST_SHAPES)
-    most = int(effort * affordable)
-    if most == 0:
-        return []
-    shapes = likely_shapes(coarse, thresholds.k, most, random)
+    top_down = split(coarse, thresholds)
+    yield top_down
 
-    def complete(label: Ints) -> Partition:
-        own = label[coarse.members]
-        alone = int(label.max()) + 1 + np.arange(len(own))
-        placed = merge_failing(coarse.relabel(np.where(own >= 0, own, alone)), thresholds, random)
-        return split(placed, thresholds)
+    most_shapes = _MOST_MENDING_SHAPES if thresholds.columns else _MOST_SHAPES
+    affordable = int(effort * min(most_shapes, most_shapes * _FULLY_SWEPT_SIZE / units.size))
+    if affordable < _FEWEST_SHAPES:
+        return
+    # A small table has few groups, and so little use for many shapes.
+    useful = max(_FEWEST_SHAPES, len(units) // 3)
+    shapes = likely_shapes(coarse, thresholds.k, min(affordable, useful), random)
+    swept = _complete(coarse, sweep(units, coarse.members, shapes, thresholds), thresholds, random)
+    yield swept
 
-    swept = complete(sweep(units, coarse.members, shapes, thresholds))
-    singles = (units.tally.named == 1).all() and not units.tally.nameless_rows.any()
-    if thresholds.columns or not singles or len(units) < _FEWEST_PRICED_UNITS:
-        return [swept]
-    label = price(swept, shapes, thresholds.k, batches=max(1, round(effort)))
-    rest = sweep(units, coarse.members[label[coarse.members] < 0], shapes, thresholds)
-    return [swept, complete(np.where(rest >= 0, rest + label.max() + 1, label))]
+    plain = not thresholds.columns and units.all_single and len(units) >= _FEWEST_PRICED_UNITS
+    # Pricing chooses among the same shapes. With many axes they are too few to compete.
+    if plain and swept.worth.sum() >= top_down.worth.sum():
+        label = price(swept, shapes, thresholds.k, effort)
+        rest = sweep(units, coarse.members[label[coarse.members] < 0], shapes, thresholds)
+        label = np.where(rest >= 0, rest + label.max() + 1, label)
+        yield _complete(coarse, label, thresholds, random)
+
+
+def _complete(
+    coarse: Partition, label: Ints, thresholds: Thresholds, random: np.random.Generator
+) -> Partition:
+    """Place the units that have no label, then split whatever can be split."""
+    own = label[coarse.members]
+    alone = int(label.max()) + 1 + np.arange(len(own))
+    placed = merge_failing(coarse.relabel(np.where(own >= 0, own, alone)), thresholds, random)
+    return split(placed, thresholds)

@@ -76,7 +76,7 @@ def _exchange(
     pair = np.concatenate((moves, np.arange(len(left))))[chosen]
     mover, partner, gain, swap = mover[pair], partner[pair], gain[chosen], chosen >= len(moves)
 
-    if thresholds.columns or units.tally.nameless_rows.any() or units.tally.named.max() > 1:
+    if thresholds.columns or not units.all_single:
         # Judging reads both groups' values, so a large group gets no more tries than a small one.
         turn = np.maximum(places(group[mover], -gain), places(group[partner], -gain))
         valid = (turn <= _EXCHANGES_JUDGED).nonzero()[0]

@@ -88,7 +88,9 @@ class Lattice:
 
         bottom = (0,) * len(self.top)
         ungrouped = Table(bottom, people, np.arange(len(people)), problem.starts.T)
-        self._cache = TableCache(self._roll_up(ungrouped, bottom))
+        finest = self._roll_up(ungrouped, bottom)
+        self.finest_size = finest.tally.size
+        self._cache = TableCache(finest)
         self.outcomes: dict[Levels, Outcome] = {}
 
     def floor(self, levels: Levels) -> float:

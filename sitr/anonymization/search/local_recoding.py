@@ -7,12 +7,15 @@ import numpy as np
 from sitr.anonymization.search.arrays import number_rows
 from sitr.anonymization.search.global_recoding import recode_globally
 from sitr.anonymization.search.grouping import coarsest_groups, fine_groups
-from sitr.anonymization.search.merging import merge_failing
+from sitr.anonymization.search.merging import merge_failing, merge_surplus
 from sitr.anonymization.search.partition import Partition
 from sitr.anonymization.search.problem import Ints, Problem, Recoding
 from sitr.anonymization.search.tally import Tally
 from sitr.anonymization.search.thresholds import Thresholds
 from sitr.anonymization.search.units import MIXED, Units
+
+_MENDING_ATTEMPTS = 8
+_ROUNDING = 1e-10
 
 
 def recode_locally(
@@ -23,14 +26,14 @@ def recode_locally(
     loss = _loss(problem, best)
 
     # Global recoding drops people more freely, which can lose less or be the only way to pass.
-    by_levels = recode_globally(problem, people, thresholds, effort, ceiling=loss - 1e-9)
+    by_levels = recode_globally(problem, people, thresholds, effort, ceiling=loss - _ROUNDING)
     if by_levels is None:
         return best
     group, _ = number_rows(by_levels.nodes[units.first_person])
     label = np.where(by_levels.kept[units.first_person], group, -1)
     refined = _refine(Partition(units, np.arange(len(units)), label), thresholds, effort)
     fallback = replace(by_levels, levels=None, optimal=False)
-    return refined if _loss(problem, refined) <= _loss(problem, fallback) + 1e-9 else fallback
+    return refined if _loss(problem, refined) <= _loss(problem, fallback) + _ROUNDING else fallback
 
 
 def _refine(coarse: Partition | None, thresholds: Thresholds, effort: float) -> Recoding | None:
@@ -40,21 +43,31 @@ def _refine(coarse: Partition | None, thresholds: Thresholds, effort: float) -> 
     units, random = coarse.units, np.random.default_rng(0)
     among_released = thresholds.given_release(coarse.tally)
     groups = fine_groups(coarse, among_released, effort, random)
-    while True:
-        # Groups that come to the same nodes are one group in the file. With nameless people,
-        # that one can fail where its parts passed.
-        nodes = _nodes(groups)
-        cell, _ = number_rows(np.column_stack((nodes, units.block[groups.leaders])))
-        written = groups.relabel(cell[groups.group])
-        mended = merge_failing(written, among_released, random)
-        if len(mended) == len(written):
-            break
-        groups = mended
+    mended = _as_written(groups, among_released, random)
+    groups = coarse if mended is None else mended
 
+    nodes = _nodes(groups)
     group = groups.group_of_unit[units.of_person]
     label = np.where(group >= 0, number_rows(nodes)[0][group], -1)
     kept = thresholds.release_people(label)
     return None if kept is None else Recoding(nodes[group], kept, levels=None, optimal=False)
+
+
+def _as_written(
+    groups: Partition, thresholds: Thresholds, random: np.random.Generator
+) -> Partition | None:
+    """Groups that come to the same nodes are one in the file, where their nameless count once."""
+    for _ in range(_MENDING_ATTEMPTS):
+        cell, _count = number_rows(
+            np.column_stack((_nodes(groups), groups.units.block[groups.leaders]))
+        )
+        written = groups.relabel(cell[groups.group])
+        if thresholds.passes(written.tally).all() and len(written) <= thresholds.most_groups(
+            written.tally
+        ):
+            return groups
+        groups = merge_failing(merge_surplus(written, thresholds, random), thresholds, random)
+    return None
 
 
 def _nodes(groups: Partition) -> Ints:

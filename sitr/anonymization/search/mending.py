@@ -31,14 +31,6 @@ class Edits:
         return cls(units, groups, turns, -np.ones(len(units)))
 
 
-def fewest_edits(groups: Partition, edits: Edits, thresholds: Thresholds) -> tuple[Flags, Flags]:
-    """The edits that each group needs before it first passes, and the groups that ever do."""
-    rung, owner, passing = _climb(groups, edits, thresholds)
-    first = least(owner[passing], passing.nonzero()[0], len(groups))
-    mended = first < len(passing)
-    return mended[edits.groups] & (rung <= first[edits.groups]), mended
-
-
 def spare(groups: Partition, offers: Ints, thresholds: Thresholds) -> Flags:
     """Which offered units can all leave their groups, earlier offers going first."""
     donor = groups.group_of_unit[offers]
@@ -64,7 +56,7 @@ def mend(
         np.concatenate((places(takers), after_offers + places(shedder, -harm[harmful]))),
         np.concatenate((np.ones(len(offers)), -np.ones(len(harmful)))),
     )
-    made, mended = fewest_edits(groups, edits, thresholds)
+    made, mended = _fewest_edits(groups, edits, thresholds)
     shed = flagged(harmful[made[len(offers) :]], len(groups.members))
     return mended[groups.group] & ~shed, made[: len(offers)]
 
@@ -78,6 +70,53 @@ def trim(groups: Partition, thresholds: Thresholds) -> Partition:
     failing, nothing = groups.only(worth_trying), np.empty(0, dtype=np.int64)
     staying, _ = mend(failing, nothing, nothing, thresholds)
     return groups.only(passing).beside(failing.relabel(np.where(staying, failing.group, -1)))
+
+
+def divide(parents: Partition, children: Partition, thresholds: Thresholds) -> Partition:
+    """Children go their own way as far as they pass. The rest of each parent is made to pass too."""
+    children = trim(children, thresholds)
+    remaining = children.group_of_unit[parents.members] < 0
+    rests = parents.relabel(np.where(remaining, parents.group, -1))
+    passing = thresholds.passes(rests.tally)
+    if passing.all():
+        return children.beside(rests)
+
+    needy = rests.only(~passing)
+    needy_of_parent = np.full(len(parents), -1)
+    needy_of_parent[parents.group_of_unit[needy.leaders]] = np.arange(len(needy))
+    taker = needy_of_parent[parents.group_of_unit[children.leaders]]
+    lenders = children.only(taker >= 0)
+    helped = _help(needy, lenders, taker[taker >= 0], thresholds)
+    return children.only(taker < 0).beside(rests.only(passing)).beside(helped)
+
+
+def _help(needy: Partition, lenders: Partition, taker: Ints, thresholds: Thresholds) -> Partition:
+    """Each needy group borrows what its lenders can spare or, failing that, absorbs the smallest."""
+    units, takers = lenders.members, taker[lenders.group]
+    harm, rows = np.sign(needy.harm(units, takers)), needy.units.rows[units]
+    order = np.lexsort((rows, harm))
+    order = order[spare(lenders, units[order], thresholds)]
+    loans = Edits.adding(units[order], takers[order], places(takers[order]))
+    made, mended = _fewest_edits(needy, loans, thresholds)
+    moved = flagged(order[made], len(units))
+
+    if not mended.all():
+        at = (~mended[takers]).nonzero()[0]
+        mergers = Edits.adding(
+            units[at], takers[at], places(taker, lenders.rows)[lenders.group[at]]
+        )
+        made, mended = _fewest_edits(needy, mergers, thresholds)
+        moved[at] = made | ~mended[takers[at]]
+    labels = np.concatenate((needy.group, np.where(moved, takers, lenders.group + len(needy))))
+    return Partition(needy.units, np.concatenate((needy.members, units)), labels)
+
+
+def _fewest_edits(groups: Partition, edits: Edits, thresholds: Thresholds) -> tuple[Flags, Flags]:
+    """The edits that each group needs before it first passes, and the groups that ever do."""
+    rung, owner, passing = _climb(groups, edits, thresholds)
+    first = least(owner[passing], passing.nonzero()[0], len(groups))
+    mended = first < len(passing)
+    return mended[edits.groups] & (rung <= first[edits.groups]), mended
 
 
 def _climb(groups: Partition, edits: Edits, thresholds: Thresholds) -> tuple[Ints, Ints, Flags]:

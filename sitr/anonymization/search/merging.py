@@ -1,18 +1,17 @@
 """Merging neighbouring groups until all of them pass and there are few enough."""
 
-from itertools import count
-
 import numpy as np
 
-from sitr.anonymization.search.arrays import disjoint_pairs, least, number, places, first_members
+from sitr.anonymization.search.arrays import disjoint_pairs, first_members, number, places
+from sitr.anonymization.search.mending import divide, trim
 from sitr.anonymization.search.partition import Partition
 from sitr.anonymization.search.problem import Flags, Floats, Ints
 from sitr.anonymization.search.thresholds import Thresholds
+from sitr.anonymization.search.units import NO_PRECISION
 
 _LINE_UPS = 6
 _PARTNERS_JUDGED = 6
-# After these rounds a group that still fails takes in all its neighbours at once.
-_CAREFUL_ROUNDS = 12
+_MERGING_ROUNDS = 6
 # Merging a few groups at a time keeps to the cheapest mergers.
 _MERGED_SHARE = 0.1
 
@@ -20,24 +19,23 @@ _MERGED_SHARE = 0.1
 def merge_failing(
     partition: Partition, thresholds: Thresholds, random: np.random.Generator
 ) -> Partition:
-    """Join each failing group to a neighbour, or drop it where that is allowed and loses less.
+    """Keep what passes of each group, and find the other units a place or drop them.
 
     A group is left failing only if it has grown to be its whole block.
     """
-    for attempt in count():
+    if thresholds.passes(partition.tally).all():
+        return partition
+    core = trim(partition, thresholds).group_of_unit[partition.members]
+    alone = len(partition) + np.arange(len(core))
+    partition = partition.relabel(np.where(core >= 0, core, alone))
+    for _ in range(_MERGING_ROUNDS):
         failing = ~thresholds.passes(partition.tally)
         if not failing.any():
-            break
-        left, right, loss = _mergers(partition, failing, random)
-        if not len(left):
-            break
-        if attempt < _CAREFUL_ROUNDS:
-            label = _best_mergers(partition, left, right, loss, failing, thresholds)
-        else:
-            label = np.arange(len(partition)) + len(partition) * ~failing
-            label = np.minimum(label, least(right, label[left], len(partition)))
+            return partition
+        label = _best_mergers(partition, failing, thresholds, random)
         partition = partition.relabel(label[partition.group])
-    return partition
+    blocks = partition.relabel(partition.units.block[partition.members])
+    return divide(blocks, partition, thresholds)
 
 
 def merge_surplus(
@@ -73,26 +71,26 @@ def _mergers(
 
 
 def _best_mergers(
-    partition: Partition,
-    left: Ints,
-    right: Ints,
-    loss: Floats,
-    failing: Flags,
-    thresholds: Thresholds,
+    partition: Partition, failing: Flags, thresholds: Thresholds, random: np.random.Generator
 ) -> Ints:
-    """[group] -> its label after one round."""
+    """[group] -> its label once failing groups have joined a neighbour each, or -1 if dropped."""
+    left, right, loss = _mergers(partition, failing, random)
     cheapest = places(left, loss) <= _PARTNERS_JUDGED
     left, right, loss = left[cheapest], right[cheapest], loss[cheapest]
     pair = np.arange(len(left))
     merged = partition.tally.combine(np.concatenate((left, right)), np.tile(pair, 2), len(pair))
-    # A merger that still fails has more to lose later, so it comes after any that passes.
-    loss = np.where(thresholds.passes(merged), loss, loss + partition.rows.sum())
-    chosen = disjoint_pairs(left, right, -loss, len(partition))
+    passing = thresholds.passes(merged)
+    # Two failing groups may pool their people, but that leaves more to lose in a later round.
+    loss = np.where(passing, loss, loss + partition.rows.sum())
+    sound = (passing | failing[right]).nonzero()[0]
+    chosen = sound[disjoint_pairs(left[sound], right[sound], -loss[sound], len(partition))]
     label = np.arange(len(partition))
     label[left[chosen]] = right[chosen]
 
     if thresholds.allows_any_drop:
-        dearer = (loss[chosen] > partition.worth[left[chosen]] + 1e-9) & ~failing[right[chosen]]
+        dearer = (loss[chosen] > partition.worth[left[chosen]] + NO_PRECISION) & ~failing[
+            right[chosen]
+        ]
         dropped = left[chosen[dearer]][::-1]
         room = thresholds.max_dropped_rows - partition.lost_rows
         label[dropped[partition.rows[dropped].cumsum() <= room]] = -1

@@ -14,14 +14,13 @@ from numpy.typing import NDArray
 from sitr.anonymization.search.arrays import (
     first_members,
     flagged,
-    number_rows,
+    number,
     ranges,
     run_heads,
     stable_order,
 )
 from sitr.anonymization.search.partition import Partition
 from sitr.anonymization.search.problem import Floats, Ints
-from sitr.anonymization.search.sweep import cell_keys
 
 # Single precision halves the time, and prices only guide the choice.
 Prices = NDArray[np.float32]
@@ -33,6 +32,7 @@ _MOST_SEATS = 4_000_000
 _FIRST_STEP, _LAST_STEP = 0.1, 0.03
 _STEPS_PER_BATCH = 10
 _WARM_UP_BATCHES = 8
+_CORE_CELLS_PER_GROUP = 4
 _FIXED_SHARE = 0.1
 # The price of an empty seat, and of a person already fixed: no team gains by taking either.
 _ABSENT = -1e9
@@ -51,15 +51,18 @@ class Cells:
         return Cells(self.applicants.take(chosen, axis=0), self.cost[chosen])
 
 
-def price(start: Partition, shapes: Ints, k: int, batches: int) -> Ints:
+def price(start: Partition, shapes: Ints, k: int, effort: float) -> Ints:
     """[unit] -> a label for its group, or -1. Each unit must be one named person."""
+    batches = max(1, round(effort))
     present = (1 - start.precision[start.group]).clip(min=0)
     market = Market(start, _cells(start, present, shapes, k), present, k)
-    for step in np.geomspace(_FIRST_STEP, _LAST_STEP, _WARM_UP_BATCHES * batches).tolist():
-        market.adjust(step)
-    while len(market.cells) and market.fix_steadiest():
-        for _ in range(batches):
-            market.adjust(_LAST_STEP)
+    steps = np.geomspace(_FIRST_STEP, _LAST_STEP, _WARM_UP_BATCHES * batches).tolist()
+    while len(market.cells):
+        for step in steps:
+            market.adjust(step)
+        if not market.fix_steadiest():
+            break
+        steps = [_LAST_STEP] * batches
     return market.label[:-1]
 
 
@@ -71,6 +74,7 @@ class Market:
         self.label = np.full(size, -1)
         self._groups = 0
         self._rows = np.append(start.units.rows, 1).astype(np.float32)
+        self._rows_vary = np.ptp(start.units.rows) > 0
         self._free = flagged(start.members, size)
         # Prices are for one row. The slight slope stops identical people from moving in step.
         self._price = np.full(size, _ABSENT, dtype=np.float32)
@@ -85,7 +89,10 @@ class Market:
     def adjust(self, step: float) -> None:
         """A batch of subgradient steps, over the cells that are nearest to a profit."""
         _, profit = self._best_teams(self._margins(self.cells))
-        core = np.argsort(-profit, kind="stable")[: int(self._free.sum()) + 200]
+        skipped = max(
+            len(profit) - int(self._free.sum() * _CORE_CELLS_PER_GROUP / self._k) - 200, 0
+        )
+        core = (profit >= np.sort(profit)[skipped]).nonzero()[0]
         cells = self.cells[core]
         stride = step * self._free * (self._price.clip(min=0) + 0.2 * self._mean_price)
         for _ in range(_STEPS_PER_BATCH):
@@ -103,8 +110,9 @@ class Market:
     def fix_steadiest(self) -> bool:
         """Make groups of the best k in some steady cells. False if there is none to make."""
         quota = max(3, int(self._free.sum() / self._k * _FIXED_SHARE))
-        steadiest = np.argsort(-self._steadiness, kind="stable")[: 4 * quota + 20]
-        cells = self.cells[steadiest[self._steadiness[steadiest] > 0]]
+        steady = self._steadiness.nonzero()[0]
+        steady = steady[np.argsort(-self._steadiness[steady], kind="stable")]
+        cells = self.cells[steady[: 4 * quota + 20]]
         seats = np.argsort(-self._margins(cells), axis=1, kind="stable")[:, : self._k]
         before = self._groups
         for applicants, cost, best in zip(cells.applicants, cells.cost, seats, strict=True):
@@ -125,8 +133,11 @@ class Market:
 
     def _margins(self, cells: Cells) -> Prices:
         """[cell, seat] -> what the cell gains by recruiting that applicant."""
-        margins = self._price.take(cells.applicants) - cells.cost[:, None]
-        return margins * self._rows.take(cells.applicants)
+        margins = self._price.take(cells.applicants)
+        margins -= cells.cost[:, None]
+        if self._rows_vary:
+            margins *= self._rows.take(cells.applicants)
+        return margins
 
     def _best_teams(self, margins: Prices) -> tuple[Prices, Prices]:
         """The lowest margin recruited, and the profit: the best k, and all others who pay."""
@@ -148,7 +159,7 @@ def _cells(start: Partition, present: Floats, shapes: Ints, k: int) -> Cells:
             np.add, (by_level[level] for by_level, level in zip(costs, shape, strict=True))
         )
         willing = (cost <= reach).nonzero()[0]
-        keys = cell_keys(units, shape, members[willing])
+        keys = units.cell_keys(shape, members[willing])
         order = stable_order(keys)
         begins, ends = _parts(keys[order], k, seats)
         seat = begins[:, None] + np.arange(seats)
@@ -161,7 +172,8 @@ def _cells(start: Partition, present: Floats, shapes: Ints, k: int) -> Cells:
     cells = Cells(np.concatenate(applicants), np.concatenate(cell_costs))
     # The same people often fill a cell and several above it. Only the cheapest is of use.
     cells = cells[np.argsort(cells.cost, kind="stable")]
-    return cells[first_members(*number_rows(cells.applicants))]
+    tags = np.random.default_rng(0).integers(1 << 32, size=len(units) + 1)
+    return cells[first_members(*number(tags[cells.applicants].sum(axis=1)))]
 
 
 def _parts(keys: Ints, shortest: int, longest: int) -> tuple[Ints, Ints]:

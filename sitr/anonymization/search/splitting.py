@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sitr.anonymization.search.arrays import flagged, number, places, sums
-from sitr.anonymization.search.mending import Edits, fewest_edits, spare, trim
+from sitr.anonymization.search.arrays import number, sums
+from sitr.anonymization.search.mending import divide
 from sitr.anonymization.search.partition import Partition
 from sitr.anonymization.search.problem import Flags, Ints
 from sitr.anonymization.search.thresholds import Thresholds
@@ -28,7 +28,7 @@ def split(
         active = active.only(active.tally.people >= 2 * thresholds.k - 1)
         axis, child = _best_axes(active, thresholds, failed[active.leaders], random)
         children, parents = active.relabel(child), active.only(axis >= 0)
-        active = _divide(parents, children, thresholds)
+        active = divide(parents, children, thresholds)
         members = parents.members
         undivided = active.sizes[active.group_of_unit[members]] == parents.sizes[parents.group]
         failed[members[~undivided]] = False
@@ -60,42 +60,3 @@ def _best_axes(
         best_axis[better], best_gain[better] = axis, gain[better]
         best_child[at[better[parent]]] = child[better[parent]] * len(units.spans) + axis
     return best_axis, best_child
-
-
-def _divide(parents: Partition, children: Partition, thresholds: Thresholds) -> Partition:
-    """Children that pass go their own way. What remains of each parent is made to pass too."""
-    children = trim(children, thresholds)
-    remaining = children.group_of_unit[parents.members] < 0
-    rests = parents.relabel(np.where(remaining, parents.group, -1))
-    passing = thresholds.passes(rests.tally)
-    if passing.all():
-        return children.beside(rests)
-
-    needy = rests.only(~passing)
-    needy_of_parent = np.full(len(parents), -1)
-    needy_of_parent[parents.group_of_unit[needy.leaders]] = np.arange(len(needy))
-    taker = needy_of_parent[parents.group_of_unit[children.leaders]]
-    lenders = children.only(taker >= 0)
-    helped = _help(needy, lenders, taker[taker >= 0], thresholds)
-    return children.only(taker < 0).beside(rests.only(passing)).beside(helped)
-
-
-def _help(needy: Partition, lenders: Partition, taker: Ints, thresholds: Thresholds) -> Partition:
-    """Each needy group borrows what its lenders can spare or, failing that, absorbs the smallest."""
-    units, takers = lenders.members, taker[lenders.group]
-    harm, rows = np.sign(needy.harm(units, takers)), needy.units.rows[units]
-    order = np.lexsort((rows, harm))
-    order = order[spare(lenders, units[order], thresholds)]
-    loans = Edits.adding(units[order], takers[order], places(takers[order]))
-    made, mended = fewest_edits(needy, loans, thresholds)
-    moved = flagged(order[made], len(units))
-
-    if not mended.all():
-        at = (~mended[takers]).nonzero()[0]
-        mergers = Edits.adding(
-            units[at], takers[at], places(taker, lenders.rows)[lenders.group[at]]
-        )
-        made, mended = fewest_edits(needy, mergers, thresholds)
-        moved[at] = made | ~mended[takers[at]]
-    labels = np.concatenate((needy.group, np.where(moved, takers, lenders.group + len(needy))))
-    return Partition(needy.units, np.concatenate((needy.members, units)), labels)

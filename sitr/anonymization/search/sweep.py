@@ -10,7 +10,6 @@ from sitr.anonymization.search.arrays import (
     flagged,
     number,
     number_rows,
-    pack,
     places,
     sums,
 )
@@ -51,12 +50,6 @@ def likely_shapes(partition: Partition, k: int, most: int, random: np.random.Gen
     return shapes[np.argsort(np.sum(mean_costs, axis=0), kind="stable")]
 
 
-def cell_keys(units: Units, shape: Ints, chosen: Ints | slice) -> Ints:
-    """A key for each chosen unit, shared by those in the same cell."""
-    axes = zip(units.paths, shape.tolist(), units.node_counts, strict=True)
-    return pack((path[level][chosen], bound) for path, level, bound in axes)
-
-
 def sweep(units: Units, waiting: Ints, shapes: Ints, thresholds: Thresholds) -> Ints:
     """[unit] -> a label for its group, or -1 if it found none. Later groups have higher labels."""
     label = np.full(len(units), -1)
@@ -67,7 +60,7 @@ def sweep(units: Units, waiting: Ints, shapes: Ints, thresholds: Thresholds) -> 
     for shape in shapes:
         if not len(waiting):
             break
-        cell, count = number(cell_keys(units, shape, waiting))
+        cell, count = number(units.cell_keys(shape, waiting))
         named = sums(cell, units.tally.named[waiting], count)
         ready = named + (sums(cell, units.tally.nameless_rows[waiting], count) > 0) >= least_size
         if not ready.any():
@@ -94,7 +87,7 @@ def _offers(
     if not len(failing):
         return failing, failing
     offers = ((label >= 0) & ~needed).nonzero()[0]
-    keys = cell_keys(units, shape, np.concatenate((cells.leaders[failing], offers)))
+    keys = units.cell_keys(shape, np.concatenate((cells.leaders[failing], offers)))
     wanted, offered = keys[: len(failing)], keys[len(failing) :]
     inside = np.isin(offered, wanted)
     offers = offers[inside]

@@ -36,6 +36,8 @@ class Units:
         self.first_person = first_members(self.of_person, count)
         self.tally = people.merge(self.of_person, count)
         self.rows = self.tally.rows
+        # Every unit is exactly one named person.
+        self.all_single = count == len(people) and not problem.nameless.any()
         self.profile = _profiles(problem, self.tally)
 
         total_weight = sum(axis.weight for axis in problem.axes)
@@ -84,6 +86,13 @@ class Units:
     def levels(self, mixed: Flags) -> Ints:
         """[cell, axis] -> the lowest level at which nothing is mixed."""
         return np.array([mixed[:, span].sum(axis=1) for span in self.spans]).T
+
+    def cell_keys(self, levels: Ints, units: Ints) -> Ints:
+        """A key for each unit, shared by those that have the same nodes at these levels."""
+        marks = [s.start + level for s, level in zip(self.spans, levels.tolist(), strict=True)]
+        below_top = [m for m, span in zip(marks, self.spans, strict=True) if m < span.stop]
+        keys = [(self.block, self._blocks), *(self._sort_keys[mark] for mark in below_top)]
+        return pack((key.take(units), bound) for key, bound in keys)
 
     def line_up(self, units: Ints, random: np.random.Generator) -> Ints:
         """An order of the units with similar ones side by side. Each call favours other axes."""
