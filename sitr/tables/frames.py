@@ -1,0 +1,34 @@
+"""Between pandas frames and the all-text tables that Sitr works on."""
+
+from typing import Any
+
+import pandas as pd
+import polars as pl
+
+from sitr.errors import InputError
+from sitr.tables.header import column_names
+
+
+def from_pandas(frame: pd.DataFrame) -> pl.DataFrame:
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"Expected a pandas DataFrame, not {type(frame).__name__}.")
+    if frame.empty:
+        raise InputError("The frame is empty. Give one with columns and rows.")
+    names = column_names([str(label) for label in frame.columns])
+    return pl.DataFrame(
+        pl.Series(name, _cells(frame.iloc[:, position]), dtype=pl.String)
+        for position, name in enumerate(names)
+    )
+
+
+def to_pandas(table: pl.DataFrame) -> pd.DataFrame:
+    """A blank becomes a missing value."""
+    return pd.DataFrame({cells.name: cells.replace("", None).to_list() for cells in table})
+
+
+def _cells(column: "pd.Series[Any]") -> list[str]:
+    present = column.dropna()
+    # One missing value turns whole numbers into floats, and 34 into "34.0".
+    if pd.api.types.is_float_dtype(column) and ((present % 1 == 0) & (present.abs() < 2**63)).all():
+        column = column.astype("Int64")
+    return list(column.astype("string").fillna(""))
