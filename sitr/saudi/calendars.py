@@ -1,0 +1,107 @@
+"""The Gregorian and Umm al-Qura calendars: day numbers and month names."""
+
+from datetime import date
+from functools import cache
+
+from hijridate import Gregorian, Hijri
+
+from sitr.saudi.text import fold
+
+HIJRI_YEARS = range(1343, 1501)
+# 1900-01-01 and 9999-12-31 stand for "none" in many systems. Shifted, they would show the offset.
+GREGORIAN_YEARS = range(1901, 2200)
+
+YearMonthDay = tuple[int, int, int]
+MonthNames = tuple[str, ...]
+
+
+def _months(names: str) -> MonthNames:
+    return tuple(name.strip() for name in names.split(","))
+
+
+_GREGORIAN_MONTHS = (
+    _months("Jan, Feb, Mar, Apr, May, Jun, Jul, Aug, Sep, Oct, Nov, Dec"),
+    _months(
+        "January, February, March, April, May, June, July, August, September, October, "
+        "November, December"
+    ),
+    _months(
+        "يناير, فبراير, مارس, أبريل, مايو, يونيو, يوليو, أغسطس, سبتمبر, أكتوبر, نوفمبر, ديسمبر"
+    ),
+)
+_HIJRI_MONTHS = (
+    _months(
+        "محرم, صفر, ربيع الأول, ربيع الآخر, جمادى الأولى, جمادى الآخرة, رجب, شعبان, رمضان, شوال, "
+        "ذو القعدة, ذو الحجة"
+    ),
+    _months(
+        "Muharram, Safar, Rabi Al-Awwal, Rabi Al-Thani, Jumada Al-Ula, Jumada Al-Akhirah, Rajab, "
+        "Shaban, Ramadan, Shawwal, Dhu Al-Qadah, Dhu Al-Hijjah"
+    ),
+)
+_OTHER_SPELLINGS = {
+    "Sep": "Sept",
+    "يونيو": "يونيه",
+    "يوليو": "يوليه",
+    "ربيع الأول": "ربيع أول",
+    "ربيع الآخر": "ربيع الثاني, ربيع ثاني",
+    "جمادى الأولى": "جمادى الأول, جماد الأول, جماد أول",
+    "جمادى الآخرة": "جمادى الثانية, جمادى الثاني, جمادى الآخر, جماد الثاني, جماد ثاني",
+    "ذو القعدة": "ذي القعدة",
+    "ذو الحجة": "ذي الحجة",
+    "Rabi Al-Awwal": "Rabi I",
+    "Rabi Al-Thani": "Rabi II, Rabi Al-Akhir",
+    "Jumada Al-Ula": "Jumada I, Jumada Al-Awwal",
+    "Jumada Al-Akhirah": "Jumada II, Jumada Al-Thani, Jumada Al-Thaniyah",
+    "Dhu Al-Qadah": "Dhul Qadah, Dhu Al-Qidah, Dhul Qidah",
+    "Dhu Al-Hijjah": "Dhul Hijjah",
+}
+
+
+@cache
+def day_number(year: int, month: int, day: int) -> int | None:
+    """The ordinal of a date in either calendar, told apart by its year. None if it is no date."""
+    try:
+        if year in HIJRI_YEARS:
+            return Hijri(year, month, day).to_gregorian().toordinal()
+        if year in GREGORIAN_YEARS:
+            return date(year, month, day).toordinal()
+    except (ValueError, OverflowError):
+        pass
+    return None
+
+
+@cache
+def calendar_date(number: int, hijri: bool) -> YearMonthDay | None:
+    """None where the Umm al-Qura tables end."""
+    day = date.fromordinal(number)
+    if not hijri:
+        return day.year, day.month, day.day
+    try:
+        return Gregorian.fromdate(day).to_hijri().datetuple()
+    except OverflowError:
+        return None
+
+
+def find_month(name: str) -> tuple[int, tuple[MonthNames, ...]] | None:
+    """A month's number, and each set of names that it could belong to (May fits two)."""
+    return _month_index().get(_letters(name))
+
+
+def is_hijri(names: MonthNames) -> bool:
+    return names in _HIJRI_MONTHS
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalpha, fold(name)))
+
+
+@cache
+def _month_index() -> dict[str, tuple[int, tuple[MonthNames, ...]]]:
+    index: dict[str, tuple[int, tuple[MonthNames, ...]]] = {}
+    for names in _GREGORIAN_MONTHS + _HIJRI_MONTHS:
+        for number, name in enumerate(names, start=1):
+            for spelling in _months(_OTHER_SPELLINGS.get(name, name) + "," + name):
+                _, known = index.get(_letters(spelling), (number, ()))
+                index[_letters(spelling)] = number, tuple(dict.fromkeys((*known, names)))
+    return index

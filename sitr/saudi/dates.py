@@ -1,0 +1,208 @@
+"""Dates as they are written in a cell: read one, and write another day the same way."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Literal
+
+from sitr.saudi.calendars import (
+    HIJRI_YEARS,
+    MonthNames,
+    YearMonthDay,
+    calendar_date,
+    day_number,
+    find_month,
+    is_hijri,
+)
+from sitr.saudi.text import ARABIC_DIGITS, PERSIAN_DIGITS, plain
+
+# How to read what the cell alone cannot settle: 03/04/2024, or a bare number.
+DateOrder = Literal["ymd", "dmy", "mdy", "unix", "excel"]
+
+_CLOCK = (
+    r"(?P<clock>[T ,]\s*(?P<hour>\d{1,2})(?P<past>[:.]\d\d(?::\d\d(?:[.,]\d{1,9})?)?)"
+    r"(?:\s*(?:[AP]\.?M\.?|ص|م|صباحا|مساء)\W?)?(?:\s*(?:Z|UTC|GMT|AST)?(?:[+-]\d\d(?::?\d\d)?)?))?"
+)
+# Nothing else may follow a date: it would be released untreated.
+_ENDING = r"(?:\s*(?:هـ|ه|م|A\.?H\.?|H|G|AD|CE))?" + _CLOCK
+_NAME = r"(?P<name>[^\W\d_](?:[^\W\d_]|['’ -](?=[\W]?[^\W\d_]))*)\.?"
+_DAY = r"(?P<day>\d{1,2})(?P<th>st|nd|rd|th)?"
+_FORMS = [
+    re.compile(form, re.IGNORECASE)
+    for form in (
+        r"(?P<year>\d{4})[-/. ](?P<month>\d{1,2})[-/. ](?P<day>\d{1,2})" + _ENDING,
+        r"(?P<first>\d{1,2})[-/. ](?P<second>\d{1,2})[-/. ](?P<year>\d{4}|\d\d)" + _ENDING,
+        r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?P<clock>T?(?P<hour>\d\d)(?P<past>\d{4})Z?)?",
+        _DAY + r"[-/ ]?" + _NAME + r",?[-/ ]?(?P<year>\d{4}|\d\d)" + _ENDING,
+        _NAME + r"[-/ ]" + _DAY + r",?[-/ ](?P<year>\d{4})" + _ENDING,
+    )
+]
+_UNIX_TIME = re.compile(r"(?P<seconds>\d{9,10})(?P<rest>\d{3}|\.\d{1,9})?")
+_EXCEL_SERIAL = re.compile(r"(?P<days>\d{3,5})(?P<rest>\.\d+)?")
+_UNIX_EPOCH = date(1970, 1, 1).toordinal()
+_EXCEL_EPOCH = date(1899, 12, 30).toordinal()
+_DAY_SECONDS = 86_400
+# Two-digit years up to this one are read as 20xx, the rest as 19xx.
+_LAST_SHORT_YEAR = 35
+
+TimeUnit = Literal["hour", "day"]
+
+
+@dataclass(frozen=True)
+class DateStyle:
+    """What a column has in common. Deciding it cell by cell would hint at the original day."""
+
+    order: DateOrder = "dmy"
+    padded: bool = True
+    full_month_names: bool = False
+
+
+@dataclass(frozen=True)
+class WrittenDate:
+    cell: str
+    style: DateStyle
+    match: re.Match[str]
+    day: int
+    hijri: bool = False
+    months: MonthNames = ()
+
+    def moved(self, days: int) -> YearMonthDay | None:
+        return calendar_date(self.day + days, self.hijri)
+
+    def rewritten(self, days: int, cut_to: TimeUnit | None = None) -> str | None:
+        """The date `days` later, in the same calendar, spelling and digits."""
+        moved = self.moved(days)
+        if moved is None:
+            return None
+        if self.match.re is _UNIX_TIME:
+            text = _moved_unix_time(self.match, days, cut_to)
+        elif self.match.re is _EXCEL_SERIAL:
+            text = _moved_serial(self.match, days, cut_to)
+        else:
+            text = _substituted(self.match, self._fields(moved) | _cut_clock(self.match, cut_to))
+        for digits in (ARABIC_DIGITS, PERSIAN_DIGITS):
+            if not self.cell.isascii() and any(digit in self.cell for digit in digits):
+                return text.translate(str.maketrans("0123456789", digits))
+        return text
+
+    def _fields(self, moved: YearMonthDay) -> dict[str, str]:
+        year, month, day = moved
+        groups = self.match.groupdict()
+        width = 2 if self.style.padded or _is_fixed_width(self.match) else 1
+        fields = {"day": f"{day:0{width}}", "month": f"{month:0{width}}"}
+        fields["first"], fields["second"] = (
+            (fields["month"], fields["day"])
+            if self.style.order == "mdy"
+            else (fields["day"], fields["month"])
+        )
+        fields["year"] = str(year)[-len(groups["year"]) :]
+        fields["th"] = "th" if 11 <= day <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(day % 10, "th")
+        if self.months:
+            was, now = groups["name"], self.months[month - 1]
+            fields["name"] = now.upper() if was.isupper() else now.lower() if was.islower() else now
+        return {group: text for group, text in fields.items() if groups.get(group)}
+
+
+def read_date(cell: str, style: DateStyle) -> WrittenDate | None:
+    text = plain(cell)
+    if style.order == "unix" and (match := _UNIX_TIME.fullmatch(text)):
+        return WrittenDate(cell, style, match, _UNIX_EPOCH + int(match["seconds"]) // _DAY_SECONDS)
+    if style.order == "excel" and (match := _EXCEL_SERIAL.fullmatch(text)):
+        return WrittenDate(cell, style, match, _EXCEL_EPOCH + int(match["days"]))
+    match = _match_form(text)
+    if match is None:
+        return None
+    groups = match.groupdict()
+    months: MonthNames = ()
+    if "name" in groups:
+        found = find_month(groups["name"])
+        if found is None:
+            return None
+        month, day = found[0], int(groups["day"])
+        months = found[1][-1 if style.full_month_names else 0]
+    elif "first" in groups:
+        day, month = int(groups["first"]), int(groups["second"])
+        if style.order == "mdy":
+            day, month = month, day
+    else:
+        month, day = int(groups["month"]), int(groups["day"])
+    year = int(groups["year"])
+    if len(groups["year"]) == 2:
+        marked_hijri = is_hijri(months) or "ه" in text[match.end("year") :]
+        year += 1400 if marked_hijri else 2000 if year <= _LAST_SHORT_YEAR else 1900
+    hijri = year in HIJRI_YEARS
+    number = day_number(year, month, day)
+    if number is None or (months and is_hijri(months) != hijri):
+        return None
+    return WrittenDate(cell, style, match, number, hijri, months)
+
+
+def orders_that_fit(cells: Iterable[str]) -> list[DateOrder]:
+    """The orders that read the most cells, likeliest first. Two mean that it is ambiguous."""
+    texts = [plain(cell) for cell in cells]
+    matches = [match for text in texts if (match := _match_form(text))]
+    turnable = [match.string for match in matches if "first" in match.re.groupindex]
+    if len(matches) < len(texts) / 2:
+        if sum(bool(_UNIX_TIME.fullmatch(text)) for text in texts) >= len(texts) / 2:
+            return ["unix"]
+        if sum(bool(_EXCEL_SERIAL.fullmatch(text)) for text in texts) >= len(texts) / 2:
+            return ["excel"]
+    if not turnable:
+        return ["ymd"]
+    orders: list[DateOrder] = ["dmy", "mdy"]
+    read = {o: sum(read_date(text, DateStyle(o)) is not None for text in turnable) for o in orders}
+    return [order for order in orders if read[order] == max(read.values())]
+
+
+def style_of(cells: Iterable[str], order: DateOrder) -> DateStyle:
+    style = DateStyle(order)
+    for match in filter(None, (_match_form(plain(cell)) for cell in cells)):
+        groups = match.groupdict()
+        if style.padded and any(
+            len(groups.get(field) or "") == 1 for field in ("day", "month", "first", "second")
+        ):
+            style = replace(style, padded=False)
+        if len(groups.get("name") or "") > len("Sept"):
+            style = replace(style, full_month_names=True)
+    return style
+
+
+def _match_form(text: str) -> re.Match[str] | None:
+    if len(text) <= 60:
+        for form in _FORMS:
+            if match := form.fullmatch(text):
+                return match
+    return None
+
+
+def _is_fixed_width(match: re.Match[str]) -> bool:
+    return match.re is _FORMS[2]
+
+
+def _substituted(match: re.Match[str], fields: dict[str, str]) -> str:
+    text = match.string
+    for group in sorted(fields, key=match.start, reverse=True):
+        text = text[: match.start(group)] + fields[group] + text[match.end(group) :]
+    return text
+
+
+def _cut_clock(match: re.Match[str], unit: TimeUnit | None) -> dict[str, str]:
+    if unit is None or not match["clock"]:
+        return {}
+    return {"clock": ""} if unit == "day" else {"past": re.sub(r"\d", "0", match["past"])}
+
+
+def _moved_unix_time(match: re.Match[str], days: int, unit: TimeUnit | None) -> str:
+    seconds, rest = int(match["seconds"]) + days * _DAY_SECONDS, match["rest"] or ""
+    if unit:
+        seconds -= seconds % (3600 if unit == "hour" else _DAY_SECONDS)
+        rest = re.sub(r"\d", "0", rest)
+    return f"{seconds}{rest}"
+
+
+def _moved_serial(match: re.Match[str], days: int, unit: TimeUnit | None) -> str:
+    rest = "" if unit == "day" else match["rest"] or ""
+    if rest and unit == "hour":
+        rest = f"{min(int(float(rest) * 24 + 1e-6), 23) / 24:.8f}"[1:]
+    return f"{int(match['days']) + days}{rest}"
