@@ -1,0 +1,156 @@
+"""From a table to the integers that the search works on, and from its answer back to labels."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from sitr.anonymization.attributes import attribute_values
+from sitr.anonymization.hierarchies import STAR, Hierarchy, build_hierarchy
+from sitr.anonymization.people import People
+from sitr.anonymization.plan import Column, ResolvedPlan, Thresholds
+from sitr.anonymization.search.problem import Axis, Floats, Ints, Problem, Protected
+from sitr.tables.cells import value_counts
+
+
+@dataclass(frozen=True)
+class Dimension:
+    """A quasi-identifier as the search sees it, with the words for its numbers."""
+
+    name: str
+    # [start, level] -> node, over all levels of the hierarchy.
+    paths: Ints
+    start_of_person: Ints
+    labels: pl.Series
+    cost: Floats
+    level_names: tuple[str, ...]
+    pinned: int | None
+    weight: float
+    unknown_rows: int
+
+    @property
+    def star(self) -> int:
+        return int(self.paths[0, -1])
+
+    @property
+    def levels(self) -> list[int]:
+        """The levels open to the search: the pinned one, or all that differ."""
+        if self.pinned is not None:
+            return [self.pinned]
+        top = len(self.level_names) - 1
+        return [
+            level
+            for level in range(top)
+            if (self.paths[:, level] != self.star).any()
+            and (level == 0 or (self.paths[:, level] != self.paths[:, level - 1]).any())
+        ] + [top]
+
+    def axis(self) -> Axis:
+        paths = self.paths[:, self.levels]
+        return Axis(paths, self.cost, self.star if (paths == self.star).any() else -1, self.weight)
+
+
+@dataclass(frozen=True)
+class Counted:
+    people: People
+    dimensions: tuple[Dimension, ...]
+    protected: dict[str, Protected]
+
+    def problem(self, thresholds: Thresholds) -> Problem:
+        enforced = thresholds.t is not None or (thresholds.l or 1) > 1
+        return Problem(
+            axes=tuple(dimension.axis() for dimension in self.dimensions),
+            starts=np.column_stack([dimension.start_of_person for dimension in self.dimensions]),
+            rows=self.people.rows,
+            nameless=self.people.nameless,
+            protected=tuple(self.protected.values()) if enforced else (),
+            k=thresholds.k,
+            l=thresholds.l,
+            t=thresholds.t,
+            max_risk=thresholds.max_risk,
+            max_dropped_rows=math.floor(thresholds.max_suppression * self.people.rows.sum() + 1e-9),
+        )
+
+
+def count(table: pl.DataFrame, plan: ResolvedPlan, people: People) -> Counted:
+    quasi = set(plan.quasi_identifiers)
+    return Counted(
+        people,
+        tuple(_dimension(c, plan.columns[c.name], people) for c in table if c.name in quasi),
+        {n: _protected(table.get_column(n), plan.columns[n], people) for n in plan.protect},
+    )
+
+
+def _dimension(cells: pl.Series, column: Column, people: People) -> Dimension:
+    counts = value_counts(cells)
+    hierarchy = build_hierarchy(cells.name, column, counts)
+    nodes, labels = _numbered(hierarchy)
+    codes = {cell: code for code, cell in enumerate(hierarchy.paths)}
+    of_row = cells.replace_strict(codes, return_dtype=pl.Int64).to_numpy()
+
+    # A person whose rows disagree starts from their lowest common ancestor.
+    first = of_row[people.first_row]
+    floor = np.zeros(len(first), dtype=np.int64)
+    differing = np.flatnonzero(of_row != first[people.of_row])
+    person = people.of_row[differing]
+    np.maximum.at(floor, person, (nodes[of_row[differing]] == nodes[first[person]]).argmax(axis=1))
+    depth = nodes.shape[1]
+    pairs, pair_of_person = np.unique(first * depth + floor, return_inverse=True)
+    lifted = nodes[pairs[:, None] // depth, np.maximum(np.arange(depth), pairs[:, None] % depth)]
+    paths, start_of_pair = np.unique(lifted, axis=0, return_inverse=True)
+    return Dimension(
+        name=cells.name,
+        paths=paths,
+        start_of_person=start_of_pair[pair_of_person],
+        labels=pl.Series(cells.name, labels, dtype=pl.String),
+        cost=_costs(nodes, labels),
+        level_names=hierarchy.levels,
+        pinned=hierarchy.pinned,
+        weight=column.weight or 1.0,
+        unknown_rows=sum(counts[cell] for cell in hierarchy.unknown),
+    )
+
+
+def _numbered(hierarchy: Hierarchy) -> tuple[Ints, list[str]]:
+    """[cell, level] -> node, and each node's label.
+
+    A node is a label with all that lies above it, so the nodes form a tree even where a
+    hierarchy uses one label in two places.
+    """
+    numbers: dict[tuple[str, ...], int] = {}
+    nodes = np.empty((len(hierarchy.paths), len(hierarchy.levels)), dtype=np.int64)
+    for code, path in enumerate(hierarchy.paths.values()):
+        for level in reversed(range(len(path))):
+            if path[level : level + 1] == path[level + 1 : level + 2]:
+                nodes[code, level] = nodes[code, level + 1]
+            else:
+                nodes[code, level] = numbers.setdefault(path[level:], len(numbers))
+    return nodes, [node[0] for node in numbers]
+
+
+def _costs(nodes: Ints, labels: list[str]) -> Floats:
+    """The share of the column's other values that a label also covers; all of them for `*`."""
+    leaves = {path[0]: set(path) for path in nodes.tolist()}
+    under = Counter(node for path in leaves.values() for node in path)
+    others = max(len(leaves) - 1, 1)
+    return np.array(
+        [1.0 if label == STAR else (under[node] - 1) / others for node, label in enumerate(labels)]
+    )
+
+
+def _protected(cells: pl.Series, column: Column, people: People) -> Protected:
+    values = attribute_values(cells, column)
+    has_blank = values.has_nulls()
+    ranks = values.rank("dense").fill_null(0).cast(pl.Int64).to_numpy() - (not has_blank)
+    value_count = int(ranks.max()) + 1
+    held, rows = np.unique(people.of_row * value_count + ranks, return_counts=True)
+    return Protected(
+        person=held // value_count,
+        value=held % value_count,
+        rows=rows,
+        value_count=value_count,
+        blank=0 if has_blank else -1,
+        ordered=values.dtype == pl.Float64,
+    )

@@ -1,0 +1,65 @@
+"""The user's own hierarchy, in ARX's form: no header, leaf first, comma or semicolon."""
+
+import csv
+import io
+from collections.abc import Hashable
+from pathlib import Path
+
+from sitr.anonymization.hierarchies.ladder import STAR, Ladder, Rungs
+from sitr.errors import InputError
+from sitr.files import read_bytes
+from sitr.language import Text
+from sitr.saudi.places import find_place
+from sitr.saudi.text import fold
+from sitr.tables.cells import as_number
+from sitr.tables.decoding import decode
+
+
+def custom_ladder(path: Path) -> Ladder:
+    rows = _read_rows(path)
+    # The top is `*` whether or not the file says so.
+    if len(rows[0]) > 1 and all(set(row[-1]) == {STAR} for row in rows):
+        rows = [row[:-1] for row in rows]
+    exactly = {row[0]: row for row in rows}
+    loosely = {_loose(row[0]): row for row in reversed(rows)}
+
+    def climb(value: str) -> Rungs | None:
+        row = exactly.get(value.strip()) or loosely.get(_loose(value))
+        return Rungs(row[0], tuple(row[1:]), Text(row[0], row[0])) if row else None
+
+    return Ladder(tuple(f"level {level}" for level in range(1, len(rows[0]))), climb)
+
+
+def _loose(value: str) -> Hashable:
+    number = as_number(value)
+    return number if number is not None else find_place(value) or fold(value)
+
+
+def _read_rows(path: Path) -> list[list[str]]:
+    text = decode(read_bytes(path), path.name)
+    lines = [line for line in text.splitlines() if line.strip()]
+    if not lines:
+        raise InputError(f"The hierarchy {path.name} is empty. Give it one row for each value.")
+    # Labels such as [0, 5) hold commas, so a semicolon wins a tie.
+    separator = max(";\t,", key=lambda mark: sum(mark in line for line in lines))
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+    rows: dict[str, list[str]] = {}
+    depth = 0
+    for fields in reader:
+        row = [field.strip() for field in fields]
+        while row and not row[-1]:
+            row.pop()
+        if not row:
+            continue
+        where = f"Line {reader.line_num} of the hierarchy {path.name}"
+        depth = depth or len(row)
+        if len(row) != depth or not all(row[1:]):
+            raise InputError(
+                f"{where} is ragged: it has {1 + sum(map(bool, row[1:]))} levels and the first "
+                f"line has {depth}. Give every line the same number, repeating a label if need be."
+            )
+        if rows.setdefault(row[0], row) != row:
+            raise InputError(f"{where} gives a value a second set of parents. Keep only one.")
+    if not rows:
+        raise InputError(f"The hierarchy {path.name} holds no values. Give it one row for each.")
+    return list(rows.values())

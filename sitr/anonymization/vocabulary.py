@@ -1,0 +1,82 @@
+"""The words of a plan."""
+
+from enum import StrEnum
+
+
+class Role(StrEnum):
+    DIRECT = "direct_identifier"
+    QUASI = "quasi_identifier"
+    LINKAGE = "linkage_identifier"
+    DATE = "date_column"
+    KEPT = "sensitive_attribute"
+    FREE_TEXT = "free_text"
+
+
+class Technique(StrEnum):
+    SUPPRESS = "SUPPRESS"
+    GENERALIZE = "GENERALIZE"
+    PSEUDONYMIZE = "PSEUDONYMIZE"
+    DATE_SHIFT = "DATE_SHIFT"
+    KEEP = "KEEP"
+    MASK = "MASK"
+    STAND_IN = "STAND_IN"
+    ROUND = "ROUND"
+    COARSEN = "COARSEN"
+
+
+class Kind(StrEnum):
+    """What a column holds, whatever is done to it."""
+
+    NATIONAL_ID = "national_id"
+    IQAMA = "iqama"
+    GOVERNMENT_ID = "government_id"
+    NAME = "name"
+    PHONE = "phone"
+    EMAIL = "email"
+    IBAN = "iban"
+    ACCOUNT_NUMBER = "account_number"
+    CARD = "card"
+    CARD_SECRET = "card_secret"
+    ADDRESS = "address"
+    COORDINATES = "coordinates"
+    ONLINE_ID = "online_id"
+    PLATE = "plate"
+    IDENTIFIER = "identifier"
+
+    PERSON_KEY = "person_key"
+    RECORD_KEY = "record_key"
+    BUSINESS_NUMBER = "business_number"
+
+    AGE = "age"
+    YEAR = "year"
+    SEX = "sex"
+    PLACE = "place"
+    POSTAL_CODE = "postal_code"
+    NATIONALITY = "nationality"
+    MARITAL_STATUS = "marital_status"
+    EDUCATION = "education"
+    OCCUPATION = "occupation"
+    TRAIT = "trait"
+
+    DATE = "date"
+    BIRTH_DATE = "birth_date"
+
+    AMOUNT = "amount"
+    HEALTH = "health"
+    CREDIT = "credit"
+    SPECIAL = "special"
+    NUMBER = "number"
+    CATEGORY = "category"
+
+    TEXT = "text"
+
+
+TECHNIQUE_OF_ROLE = {
+    Role.DIRECT: Technique.SUPPRESS,
+    Role.QUASI: Technique.GENERALIZE,
+    Role.LINKAGE: Technique.PSEUDONYMIZE,
+    Role.DATE: Technique.DATE_SHIFT,
+    Role.KEPT: Technique.KEEP,
+    # Nothing can yet find the names in a sentence, so the whole column goes.
+    Role.FREE_TEXT: Technique.SUPPRESS,
+}
