@@ -1,0 +1,66 @@
+"""What the input shows: columns that undo another's treatment, and dates that are hard to read."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from sitr.anonymization.plan import ResolvedPlan
+from sitr.anonymization.vocabulary import Kind, Role, Technique
+from sitr.classification.cautions.caution import Caution, Fix, give_role, set_option
+from sitr.classification.profile import Profile
+from sitr.classification.relations import Relations
+from sitr.language import Text, listed
+
+_GIVES_BACK = Text(
+    "{name} is kept, and its value gives back {quasi}, which is generalized.",
+    "{name} يبقى كما هو، وقيمته تكشف {quasi} بعد تعميمه.",
+)
+_SHORT_SPAN = Text(
+    "The dates span {span} days, less than the shift of up to {most}. Trends over time will be "
+    "lost, and each person's offset can be estimated. A smaller shift keeps trends, a shift by "
+    "whole weeks keeps weekdays, and generalizing {name} releases it unshifted, under k.",
+    "تمتد التواريخ {span} يومًا، وهذا أقل من الإزاحة التي تبلغ {most}. ستضيع الاتجاهات الزمنية "
+    "ويمكن تقدير إزاحة كل شخص. الإزاحة الأصغر تحفظ الاتجاهات، والإزاحة بأسابيع كاملة تحفظ أيام "
+    "الأسبوع، وتعميم {name} ينشره بلا إزاحة ضمن k.",
+)
+_AMBIGUOUS = Text(
+    "{name} can be read day first or month first. It is read day first; the plan's date_order "
+    "settles it.",
+    "يمكن قراءة {name} باليوم أولًا أو بالشهر أولًا. يُقرأ الآن باليوم أولًا، والحقل date_order في "
+    "الخطة يحسم ذلك.",
+)
+
+
+def data_cautions(table: pl.DataFrame, plan: ResolvedPlan) -> Iterator[Caution]:
+    relations = Relations(table, plan)
+    for name, column in plan.columns.items():
+        exposed = column.technique is Technique.KEEP
+        if exposed and (quasi := relations.quasi_identifier_given_back(name)):
+            text = _GIVES_BACK.fill(name=name, quasi=quasi)
+            yield Caution("gives_back_value", text, (name, quasi), give_role(Role.QUASI, name))
+        if (exposed or name in relations.shifted) and (how := relations.offset_given_back(name)):
+            text = Text("{name}: {how}", "{name}: {how}").fill(name=name, how=how)
+            unshifted = exposed and column.kind is Kind.DATE
+            fix = give_role(Role.DATE if unshifted else Role.DIRECT, name)
+            yield Caution("gives_back_offset", text, (name,), fix)
+        read_day_first = column.date_order == "dmy" and column.role in (Role.DATE, Role.QUASI)
+        if read_day_first and len(Profile(table.get_column(name)).date_orders) > 1:
+            say = Text("read {name} month first", "اقرأ {name} بالشهر أولًا")
+            fix = set_option(say, name, date_order="mdy")
+            yield Caution("ambiguous_dates", _AMBIGUOUS.fill(name=name), (name,), fix)
+    yield from _short_span(relations, plan)
+
+
+def _short_span(relations: Relations, plan: ResolvedPlan) -> Iterator[Caution]:
+    spans = {
+        name: int(days.max() - days.min())
+        for name, calendar in relations.shifted.items()
+        if len(days := calendar["number"].drop_nulls().to_numpy())
+    }
+    short = [name for name, span in spans.items() if 0 < span < plan.max_shift_days]
+    if short:
+        span = min(spans[name] for name in short)
+        most = max(span // 12, 7 if plan.shift_weeks else 1)
+        say = Text("shift by at most {most} days", "اجعل أقصى إزاحة {most} يومًا").fill(most=most)
+        text = _SHORT_SPAN.fill(span=span, most=plan.max_shift_days, name=listed(short))
+        yield Caution("short_date_span", text, tuple(short), Fix(say, {"max_shift_days": most}))

@@ -1,0 +1,239 @@
+"""From a header and a profile to the kind of a column, with the reason."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from sitr.anonymization.hierarchies.personal import marital_ladder, sex_ladder
+from sitr.anonymization.vocabulary import Kind, Role
+from sitr.classification.headers import header_kinds, mentions
+from sitr.classification.kinds import KINDS
+from sitr.classification.profile import Profile
+from sitr.language import Text
+from sitr.saudi.countries import find_country
+from sitr.saudi.identifiers import REGISTRY_PREFIXES, compact
+from sitr.saudi.names import looks_like_name
+from sitr.saudi.places import find_place
+
+_MOST = 0.5
+# Unix times from 2010 to 2029. Citizens' IDs, which start 10 and 11, would be 2001 to 2007.
+_RECENT_SECONDS = (1_262_304_000, 1_893_456_000)
+_KEY_SHAPE = r"(?=.*\d)[\w./#-]{3,}"
+_SYSTEM_KEY = r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|[0-9a-f]{16,}|[a-z]{1,8}[-_/]?\d{4,}\S*"
+_SENTENCE = r"(?s)(\S+\s+){4,}\S+"
+
+_BY_HEADER = Text("The header indicates {what}.", "عنوان العمود يدل على {what}.")
+_BY_VALUES = Text("The values look like {what}.", "القيم تبدو {what}.")
+_BY_BOTH = Text("The header and the values indicate {what}.", "العنوان والقيم تدل على {what}.")
+_BY_PATTERN = Text("The values are {what}.", "القيم هي {what}.")
+_STRAYS = Text(
+    "{count} of its values hold an ID, phone number, email, IBAN or card number.",
+    "في {count} من قيمه رقم هوية أو هاتف أو بريد أو آيبان أو بطاقة.",
+)
+_NO_SIGN = Text(
+    "It holds {what}, with no sign of an identifier.", "يحوي {what}، ولا أثر فيه لمعرّف."
+)
+UNEXPLAINED = Text(
+    "Its values differ from person to person and nothing shows them to be safe.",
+    "تختلف قيمه من شخص لآخر ولا شيء يدل على أنها آمنة.",
+)
+
+
+class Finding(NamedTuple):
+    kind: Kind
+    because: Text
+    # A ranking of the evidence, not a measured probability.
+    confidence: float
+
+    @property
+    def role(self) -> Role:
+        return KINDS[self.kind].role
+
+
+def examine(profile: Profile) -> Finding:
+    suggested = header_kinds(profile.header)
+    hinted = next((kind for kind in suggested if _fits(kind, profile)), None)
+    finding = (
+        _dates(profile, suggested)
+        or _identifiers(profile, hinted)
+        or _from_header(profile, hinted)
+        or _from_values(profile)
+    )
+    if finding.role is Role.KEPT:
+        codes = profile.is_numeric and finding.kind in (Kind.AMOUNT, Kind.HEALTH, Kind.CREDIT)
+        if strays := profile.stray_identifiers(bare_numbers=not codes):
+            return Finding(Kind.TEXT, _STRAYS.fill(count=strays), 0.7)
+    return finding
+
+
+def _found(kind: Kind, wording: Text, confidence: float) -> Finding:
+    return Finding(kind, wording.fill(what=KINDS[kind].holds), confidence)
+
+
+def _fits(kind: Kind, profile: Profile) -> bool:
+    """Whether the values leave the header's suggestion standing."""
+    role = KINDS[kind].role
+    if not profile.filled:
+        return True
+    if profile.is_flag and role in (Role.DIRECT, Role.DATE, Role.FREE_TEXT):
+        return False
+    match kind:
+        case Kind.DATE:
+            return False
+        case Kind.AMOUNT | Kind.NUMBER:
+            return profile.share_like(r"\D{0,8}[\d.,\s]+\D{0,8}") >= _MOST
+        case Kind.NAME:
+            named = mentions(profile.header, r"\w*names?|اسم")
+            return named or (profile.share_like(_KEY_SHAPE) < _MOST and not _is_lower_code(profile))
+        case Kind.OCCUPATION | Kind.PLACE | Kind.EDUCATION:
+            # Such as the employer's share of a contribution.
+            return profile.share_like(r"[\d,]+\.\d\d") < _MOST
+        case Kind.COORDINATES:
+            return profile.share_like(r".*\d.*") >= _MOST
+    return True
+
+
+def _is_lower_code(profile: Profile) -> bool:
+    """Such as "cellular" and "telephone" under the header "contact"."""
+    few = profile.distinct <= 5 and profile.variety < 0.2
+    return profile.is_numeric or (few and not profile.share(looks_like_name))
+
+
+def _dates(profile: Profile, suggested: list[Kind]) -> Finding | None:
+    kind = Kind.BIRTH_DATE if Kind.BIRTH_DATE in suggested else Kind.DATE
+    headed = kind in suggested
+    if profile.date_share < (0.3 if headed else _MOST):
+        return None
+    if profile.is_numeric:
+        if profile.has_valid_ids:
+            return None
+        order = profile.date_orders[0]
+        # A bare number under "wait time" is no date, and neither is one under "order id".
+        if order == "excel":
+            recent = sum(15_000 < number < 60_000 for number in profile.numbers)
+            dated = mentions(profile.header, r"\w*date|dob|dt|\w*تاريخ\w*")
+            if not (dated and recent >= _MOST * len(profile.numbers)):
+                return None
+        elif not headed and (suggested or not _only_dates_fit(profile)):
+            return None
+    return _found(kind, _BY_BOTH if headed else _BY_VALUES, 0.99 if headed else 0.85)
+
+
+def _only_dates_fit(profile: Profile) -> bool:
+    if profile.date_share < 0.95:
+        return False
+    if profile.date_orders != ["unix"]:
+        return True
+    seconds = [number / 1000 if number > 1e11 else number for number in profile.numbers]
+    span = max(seconds) - min(seconds)
+    in_range = _RECENT_SECONDS[0] <= min(seconds) and max(seconds) <= _RECENT_SECONDS[1]
+    # A few IDs can fall in the range by chance, and consecutive ones span only seconds.
+    return in_range and span > 86_400 and len(seconds) >= (5 if span < 4e7 else 15)
+
+
+def _identifiers(profile: Profile, hinted: Kind | None) -> Finding | None:
+    hinted_role = KINDS[hinted].role if hinted else None
+    if hinted_role is not Role.DIRECT and not profile.has_valid_ids:
+        registered = profile.share(
+            lambda v: len(number := compact(v)) == 10 and number.startswith(REGISTRY_PREFIXES)
+        )
+        if registered > _MOST and hinted in (None, Kind.RECORD_KEY, Kind.BUSINESS_NUMBER):
+            return _found(Kind.BUSINESS_NUMBER, _BY_VALUES, 0.85)
+    if profile.pattern_share < _MOST:
+        return None
+    pattern = profile.patterns.most_common(1)[0][0]
+    kind = Kind(pattern.kind)
+    certain = pattern.distinctive or profile.has_valid_ids
+    if hinted is not kind:
+        # Citizens and residents often share a column, so its header knows best.
+        if {hinted, kind} == {Kind.NATIONAL_ID, Kind.IQAMA}:
+            return None
+        if not certain and (hinted_role is Role.DIRECT or _header_overrules(profile, hinted, kind)):
+            return None
+    because = _BY_PATTERN.fill(what=pattern.looks_like)
+    return Finding(kind, because, 0.99 if hinted is kind or profile.has_valid_ids else 0.9)
+
+
+def _header_overrules(profile: Profile, hinted: Kind | None, shape: Kind) -> bool:
+    """Keys and large amounts can share an identifier's shape. A vague header says nothing."""
+    if hinted in (Kind.PERSON_KEY, Kind.BUSINESS_NUMBER):
+        return True
+    if hinted is Kind.RECORD_KEY:
+        vague = r"^(({number}|code|field|col|column|\d+) ?)+$"
+        return not mentions(profile.header, vague) and shape is not Kind.CARD
+    if hinted is Kind.AMOUNT and shape is not Kind.CARD:
+        return profile.is_numeric and not mentions(profile.header, r"^(value|قيمه)( \d+)?$")
+    return hinted is Kind.PLACE and shape is Kind.ADDRESS and profile.variety < 0.1
+
+
+def _from_header(profile: Profile, hinted: Kind | None) -> Finding | None:
+    if hinted is None:
+        return _unreadable_date(profile) or _key_named_for_its_person(profile)
+    if hinted is Kind.BIRTH_DATE and profile.share_like(r"\d{4}(\.0)?") >= _MOST:
+        return _found(Kind.YEAR, _BY_BOTH, 0.9)
+    if KINDS[hinted].role is Role.KEPT and not profile.is_numeric:
+        if _is_prose(profile):
+            return _found(Kind.TEXT, _BY_VALUES, 0.8)
+        if profile.share(looks_like_name) >= _MOST:
+            return _found(Kind.NAME, _BY_VALUES, 0.7)
+    return _found(hinted, _BY_HEADER, 0.85)
+
+
+def _unreadable_date(profile: Profile) -> Finding | None:
+    """A month, or a date in a form that cannot be shifted, is put under k rather than kept."""
+    dated = mentions(profile.header, r"\w*date|datetime|timestamp|\w*تاريخ\w*")
+    if dated and profile.share_like(r".*\d{4}.*|.*\d[-/]\d.*") >= _MOST:
+        return _found(Kind.TRAIT, _BY_HEADER, 0.5)
+    return None
+
+
+def _key_named_for_its_person(profile: Profile) -> Finding | None:
+    is_key = not profile.is_flag and profile.share_like(r"\d+|" + _KEY_SHAPE) >= _MOST
+    if is_key and mentions(profile.header, "^({person}|{other_person})$"):
+        own = mentions(profile.header, "{person}")
+        return _found(Kind.PERSON_KEY if own else Kind.RECORD_KEY, _BY_BOTH, 0.9)
+    return None
+
+
+def _from_values(profile: Profile) -> Finding:
+    if profile.is_numeric:
+        if _is_numeric_key(profile):
+            return _found(Kind.RECORD_KEY, _BY_VALUES, 0.6)
+        return _found(Kind.NUMBER, _NO_SIGN, 0.7)
+    if profile.is_flag or not profile.filled:
+        return _found(Kind.CATEGORY, _NO_SIGN, 0.85)
+    tests: list[tuple[Kind, Callable[[str], object], float]] = [
+        (Kind.SEX, sex_ladder().climb, 0.9),
+        (Kind.PLACE, find_place, _MOST),
+        (Kind.NATIONALITY, lambda value: len(value) > 3 and find_country(value), _MOST),
+        (Kind.MARITAL_STATUS, lambda v: len(v) > 1 and marital_ladder("en").climb(v), 0.8),
+        # The list of names is short, so a fifth of the cells is strong evidence.
+        (Kind.NAME, looks_like_name, 0.2),
+    ]
+    for kind, test, needed in tests:
+        if profile.share(test) >= needed:
+            return _found(kind, _BY_VALUES, 0.8)
+    if profile.share_like(_SYSTEM_KEY) >= 0.8:
+        return _found(Kind.RECORD_KEY, _BY_VALUES, 0.7)
+    if _is_prose(profile):
+        return _found(Kind.TEXT, _BY_VALUES, 0.8)
+    clock_or_amount = profile.share_like(r"[\d:]+( ?[AP]M)?|\D{0,4}[\d.,]+ ?\D{0,5}") >= _MOST
+    several_words = profile.share_like(r"\S+(\s+\S+)+") >= _MOST
+    if profile.variety > _MOST and (several_words or profile.distinct > 8) and not clock_or_amount:
+        return Finding(Kind.IDENTIFIER, UNEXPLAINED, 0.5)
+    return _found(Kind.CATEGORY, _NO_SIGN, 0.7)
+
+
+def _is_prose(profile: Profile) -> bool:
+    """Long labels, such as the names of drugs, repeat; notes do not."""
+    return profile.variety > 0.3 and profile.share_like(_SENTENCE) >= 0.3
+
+
+def _is_numeric_key(profile: Profile) -> bool:
+    """A row counter, or long whole numbers that are all of one length."""
+    if profile.share_like(r"\d+") < 0.95:
+        return False
+    lengths = {len(value) for value in profile.sample}
+    if len(lengths) <= 2 and min(lengths) >= 7:
+        return True
+    span = max(profile.numbers) - min(profile.numbers) + 1
+    return profile.variety == 1 and profile.distinct >= 10 and span <= 1.5 * profile.distinct

@@ -1,0 +1,104 @@
+"""What a column's values look like. Nothing here is stored or shown."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
+
+import polars as pl
+
+from sitr.saudi.checksums import passes_luhn
+from sitr.saudi.dates import DateOrder, orders_that_fit, read_date, style_of
+from sitr.saudi.identifiers import PATTERNS, Pattern, compact
+from sitr.saudi.text import fold, plain
+from sitr.scrubbing.masking import holds_identifier
+from sitr.tables.cells import as_number
+
+_SAMPLED_VALUES = 300
+# Written where there is no value. They are evidence of nothing, though they are treated as text.
+_PLACEHOLDERS = ["", "لا يوجد", *"- -- ? * null none nan nat n/a na #n/a".split()]
+_FLAG_WORDS = frozenset("0 1 0.0 1.0 y n yes no true false t f unknown نعم لا".split())
+_COULD_IDENTIFY = r"@|(^|[^\d.])\d([ ,-]?\d){8}"
+_SAUDI_ID = re.compile(r"[12]\d{9}")
+
+
+class Profile:
+    def __init__(self, cells: pl.Series) -> None:
+        self.header = cells.name
+        stripped = cells.str.strip_chars()
+        self._filled = stripped.filter(~stripped.str.to_lowercase().is_in(_PLACEHOLDERS))
+        self._distinct = self._filled.unique().sort()
+        self.filled = len(self._filled)
+        self.distinct = len(self._distinct)
+
+    @cached_property
+    def sample(self) -> dict[str, int]:
+        """Values from all over the column, with how often each was met."""
+        rows = self._filled
+        if self.distinct > _SAMPLED_VALUES:
+            rows = rows.sample(_SAMPLED_VALUES, seed=0)
+        return dict(rows.alias("value").value_counts().sort("value").iter_rows())
+
+    def share(self, test: Callable[[str], object]) -> float:
+        """Of the filled cells."""
+        met = sum(rows for value, rows in self.sample.items() if test(value))
+        return met / max(sum(self.sample.values()), 1)
+
+    def share_like(self, pattern: str) -> float:
+        regex = re.compile(pattern, re.IGNORECASE)
+        return self.share(lambda value: regex.fullmatch(plain(value)))
+
+    @cached_property
+    def patterns(self) -> Counter[Pattern]:
+        """How many sampled cells fit each identifier's shape, counting each cell once."""
+        found: Counter[Pattern] = Counter()
+        for value, rows in self.sample.items():
+            if pattern := next((p for p in PATTERNS if p.matches(value)), None):
+                found[pattern] += rows
+        return found
+
+    @property
+    def pattern_share(self) -> float:
+        return self.patterns.total() / max(sum(self.sample.values()), 1)
+
+    @cached_property
+    def ten_digit_numbers(self) -> list[str]:
+        return [number for value in self.sample if _SAUDI_ID.fullmatch(number := compact(value))]
+
+    @property
+    def has_valid_ids(self) -> bool:
+        """One number in ten passes by chance, so only a column's pass rate means anything."""
+        numbers = self.ten_digit_numbers
+        return len(numbers) >= 3 and sum(map(passes_luhn, numbers)) >= 0.8 * len(numbers)
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        return [number for value in self.sample if (number := as_number(value)) is not None]
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return self.share(lambda value: as_number(value) is not None) >= 0.9
+
+    @property
+    def is_flag(self) -> bool:
+        return 0 < self.distinct <= 6 and all(fold(value) in _FLAG_WORDS for value in self.sample)
+
+    @property
+    def variety(self) -> float:
+        return self.distinct / max(self.filled, 1)
+
+    @cached_property
+    def date_orders(self) -> list[DateOrder]:
+        """Judged on the whole column, since one 13 in a million rows settles the order."""
+        orders = orders_that_fit(self.sample)
+        return orders_that_fit(self._distinct) if orders[0] in ("dmy", "mdy") else orders
+
+    @cached_property
+    def date_share(self) -> float:
+        style = style_of(self.sample, orders_that_fit(self.sample)[0])
+        return self.share(lambda value: read_date(value, style))
+
+    def stray_identifiers(self, bare_numbers: bool) -> int:
+        """How many distinct values, anywhere in the column, hold an identifier."""
+        suspects = self._distinct.filter(self._distinct.str.contains(_COULD_IDENTIFY))
+        return sum(holds_identifier(value, bare_numbers) for value in suspects)

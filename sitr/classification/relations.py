@@ -1,0 +1,134 @@
+"""Columns that undo what is done to another column."""
+
+from datetime import date
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from sitr.anonymization.people import subjects
+from sitr.anonymization.plan import ResolvedPlan
+from sitr.anonymization.vocabulary import Kind, Technique
+from sitr.classification.dependence import Codes, codes, reveals, share_varying
+from sitr.language import Text
+from sitr.saudi.dates import read_date, style_of
+
+_MOST_ROWS = 20_000
+_FEWEST_PEOPLE = 3
+
+_SAME_DATE = Text(
+    "{share:.0%} of people share one date in it, which anyone who knows that date can use to undo "
+    "the shift.",
+    "يشترك {share:.0%} من الأشخاص في تاريخ واحد فيه، ومن يعرف ذلك التاريخ يستطيع إبطال الإزاحة.",
+)
+_SAME_DAY = Text(
+    "{share:.0%} of its dates fall on the same day of the month, which gives away the shift.",
+    "تقع {share:.0%} من تواريخه في اليوم نفسه من الشهر، وهذا يكشف مقدار الإزاحة.",
+)
+_DERIVED = Text(
+    "It follows the {part} of {source} before the shift, which helps to undo it.",
+    "يتبع {part} في {source} قبل الإزاحة، وهذا يساعد على إبطالها.",
+)
+_UNSHIFTED = Text(
+    "It holds unshifted dates that match {source}, which gives away the shift.",
+    "يحوي تواريخ غير مزاحة تطابق {source}، وهذا يكشف مقدار الإزاحة.",
+)
+_PARTS = {
+    "weekday": Text("weekday", "يوم الأسبوع"),
+    "month": Text("month", "الشهر"),
+    "day": Text("day of the month", "يوم الشهر"),
+    "year": Text("year", "السنة"),
+}
+
+
+class Relations:
+    """Looks at whole people, up to a bound on rows, so that a large table stays quick."""
+
+    def __init__(self, table: pl.DataFrame, plan: ResolvedPlan) -> None:
+        who = codes(subjects(table, plan.subject))
+        rows = np.flatnonzero(who % (1 + table.height // _MOST_ROWS) == 0)
+        if len(rows) < _MOST_ROWS / 10:
+            rows = np.arange(min(table.height, _MOST_ROWS))
+        self._table, self._who, self._plan = table[rows], who[rows], plan
+        self._codes: dict[str, Codes] = {}
+        self.people = len(np.unique(self._who))
+
+    def codes(self, name: str) -> Codes:
+        if name not in self._codes:
+            self._codes[name] = codes(self._table.get_column(name))
+        return self._codes[name]
+
+    def share_varying(self, name: str) -> float:
+        return share_varying(self._who, self.codes(name))
+
+    def variety_among_people(self, name: str) -> float:
+        return len(np.unique(self.codes(name))) / self.people
+
+    def quasi_identifier_given_back(self, name: str) -> str | None:
+        """Judged on one row a person, as anything constant for a person repeats with them."""
+        given = self.codes(name)[self._first_rows]
+        others = {q: self.codes(q)[self._first_rows] for q in self._plan.quasi_identifiers}
+        # What follows from a quasi-identifier narrows it down again, and so splits its groups.
+        if any(max(reveals(given, o), reveals(o, given)) >= 0.9 for o in others.values()):
+            return max(others, key=lambda quasi: reveals(given, others[quasi]))
+        return None
+
+    def offset_given_back(self, name: str) -> Text | None:
+        """How a column lets a reader work out the shift of the dates, if it does."""
+        if name in self.shifted:
+            return self._known_date(self.shifted[name])
+        if self._plan.columns[name].kind is Kind.DATE:
+            days = self._calendar(name)["number"]
+            twins = (n for n, parts in self.shifted.items() if (parts["number"] == days).mean())
+            source = next(twins, None)
+            return _UNSHIFTED.fill(source=source) if source else None
+        values = self.codes(name)
+        for source, calendar in self.shifted.items():
+            for part, wording in _PARTS.items():
+                if part == "weekday" and self._plan.shift_weeks:
+                    continue
+                cycle = codes(calendar[part])
+                # Prices and rates follow the year without telling it.
+                if reveals(cycle, values) >= 0.98 and (
+                    part != "year" or reveals(values, cycle) >= 0.98
+                ):
+                    return _DERIVED.fill(part=wording, source=source)
+        return None
+
+    @cached_property
+    def shifted(self) -> dict[str, pl.DataFrame]:
+        """The dates that are released as dates, in parts."""
+        return {
+            name: self._calendar(name)
+            for name, column in self._plan.columns.items()
+            if column.technique is Technique.DATE_SHIFT and not column.is_quasi
+        }
+
+    @cached_property
+    def _first_rows(self) -> Codes:
+        return np.unique(self._who, return_index=True)[1]
+
+    def _calendar(self, name: str) -> pl.DataFrame:
+        cells = self._table.get_column(name)
+        style = style_of(cells.unique(), self._plan.columns[name].date_order or "dmy")
+        parts = {}
+        for cell in cells.unique():
+            if (written := read_date(cell, style)) and (ymd := written.moved(0)):
+                parts[cell] = (written.day, date.fromordinal(written.day).weekday(), *ymd)
+        schema = dict.fromkeys(("number", "weekday", "year", "month", "day"), pl.Int64)
+        return pl.DataFrame([parts.get(c, (None,) * 5) for c in cells], schema, orient="row")
+
+    def _known_date(self, calendar: pl.DataFrame) -> Text | None:
+        dated = calendar.with_columns(who=self._who).drop_nulls()
+        people = dated["who"].n_unique()
+        if people < _FEWEST_PEOPLE:
+            return None
+        holders = dated.group_by("number").agg(pl.col("who").n_unique())["who"].to_numpy().max()
+        # In a busy log everyone appears on every day, and that tells nothing.
+        commonest = dated["number"].unique_counts().to_numpy().max() / dated.height
+        if holders >= 0.8 * people and commonest >= 0.5:
+            return _SAME_DATE.fill(share=holders / people)
+        same_day = dated["day"].unique_counts().to_numpy().max() / dated.height
+        if same_day >= 0.8 and dated.height >= 10:
+            return _SAME_DAY.fill(share=same_day)
+        return None

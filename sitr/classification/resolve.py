@@ -1,0 +1,93 @@
+"""Filling in what a plan leaves out."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from sitr.anonymization.hierarchies import build_hierarchy
+from sitr.anonymization.plan import Column, Plan, ResolvedPlan
+from sitr.anonymization.vocabulary import Kind, Role, Technique
+from sitr.classification.dependence import agreement, codes
+from sitr.classification.evidence import examine
+from sitr.classification.headers import header_kinds, mentions
+from sitr.classification.profile import Profile
+from sitr.classification.subject import SUBJECT_KINDS, infer_subject
+from sitr.errors import InputError
+from sitr.tables.cells import value_counts
+
+_DESCRIBES = r"\w*desc\w*|name|label|text|title|وصف|اسم"
+
+
+def resolve(plan: Plan, table: pl.DataFrame) -> ResolvedPlan:
+    """Roles are the user's and stay as they are. Columns come out in the file's order."""
+    plan.require_columns(table.columns)
+    columns = {cells.name: _resolved(plan.columns[cells.name], cells) for cells in table}
+    subject = plan.subject if plan.names_subject else infer_subject(table, columns)
+    protect = [*plan.protect]
+    for name in plan.protect:
+        protect += _descriptions(name, table, columns)
+    return ResolvedPlan.from_dict(
+        plan.to_dict()
+        | {"columns": columns, "subject": subject, "protect": list(dict.fromkeys(protect))}
+    )
+
+
+def resolve_for_released(plan: Plan, released: pl.DataFrame) -> Plan:
+    """What measuring needs, when only the headers of the original remain."""
+    plan = plan.with_columns(
+        {
+            name: column.changed(name, kind=_kind_after_release(name, column, released))
+            for name, column in plan.columns.items()
+            if column.kind is None
+        }
+    )
+    if plan.names_subject:
+        return plan
+    gone = (
+        name
+        for name, column in plan.columns.items()
+        if column.kind in SUBJECT_KINDS and name not in released.columns
+    )
+    return plan.changed(subject=infer_subject(released, plan.columns) or next(gone, None))
+
+
+def _kind_after_release(name: str, column: Column, released: pl.DataFrame) -> Kind | None:
+    if column.role is Role.DATE:
+        return _date_kind(name)
+    if name in released.columns:
+        return examine(Profile(released.get_column(name))).kind
+    return next(iter(header_kinds(name)), None)
+
+
+def _date_kind(name: str) -> Kind:
+    return Kind.BIRTH_DATE if Kind.BIRTH_DATE in header_kinds(name) else Kind.DATE
+
+
+def _resolved(column: Column, cells: pl.Series) -> Column:
+    name = cells.name
+    if column.kind is None:
+        kind = _date_kind(name) if column.role is Role.DATE else examine(Profile(cells)).kind
+        column = column.changed(name, kind=kind)
+    dated = column.role is Role.DATE or column.kind in (Kind.DATE, Kind.BIRTH_DATE)
+    if dated and column.date_order is None:
+        column = column.changed(name, date_order=Profile(cells).date_orders[0])
+    if column.technique is Technique.ROUND and not Profile(cells).numbers:
+        raise InputError(f"{name} holds no numbers, so it cannot be rounded or top-coded.")
+    generalized = column.is_quasi or column.technique is Technique.COARSEN
+    if generalized and (column.hierarchy or column.has("level")):
+        # A ragged file or an unknown level is better refused now than after approval.
+        counts = {} if column.kind is Kind.BIRTH_DATE else value_counts(cells)
+        build_hierarchy(name, column, counts)
+    return column
+
+
+def _descriptions(name: str, table: pl.DataFrame, columns: dict[str, Column]) -> Iterator[str]:
+    """Kept columns that spell out the same thing as `name`, and so would disclose it."""
+    code = codes(table.get_column(name))
+    for other, column in columns.items():
+        if other != name and column.role is Role.KEPT:
+            label = codes(table.get_column(other))
+            share, repeats = agreement(code, label)
+            follows = share >= 0.95 and repeats >= 5 and label.max() > 0
+            if follows and (mentions(other, _DESCRIBES) or agreement(label, code)[0] >= 0.95):
+                yield other
