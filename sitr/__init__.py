@@ -1,1 +1,19 @@
 """Sitr anonymizes a table on your own machine."""
+
+from typing import TYPE_CHECKING, Any
+
+from sitr.errors import InputError, SitrError, ThresholdError
+
+if TYPE_CHECKING:
+    from sitr.api import anonymize, classify
+
+__all__ = ["InputError", "SitrError", "ThresholdError", "anonymize", "classify"]
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that the command line starts without pandas.
+    if name in ("anonymize", "classify"):
+        from sitr import api
+
+        return getattr(api, name)
+    raise AttributeError(f"module 'sitr' has no attribute {name!r}")

@@ -1,0 +1,99 @@
+"""A plan and a release in a few sentences."""
+
+from sitr.anonymization.measures import Measures
+from sitr.anonymization.pipeline import Cost
+from sitr.anonymization.plan import ResolvedPlan
+from sitr.anonymization.vocabulary import Technique
+from sitr.classification.cautions import Caution
+from sitr.classification.kinds import TECHNIQUE_NAMES
+from sitr.language import Text, joined, listed
+
+_BIRTH_DATES = Text("shifted, then generalized to years", "يُزاح ثم يُعمَّم إلى سنوات")
+_OPTIONS = {
+    "level": Text("level {}", "المستوى {}"),
+    "weight": Text("weight {:g}", "الوزن {:g}"),
+    "round_to": Text("to the nearest {:,g}", "إلى أقرب {:,g}"),
+    "top_code": Text("capped at {:,.10g}", "بحد أعلى {:,.10g}"),
+    "time_unit": Text("times cut to the {}", "الأوقات مقتطعة إلى {}"),
+    "show_last": Text("last {} shown", "تظهر آخر {} خانات"),
+}
+
+
+def treatment(plan: ResolvedPlan, name: str) -> Text:
+    column = plan.columns[name]
+    shifted_trait = column.technique is Technique.DATE_SHIFT and column.is_quasi
+    parts = [_BIRTH_DATES if shifted_trait else TECHNIQUE_NAMES[column.technique]]
+    for option, wording in _OPTIONS.items():
+        if column.has(option):
+            parts.append(Text(*(text.format(getattr(column, option)) for text in wording)))
+    if column.date_order == "mdy":
+        parts.append(Text("read month first", "يُقرأ بالشهر أولًا"))
+    if name in plan.protect:
+        parts.append(Text("protected", "محمي"))
+    return Text(", ".join(part.en for part in parts), "، ".join(part.ar for part in parts))
+
+
+def treatments(plan: ResolvedPlan) -> Text:
+    """One line for each treatment, naming its columns."""
+    columns: dict[Text, list[str]] = {}
+    for name in sorted(
+        plan.columns, key=lambda n: list(Technique).index(plan.columns[n].technique)
+    ):
+        columns.setdefault(treatment(plan, name), []).append(name)
+    return joined(
+        Text(f"- {how.en.capitalize()}: {listed(names).en}", f"- {how.ar}: {listed(names).ar}")
+        for how, names in columns.items()
+    )
+
+
+def cost_sentence(cost: Cost) -> Text:
+    return Text(
+        "{dropped:,} rows are dropped and {loss:.1%} of the quasi-identifiers' detail is lost.",
+        "يُحذف {dropped:,} من الصفوف ويضيع {loss:.1%} من تفاصيل أشباه المعرّفات.",
+    ).fill(dropped=cost.rows_dropped, loss=cost.loss)
+
+
+def measure_lines(before: Measures, after: Measures, cost: Cost) -> Text:
+    lines = [
+        Text("- Rows: {a.rows:,} of {b.rows:,}", "- الصفوف: {a.rows:,} من {b.rows:,}"),
+        Text("- People: {a.people:,} of {b.people:,}", "- الأشخاص: {a.people:,} من {b.people:,}"),
+    ]
+    if after.k is None:
+        lines.append(Text("- k: none, as there is no quasi-identifier", "- k: لا يوجد شبه معرّف"))
+    else:
+        lines += [
+            Text("- k: {a.k} (was {b.k})", "- قيمة k: {a.k} (كانت {b.k})"),
+            Text(
+                "- Unique people: {a.unique_people:,} (was {b.unique_people:,})",
+                "- الأشخاص الفريدون: {a.unique_people:,} (كانوا {b.unique_people:,})",
+            ),
+            Text(
+                "- Risk of re-identification: highest {a.highest_risk:.0%}, average "
+                "{a.average_risk:.1%} (was {b.highest_risk:.0%} and {b.average_risk:.1%})",
+                "- خطر إعادة التعرف: الأعلى {a.highest_risk:.0%} والمتوسط {a.average_risk:.1%} "
+                "(كانا {b.highest_risk:.0%} و{b.average_risk:.1%})",
+            ),
+            Text("- Detail lost: {losses}", "- التفاصيل الضائعة: {losses}"),
+        ]
+    if after.t is not None:
+        lines.append(
+            Text(
+                "- Protected columns: l = {a.l}, t = {a.t:.3f} (was {b.l} and {b.t:.3f})",
+                "- الأعمدة المحمية: l = {a.l}، t = {a.t:.3f} (كانا {b.l} و{b.t:.3f})",
+            )
+        )
+    if cost.levels:
+        lines.append(Text("- Levels: {levels}", "- المستويات: {levels}"))
+    return joined(lines).fill(
+        a=after,
+        b=before,
+        losses=listed(f"{name} {loss:.0%}" for name, loss in cost.loss_by_column.items()),
+        levels=listed(f"{name} ({level})" for name, level in (cost.levels or {}).items()),
+    )
+
+
+def caution_line(caution: Caution) -> Text:
+    if caution.fix is None:
+        return Text("- {text}", "- {text}").fill(text=caution.text)
+    wording = Text("- {text} To change that, say “{say}”.", "- {text} لتغيير ذلك اكتب «{say}».")
+    return wording.fill(text=caution.text, say=caution.fix.say)
