@@ -1,1 +1,25 @@
-"""What the model may call."""
+"""What the model may call. The page's buttons call the same."""
+
+from typing import Any
+
+from sitr.tools import (
+    classify_columns,
+    execute_pipeline,
+    preview_release,
+    query_regulations,
+    update_classification,
+    update_thresholds,
+)
+from sitr.tools.tool import Tool
+
+TOOLS: dict[str, Tool[Any]] = {
+    module.TOOL.name: module.TOOL
+    for module in (
+        classify_columns,
+        update_classification,
+        update_thresholds,
+        query_regulations,
+        preview_release,
+        execute_pipeline,
+    )
+}

@@ -1,0 +1,52 @@
+"""The gate. Only code decides that a message approves, and only from a closed list of words."""
+
+import re
+
+from sitr.saudi.text import fold
+
+_OBJECT = (
+    r"(it|this|that|(the|this|your) (plan|proposal|release|pipeline|run|anonymi[sz]ation"
+    r"|file|data|table))"
+)
+_APPROVES = (
+    r"yes|yeah|yep|yup|approved|confirmed|agreed|go ahead( and)?|go for it|lgtm|do it|lets go",
+    rf"(i |we )?(hereby )?(approve|confirm|accept)( of)?( {_OBJECT})?|(i|we) agree",
+    r"(lets |you (can|may) )?(proceed|execute|run|start|anonymi[sz]e|go ahead)"
+    rf"(( with)? {_OBJECT})?",
+    rf"lets do (it|this)|{_OBJECT} is approved|plan approved|you have my approval",
+    r"نعم|اجل|ايوه|ايوا|موافق|موافقه|اوافق|وافقت|معتمد|معتمده|تمت الموافقه|تم الاعتماد",
+    r"(انا )?(موافق|موافقه|اوافق)( عليها| علي (الخطه|المقترح|التنفيذ))?",
+    r"[وف]?(اعتمد|نفذ|شغل|ابدا|تابع|استمر|كمل|اكمل)ي?(ها|ه)?( (الخطه|التنفيذ|بالتنفيذ|المقترح))?",
+    r"توكلي? علي الله",
+)
+# Harmless beside an approval, and no approval on their own: "ok, thanks" only acknowledges.
+_COURTESIES = (
+    r"please|pls|ok|okay|sure|alright|all right|great|good|perfect|fine|thanks|thank you|now",
+    r"((it|this|that|the plan|everything) )?(looks|sounds) (good|fine|great|right)( to me)?",
+    r"all good|as is|as proposed",
+    r"تمام|طيب|حسنا|ممتاز|زين|اوكي|اكيد|شكرا|لو سمحت|من فضلك|رجاء|الان|الحين|يلا|يالله|خلاص|اي",
+)
+_APPROVAL, _COURTESY = (
+    re.compile(rf"(?:{'|'.join(phrases)})") for phrases in (_APPROVES, _COURTESIES)
+)
+# Question marks, quotes, digits, emoji and a trailing "..." are all outside this.
+_PLAIN = re.compile(r"(?:[^\W\d_]|[\s,،!]|(?<!\.)\.(?!\.))+")
+_MOST_WORDS = 14
+
+
+def is_plain_approval(message: str) -> bool:
+    """Whether the whole message is approval and courtesy, with not one word more."""
+    text = re.sub(r"\blet['’]s\b", "lets", fold(message))
+    words = re.findall(r"\w+", text)
+    if not _PLAIN.fullmatch(text) or len(words) > _MOST_WORDS or words[-1:] == ["and"]:
+        return False
+    # approving[n]: the first n words are known phrases, and whether one of them approves.
+    approving: dict[int, bool] = {0: False}
+    for end in range(1, len(words) + 1):
+        for start in [start for start in approving if start < end]:
+            phrase = " ".join(words[start:end])
+            if _APPROVAL.fullmatch(phrase):
+                approving[end] = True
+            elif _COURTESY.fullmatch(phrase):
+                approving[end] = approving.get(end, False) or approving[start]
+    return approving.get(len(words), False)

@@ -1,0 +1,62 @@
+"""What the agent says around the tools' own results."""
+
+from sitr.language import Text
+
+ASK_RECIPIENT = Text(
+    "Who will receive the file, and why? You need not answer. If you say “it is for …”, the "
+    "pseudonyms will be that recipient's alone.",
+    "من سيستلم الملف، ولأي غرض؟ الإجابة اختيارية. إن كتبت «المستلم: …» صارت الرموز خاصة بذلك "
+    "المستلم وحده.",
+)
+INVITE = Text(
+    "Ask me why, tell me what to change, or say “yes, proceed” to write the file.",
+    "اسألني عن السبب، أو اذكر ما تريد تغييره، أو اكتب «نعم، نفّذ» لإنشاء الملف.",
+)
+ASK_AGAIN = Text(
+    "Nothing has run yet. Say “yes, proceed” if you approve the plan as it now stands.",
+    "لم يُنفَّذ شيء بعد. اكتب «نعم، نفّذ» إن كنت توافق على الخطة بصورتها الحالية.",
+)
+NOT_APPROVAL = Text(
+    "I have not run anything, because that was not a plain approval. To write the file, say "
+    "“yes, proceed” or press Approve.",
+    "لم أنفّذ شيئًا لأن الرسالة ليست موافقة صريحة. لإنشاء الملف اكتب «نعم، نفّذ» أو اضغط زر الموافقة.",
+)
+PLAN_MOVED = Text(
+    "The plan has changed since you last saw it, so I have not run it. It now stands as follows.",
+    "تغيّرت الخطة منذ آخر مرة اطّلعت عليها فلم أنفّذها. وهي الآن كما يلي.",
+)
+ALREADY_RELEASED = Text(
+    "This plan has already run, and its file is ready. Change the plan to make another.",
+    "نُفِّذت هذه الخطة من قبل وملفها جاهز. غيّر الخطة لإنشاء ملف آخر.",
+)
+HELP = Text(
+    "I have changed nothing. You can say “set k to 10”, “remove {column}”, “why is {column} "
+    "treated this way?”, “preview”, or “yes, proceed”.",
+    "لم أغيّر شيئًا. يمكنك أن تكتب «اجعل k = 10» أو «احذف {column}» أو «لماذا يُعامل {column} هكذا؟» "
+    "أو «معاينة» أو «نعم، نفّذ».",
+)
+UNCLEAR = Text(
+    "There is a part of that I am not sure of, so I have not acted on it. Name the column and say "
+    "what to do: remove, generalize, pseudonymize, shift or keep. The columns are: {columns}.",
+    "في طلبك جزء لم يتضح لي فلم أنفّذه. اذكر العمود وما تريده له: احذف أو عمّم أو رمّز أو أزح أو "
+    "أبقِ. الأعمدة هي: {columns}.",
+)
+TOO_LONG = Text(
+    "That message is too long for me. Please say it in under {limit:,} characters.",
+    "الرسالة أطول مما أستطيع قراءته. اختصرها إلى أقل من {limit:,} حرف.",
+)
+REFUSED = Text("I could not do that. {error}", "تعذّر ذلك. {error}")
+RUN_FAILED = Text("No file was written. {error}", "لم يُكتب أي ملف. {error}")
+CANNOT_RUN = Text(
+    "As it stands this plan cannot run. {error}", "لا يمكن تنفيذ الخطة بحالها. {error}"
+)
+MODEL_FAILED = Text(
+    "The language model failed, and the plan is unchanged. Try again, or restart with --model "
+    "none; approving still works. {error}",
+    "تعطّل النموذج اللغوي والخطة لم تتغير. أعد المحاولة أو شغّل ستر مع --model none، والموافقة ما "
+    "زالت تعمل. {error}",
+)
+TRIAL = Text(
+    "At k = {k}, a quick trial shows that {cost}", "عند k = {k} تُظهر تجربة سريعة ما يلي: {cost}"
+)
+CAUTIONS = Text("Before you approve:", "قبل أن توافق:")

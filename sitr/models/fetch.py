@@ -1,0 +1,94 @@
+"""From what `--model` says to a folder of weights on this machine."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+from sitr.errors import InputError
+from sitr.models.hardware import free_gibibytes, number_type
+
+NO_MODEL = "none"
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+SMALLER_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+# The default model's peak while loading, with room for a table.
+_NEEDED_GIBIBYTES = {"bfloat16": 5.0, "float32": 11.0}
+# Never pickled weights or code: a model must not be able to run anything.
+_FILES = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
+_CURE = (
+    "Copy the model's files from a machine with a network and give their folder with "
+    "--model FOLDER, or use --model none: the proposal, the buttons and plain commands work "
+    "without a model."
+)
+
+Tell = Callable[[str], None]
+
+
+def model_folder(choice: str | None, tell: Tell) -> Path | None:
+    """None for no model. A hub model is downloaded once, and not looked up again."""
+    if choice is not None and choice.lower() == NO_MODEL:
+        return None
+    name = choice or default_model(tell)
+    if "://" in name or name.lower().endswith(".gguf"):
+        raise InputError(
+            "Sitr cannot use a model server or a GGUF file. Give --model a Hugging Face name, "
+            "a folder of safetensors weights, or none."
+        )
+    folder = Path(name).expanduser()
+    if not folder.exists() and not name.startswith((".", "/", "~")):
+        return _cached(name) or _download(name, tell)
+    if not _is_complete(folder):
+        raise InputError(
+            f"{folder} is not a model folder: it needs config.json, the tokenizer's files and "
+            f"safetensors weights. {_CURE}"
+        )
+    return folder
+
+
+def default_model(tell: Tell) -> str:
+    needed, free = _NEEDED_GIBIBYTES[number_type()], free_gibibytes()
+    if free >= needed:
+        return DEFAULT_MODEL
+    tell(
+        f"{DEFAULT_MODEL} needs {needed:.0f} GiB of memory and {free:.1f} GiB is free, so Sitr is "
+        f"using the smaller {SMALLER_MODEL}. It understands less; the guarantees are the same."
+    )
+    return SMALLER_MODEL
+
+
+def _cached(name: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        config = try_to_load_from_cache(name, "config.json")
+    except ValueError:
+        return None
+    folder = Path(config).parent if isinstance(config, str) else None
+    return folder if folder and _is_complete(folder) else None
+
+
+def _download(name: str, tell: Tell) -> Path:
+    from huggingface_hub import snapshot_download
+
+    tell(f"Downloading {name} from Hugging Face, once. None of your data is sent.")
+    missing = f"The model {name} is not on this machine and could not be downloaded"
+    try:
+        folder = Path(snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["*/*"]))
+    # The client raises its HTTP library's errors as well as its own.
+    except Exception as error:
+        raise InputError(
+            f"{missing} ({type(error).__name__}). Check its name and the network. {_CURE}"
+        ) from error
+    if not _is_complete(folder):
+        raise InputError(f"{missing} whole, with safetensors weights. {_CURE}")
+    return folder
+
+
+def _is_complete(folder: Path) -> bool:
+    """A download that was cut short leaves the small files and not the weights."""
+    needed = {"config.json", "tokenizer_config.json", "tokenizer.json"}
+    try:
+        index = json.loads((folder / "model.safetensors.index.json").read_bytes())
+        needed.update(index["weight_map"].values())
+    except (OSError, ValueError, KeyError):
+        needed.add("model.safetensors")
+    return all((folder / name).is_file() for name in needed)

@@ -1,0 +1,58 @@
+"""Write the release, if the user has approved this very plan."""
+
+import secrets
+from contextlib import suppress
+from typing import Literal
+
+from sitr.anonymization.plan import Frozen
+from sitr.errors import InputError
+from sitr.language import Text, joined
+from sitr.release import Destination, release
+from sitr.report.record import STILL_PERSONAL
+from sitr.report.summary import caution_line, measure_lines
+from sitr.store.home import private_folder
+from sitr.tools.tool import Outcome, Tool, Workspace
+
+_DONE = Text(
+    "Done. I wrote {name}, read it back and measured it:",
+    "تم. كتبت {name} ثم أعدت قراءته وقياسه:",
+)
+_TOLD_AGAIN = ("identifier_kept", "free_text_dropped", "rows_lost", "repeat_release")
+
+
+class Arguments(Frozen):
+    confirmed: Literal[True]
+
+
+def run(workspace: Workspace, arguments: Arguments) -> Outcome:
+    # `confirmed` is only the caller's word for it.
+    if workspace.approved != workspace.plan.digest:
+        raise InputError("The user has not approved this plan, so nothing was run.")
+    folder = private_folder(private_folder(workspace.folder) / secrets.token_hex(4))
+    stem = workspace.source.path.stem[:80]
+    destination = Destination(
+        folder / f"{stem}_anonymized.csv",
+        folder / f"{stem}_report.json",
+        folder / f"{stem}_plan.json",
+    )
+    try:
+        report = release(workspace.source, workspace.plan, workspace.key, destination)
+    finally:
+        # Succeeds only on the empty folder of a failed run.
+        with suppress(OSError):
+            folder.rmdir()
+    lines = [
+        _DONE.fill(name=destination.output.name),
+        measure_lines(report.before, report.after, report.draft.cost),
+        *(caution_line(caution) for caution in report.cautions if caution.code in _TOLD_AGAIN),
+        STILL_PERSONAL,
+    ]
+    return Outcome(joined(lines), released=destination)
+
+
+TOOL = Tool(
+    "execute_pipeline",
+    "Write the anonymized file. Only when the user has approved the plan.",
+    Arguments,
+    run,
+)

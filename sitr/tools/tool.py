@@ -1,0 +1,68 @@
+"""What every tool is given and gives back."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from pydantic import ValidationError
+
+from sitr.anonymization.keys import Key
+from sitr.anonymization.plan import Frozen, ResolvedPlan, explained
+from sitr.errors import InputError
+from sitr.language import Text
+from sitr.release import Destination, Source
+
+
+@dataclass(frozen=True)
+class Workspace:
+    source: Source
+    key: Key
+    # Where this conversation's releases go.
+    folder: Path
+    current_plan: ResolvedPlan | None = None
+    reasons: Mapping[str, Text] = field(default_factory=dict)
+    # The digest of the plan that the user has just approved. Only the gate sets it.
+    approved: str | None = None
+
+    @property
+    def plan(self) -> ResolvedPlan:
+        if self.current_plan is None:
+            raise InputError("There is no plan yet. Call classify_columns first.")
+        return self.current_plan
+
+    def require_columns(self, names: Iterable[str]) -> None:
+        columns = self.source.table.columns
+        if unknown := [name for name in names if name not in columns]:
+            raise InputError(
+                f"The file has no column {', '.join(unknown)}. Its columns are: "
+                f"{', '.join(columns)}."
+            )
+
+
+@dataclass(frozen=True)
+class Outcome:
+    text: Text
+    plan: ResolvedPlan | None = None
+    reasons: Mapping[str, Text] = field(default_factory=dict)
+    released: Destination | None = None
+
+
+Arguments = TypeVar("Arguments", bound=Frozen)
+
+
+@dataclass(frozen=True)
+class Tool(Generic[Arguments]):
+    name: str
+    description: str
+    arguments: type[Arguments]
+    run: Callable[[Workspace, Arguments], Outcome]
+
+    def parse(self, given: Mapping[str, Any]) -> Arguments:
+        try:
+            return self.arguments.model_validate(given)
+        except ValidationError as error:
+            raise InputError(explained(error)) from None
+
+    def __call__(self, workspace: Workspace, given: Mapping[str, Any]) -> Outcome:
+        return self.run(workspace, self.parse(given))

@@ -1,0 +1,75 @@
+"""Change what is done to some columns."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from sitr.anonymization.plan import OPTION_ROLES, Amount, Frozen, LastDigits, Positive
+from sitr.anonymization.vocabulary import Role
+from sitr.classification.propose import Proposal, with_choices
+from sitr.language import Text, joined
+from sitr.regulations.cite import cited
+from sitr.report.summary import treatment
+from sitr.saudi.dates import DateOrder, TimeUnit
+from sitr.tools.tool import Outcome, Tool, Workspace
+
+UNPINNED = "any"
+_CHANGED = Text("{name} is now {now} (it was {was}).", "{name}: {now} (وكان: {was}).")
+_UNCHANGED = Text("{name} is already {now}.", "{name}: {now} أصلًا.")
+
+
+class Arguments(Frozen):
+    columns: Annotated[tuple[str, ...], Field(min_length=1)]
+    role: Role | None = None
+    level: str | None = None
+    weight: Positive | None = None
+    round_to: Positive | None = None
+    top_code: Amount | None = None
+    time_unit: TimeUnit | None = None
+    show_last: LastDigits | None = None
+    stand_in: bool | None = None
+    date_order: DateOrder | None = None
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if len(self.model_dump(exclude_none=True)) == 1:
+            raise ValueError(f"role is required; one of {', '.join(Role)}")
+        return self
+
+
+def run(workspace: Workspace, arguments: Arguments) -> Outcome:
+    workspace.require_columns(arguments.columns)
+    before = workspace.plan
+    choices = {name: _choice(arguments, before.columns[name].role) for name in arguments.columns}
+    proposal = with_choices(
+        Proposal(before, dict(workspace.reasons)), workspace.source.table, choices
+    )
+    plan = cited(proposal.plan)
+    lines = []
+    for name in arguments.columns:
+        was, now = treatment(before, name), treatment(plan, name)
+        lines.append((_UNCHANGED if was == now else _CHANGED).fill(name=name, was=was, now=now))
+    return Outcome(joined(lines), plan, proposal.reasons)
+
+
+def _choice(arguments: Arguments, role: Role) -> dict[str, Any]:
+    """The column's new fields. Asking for a mask or a level implies the role that has one."""
+    fields = arguments.model_dump(exclude_none=True, exclude={"columns"})
+    if fields.get("level") == UNPINNED:
+        fields["level"] = None
+    if arguments.role is not None:
+        # "Keep it" and "remove it" mean just that, even after rounding or masking.
+        return dict.fromkeys(OPTION_ROLES) | {"stand_in": False} | fields
+    if arguments.show_last or arguments.stand_in:
+        return {"role": Role.DIRECT, "show_last": None, "stand_in": False} | fields
+    if arguments.weight and role is Role.KEPT:
+        return {"role": Role.QUASI} | fields
+    return fields
+
+
+TOOL = Tool(
+    "update_classification",
+    "Change the role or the treatment of columns.",
+    Arguments,
+    run,
+)

@@ -1,0 +1,100 @@
+"""Change the thresholds, and the other settings that hold for the whole release."""
+
+from typing import Any, Self
+
+from pydantic import model_validator
+
+from sitr.anonymization.plan import (
+    Frozen,
+    GroupSize,
+    Recoding,
+    ResolvedPlan,
+    Risk,
+    Share,
+    ShiftDays,
+    Thresholds,
+)
+from sitr.anonymization.vocabulary import Role
+from sitr.classification.resolve import resolve
+from sitr.errors import InputError
+from sitr.language import Text, joined
+from sitr.tools.tool import Outcome, Tool, Workspace
+
+_CHANGED = Text("{name} is now {now} (it was {was}).", "أصبح {name} = {now} (وكان {was}).")
+_UNCHANGED = Text("{name} is already {now}.", "{name} = {now} أصلًا.")
+_NOTES = {
+    "scope": Text(
+        "Pseudonyms and date shifts will match only those of files released under this same scope.",
+        "لن تتطابق الرموز وإزاحات التواريخ إلا مع الملفات الصادرة بهذا النطاق نفسه.",
+    ),
+    "recoding": Text(
+        "Local recoding keeps more detail. Global recoding suits a release that recurs: the saved "
+        "plan pins its levels, so that a person is generalized the same way in every file.",
+        "التعميم المحلي يحفظ تفاصيل أكثر، والتعميم الشامل يناسب الإصدار المتكرر: فالخطة المحفوظة "
+        "تثبّت مستوياته، فيُعمَّم الشخص بالطريقة نفسها في كل ملف.",
+    ),
+}
+
+
+class Arguments(Frozen):
+    """A field that is left out stays as it is. Null turns off l, t, max_risk or the subject."""
+
+    k: GroupSize = 5
+    l: GroupSize | None = None
+    t: Share | None = None
+    max_suppression: Share = 0.05
+    max_risk: Risk | None = None
+    protect: tuple[str, ...] = ()
+    unprotect: tuple[str, ...] = ()
+    subject: str | None = None
+    recoding: Recoding = "local"
+    scope: str = ""
+    keep_order: bool = False
+    max_shift_days: ShiftDays = 365
+    shift_weeks: bool = False
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if not self.model_fields_set:
+            raise ValueError(f"one of these is required: {', '.join(type(self).model_fields)}")
+        return self
+
+
+def run(workspace: Workspace, arguments: Arguments) -> Outcome:
+    before, fields = workspace.plan, arguments.model_dump(exclude_unset=True)
+    workspace.require_columns(
+        filter(None, (*arguments.protect, *arguments.unprotect, arguments.subject))
+    )
+    for name in arguments.protect:
+        if before.columns[name].role is not Role.KEPT:
+            raise InputError(
+                f"l and t protect kept columns, and {name} is not kept. Keep it first."
+            )
+    if fields.pop("unprotect", None) or arguments.protect:
+        protect = (*before.protect, *arguments.protect)
+        fields["protect"] = [name for name in protect if name not in arguments.unprotect]
+    thresholds = {name: fields.pop(name) for name in Thresholds.model_fields if name in fields}
+    plan = resolve(before.with_thresholds(**thresholds).changed(**fields), workspace.source.table)
+    lines = []
+    for name in (*thresholds, *fields):
+        was, now = _shown(before, name), _shown(plan, name)
+        lines.append((_UNCHANGED if was == now else _CHANGED).fill(name=name, was=was, now=now))
+    return Outcome(joined(lines + [_NOTES[name] for name in fields if name in _NOTES]), plan)
+
+
+def _shown(plan: ResolvedPlan, name: str) -> Text:
+    value: Any = getattr(plan.thresholds if name in Thresholds.model_fields else plan, name)
+    if value is True:
+        return Text("on", "مفعّل")
+    if value is None or value is False or value in ("", ()):
+        return Text("not set", "غير محدد")
+    text = ", ".join(value) if isinstance(value, tuple) else str(value)
+    return Text(text, text)
+
+
+TOOL = Tool(
+    "update_thresholds",
+    "Change k, l, t or another setting of the whole release.",
+    Arguments,
+    run,
+)
