@@ -1,0 +1,3 @@
+from sitr.ui.cli import main
+
+main()

@@ -1,0 +1,55 @@
+"""The agent in a terminal."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from sitr.agent.conversation import Agent, Turn, start_model
+from sitr.agent.state import Phase
+from sitr.agent.workspaces import read_source
+from sitr.ui.terminal import show, tell
+
+
+def chat(file: Path, model_choice: str | None, as_json: bool) -> int:
+    """Returns the exit status."""
+    # A bad file is refused before gigabytes are downloaded.
+    read_source(file.resolve())
+    model = start_model(model_choice, tell)
+    with closing(Agent(model)) as agent:
+        turn = agent.start(file)
+        _print(turn, as_json)
+        if model:
+            tell("Loading the language model…")
+            model.wait()
+        for message in _messages() if turn.plan else ():
+            turn = agent.send(turn.conversation, message)
+            _print(turn, as_json)
+    if turn.status:
+        tell(
+            turn.reply
+            if turn.phase is Phase.FAILED
+            else "The plan cannot run; no file was written."
+        )
+    return turn.status
+
+
+def _messages() -> Iterator[str]:
+    while True:
+        if sys.stdin.isatty():
+            print("> ", end="", file=sys.stderr, flush=True)
+        line = sys.stdin.readline()
+        if not line:
+            return
+        if line.strip():
+            yield line.strip()
+
+
+def _print(turn: Turn, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(turn.to_dict()), flush=True)
+        return
+    show(f"[{turn.phase}]\n{turn.reply}\n")
+    if turn.released and turn.phase is Phase.COMPLETED:
+        show("".join(f"{what}: {path}\n" for what, path in turn.released.items()))

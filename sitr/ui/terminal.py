@@ -1,0 +1,28 @@
+"""Text in and out of a terminal."""
+
+import io
+import re
+import sys
+
+# A header must not be able to move the cursor or recolour the screen.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def use_utf8() -> None:
+    """Whatever the locale says, since plans and messages hold Arabic."""
+    for stream, encoding in (
+        (sys.stdin, "utf-8-sig"),
+        (sys.stdout, "utf-8"),
+        (sys.stderr, "utf-8"),
+    ):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="replace")
+
+
+def show(text: str) -> None:
+    print(_CONTROL.sub(" ", text), flush=True)
+
+
+def tell(text: str) -> None:
+    """Progress, warnings and errors, which stay out of what a program reads."""
+    print(_CONTROL.sub(" ", text), file=sys.stderr, flush=True)

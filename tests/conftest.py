@@ -1,0 +1,44 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.load_profile("seeded")
+
+TEST_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+@pytest.fixture(autouse=True)
+def sitr_home(tmp_path, monkeypatch):
+    """No test may touch the user's own key or conversations."""
+    monkeypatch.setenv("SITR_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("SITR_MODEL", raising=False)
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def real_model() -> Path:
+    from sitr.errors import InputError
+    from sitr.models.fetch import model_folder
+
+    try:
+        return model_folder(os.environ.get("SITR_TEST_MODEL", TEST_MODEL), print)
+    except InputError as error:
+        pytest.skip(str(error))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("SITR_FAIL_ON_SKIP"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipping is not allowed here: {report.longrepr}"
+    return report

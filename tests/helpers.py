@@ -1,0 +1,71 @@
+"""Small tables and plans, and a count of k that owes nothing to Sitr."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import polars as pl
+
+from sitr.anonymization.keys import Key
+from sitr.anonymization.plan import Plan
+from sitr.classification.resolve import resolve
+from sitr.release import Destination, Source, rehearse, release
+from sitr.tables.read import parse_table
+
+SAMPLES = Path(__file__).parent.parent / "evals" / "data"
+FRAUD = SAMPLES / "fraud_detection.csv"
+KEY = Key(bytes(range(32)))
+OTHER_KEY = Key(bytes(range(1, 33)))
+
+DIRECT = "direct_identifier"
+QUASI = "quasi_identifier"
+LINKAGE = "linkage_identifier"
+DATE = "date_column"
+KEPT = "sensitive_attribute"
+
+
+def table(text):
+    """From CSV text in which " / " separates the rows."""
+    return parse_table(text.replace(" / ", "\n").encode(), "test.csv")
+
+
+def columns(**cells):
+    return pl.DataFrame({name: [str(cell) for cell in values] for name, values in cells.items()})
+
+
+def plan_fields(roles, k=5, thresholds=(), **settings):
+    fields = {name: {"role": r} if isinstance(r, str) else r for name, r in roles.items()}
+    return {"columns": fields, "thresholds": {"k": k, **dict(thresholds)}} | settings
+
+
+def planned(data, roles, **settings):
+    return resolve(Plan.from_dict(plan_fields(roles, **{"keep_order": True} | settings)), data)
+
+
+def rehearsed(data, roles, key=KEY, **settings):
+    return rehearse(data, planned(data, roles, **settings), key)
+
+
+def treated(data, roles, key=KEY, **settings):
+    """The released cells, by column."""
+    return rehearsed(data, roles, key, **settings).draft.table.to_dict(as_series=False)
+
+
+def released(data, plan, output, key=KEY):
+    return release(Source(Path("test.csv"), "", data), plan, key, Destination(output))
+
+
+def read_csv(path):
+    return pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8-sig")
+
+
+def smallest_group(frame, quasi, subject):
+    return frame.groupby(quasi)[subject].nunique().min()
+
+
+def sitr(*arguments, stdin="", env=None):
+    command = [sys.executable, "-m", "sitr", *map(str, arguments)]
+    return subprocess.run(
+        command, input=stdin, capture_output=True, encoding="utf-8", env=env, check=False
+    )
