@@ -76,14 +76,16 @@ def first_members(labels: Ints, count: int) -> Ints:
 
 def running_sums(labels: Ints, weights: Floats) -> Floats:
     """Cumulative sums of non-negative weights that restart with each run of equal labels."""
-    totals = weights.cumsum()
+    totals: Floats = weights.cumsum()
     before = np.where(run_heads(labels), totals - weights, 0.0)
-    return totals - np.maximum.accumulate(before)
+    totals -= np.maximum.accumulate(before)
+    return totals
 
 
 def ranges(begins: Ints, lengths: Ints) -> Ints:
     """The indices of several slices, one slice after another."""
-    return np.arange(lengths.sum()) + np.repeat(begins - lengths.cumsum() + lengths, lengths)
+    shifts: Ints = np.repeat(begins - lengths.cumsum() + lengths, lengths)
+    return shifts + np.arange(len(shifts))
 
 
 def places(labels: Ints, *keys: Ints | Floats | Flags) -> Ints:

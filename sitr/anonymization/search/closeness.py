@@ -6,6 +6,8 @@ from sitr.anonymization.search.arrays import run_heads, running_sums, sums
 from sitr.anonymization.search.problem import Flags, Floats, Ints
 from sitr.anonymization.search.tally import Holdings, Tally
 
+_ROUNDING = 1e-9
+
 
 def distribution(tally: Tally, held: Holdings, included: Flags) -> Floats:
     """[value] -> its share among the included sets, whose nameless together weigh 1."""
@@ -46,7 +48,7 @@ class Reference:
             return np.zeros(count)
         # At best, everyone removed holds only values that the group has too much of.
         excess = np.maximum(share - self._whole[held.value], 0.0)
-        overshoot = sums(held.owner, excess, count) - t - 1e-9
+        overshoot = sums(held.owner, excess, count) - t - _ROUNDING
         scarce = sums(held.owner, share * (excess == 0), count)
         return np.divide(overshoot, overshoot + scarce, out=np.zeros(count), where=overshoot > 0)
 

@@ -21,7 +21,8 @@ _IMPROVING_WORK = 2_400_000
 _MOST_SHAPES = 2_000
 _MOST_MENDING_SHAPES = 500
 _FEWEST_SHAPES = 100
-_MOST_ROUNDS = 60
+_SHAPES_PER_ROOT_UNIT = 25
+_FEWEST_ROUNDS, _MOST_ROUNDS = 4, 60
 _FEWEST_PRICED_UNITS = 100
 _STAR_PENALTY = 0.5
 
@@ -49,7 +50,8 @@ def fine_groups(
             best = groups
 
     units = coarse.units
-    rounds = int(effort * min(_IMPROVING_WORK / units.size, _MOST_ROUNDS, len(units) / 2))
+    useful = min(_FEWEST_ROUNDS + len(units) // 2, _MOST_ROUNDS)
+    rounds = int(effort * min(_IMPROVING_WORK / units.size, useful))
     best = improve(best, thresholds, rounds, random)
     if best.lost_rows > thresholds.max_dropped_rows:
         # Some loss is worth paying for a release that stays within the user's limit.
@@ -71,8 +73,8 @@ def _starts(
     affordable = int(effort * min(most_shapes, most_shapes * _FULLY_SWEPT_SIZE / units.size))
     if affordable < _FEWEST_SHAPES:
         return
-    # A small table has few groups, and so little use for many shapes.
-    useful = max(_FEWEST_SHAPES, len(units) // 3)
+    # A smaller table has fewer groups, and so less use for many shapes.
+    useful = int(_SHAPES_PER_ROOT_UNIT * len(units) ** 0.5)
     shapes = likely_shapes(coarse, thresholds.k, min(affordable, useful), random)
     swept = _complete(coarse, sweep(units, coarse.members, shapes, thresholds), thresholds, random)
     yield swept

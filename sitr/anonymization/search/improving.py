@@ -9,7 +9,9 @@ from sitr.anonymization.search.splitting import split
 from sitr.anonymization.search.thresholds import Thresholds
 from sitr.anonymization.search.units import MIXED, NO_PRECISION
 
-_ROUNDS_PER_REGROUPING = 15
+# Regrouping costs several rounds of exchanges, which a small table can afford more often.
+_UNITS_PER_ROUND_BETWEEN = 200
+_FEWEST_ROUNDS_BETWEEN, _MOST_ROUNDS_BETWEEN = 2, 14
 # Early rounds accept changes that lose about this share of a row's mean loss, to escape a rut.
 _TOLERATED_SHARE = 0.1
 _EXCHANGES_JUDGED = 6
@@ -28,12 +30,14 @@ def improve(
         return float(_worth(candidate.precision, candidate.rows, star_penalty).sum())
 
     best = partition
+    between = len(partition.units) // _UNITS_PER_ROUND_BETWEEN
+    period = 1 + min(max(between, _FEWEST_ROUNDS_BETWEEN), _MOST_ROUNDS_BETWEEN)
     mean_loss = max(1 - partition.precision.mean(), 0.0) * partition.units.rows.mean()
     for done in range(rounds):
         cooling = max(1 - 1.5 * done / rounds, 0.0)
         tolerance = _TOLERATED_SHARE * mean_loss * cooling
         partition = _exchange(partition, thresholds, tolerance, star_penalty, random)
-        if done % _ROUNDS_PER_REGROUPING == 3:
+        if done % period == period // 4:
             partition = _regroup(partition, thresholds, star_penalty, random)
         best = max(best, partition, key=score)
     return best

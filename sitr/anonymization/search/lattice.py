@@ -40,7 +40,7 @@ class TableCache:
 
     def smallest_below(self, levels: Levels) -> Table:
         count = len(self._tables)
-        usable = (self._levels[:, :count] <= np.array(levels)[:, None]).all(axis=0).nonzero()[0]
+        usable = np.flatnonzero((self._levels[:, :count] <= np.array(levels)[:, None]).all(axis=0))
         return self._tables[int(usable[self._sizes[usable].argmin()])]
 
     def add(self, table: Table) -> None:

@@ -22,34 +22,40 @@ def recode_locally(
     problem: Problem, people: Tally, thresholds: Thresholds, effort: float
 ) -> Recoding | None:
     units = Units(problem, people)
-    best = _refine(coarsest_groups(units, thresholds), thresholds, effort)
-    loss = _loss(problem, best)
+    coarsest = coarsest_groups(units, thresholds)
+    best = None if coarsest is None else _gate(_refine(coarsest, thresholds, effort), thresholds)
 
     # Global recoding drops people more freely, which can lose less or be the only way to pass.
-    by_levels = recode_globally(problem, people, thresholds, effort, ceiling=loss - _ROUNDING)
+    ceiling = _loss(problem, best) - _ROUNDING
+    by_levels = recode_globally(problem, people, thresholds, effort, ceiling)
     if by_levels is None:
         return best
     group, _ = number_rows(by_levels.nodes[units.first_person])
     label = np.where(by_levels.kept[units.first_person], group, -1)
-    refined = _refine(Partition(units, np.arange(len(units)), label), thresholds, effort)
-    fallback = replace(by_levels, levels=None, optimal=False)
-    return refined if _loss(problem, refined) <= _loss(problem, fallback) + _ROUNDING else fallback
+    tightened = Partition(units, np.arange(len(units)), label)
+    candidates = (
+        _gate(_refine(tightened, thresholds, effort), thresholds),
+        _gate(tightened, thresholds),
+        replace(by_levels, levels=None, optimal=False),
+    )
+    limit = _loss(problem, by_levels) + _ROUNDING
+    return next(candidate for candidate in candidates if _loss(problem, candidate) <= limit)
 
 
-def _refine(coarse: Partition | None, thresholds: Thresholds, effort: float) -> Recoding | None:
+def _refine(coarse: Partition, thresholds: Thresholds, effort: float) -> Partition:
     """Regroup the units of a partition that could be released as it is."""
-    if coarse is None:
-        return None
-    units, random = coarse.units, np.random.default_rng(0)
+    random = np.random.default_rng(0)
     among_released = thresholds.given_release(coarse.tally)
     groups = fine_groups(coarse, among_released, effort, random)
     mended = _as_written(groups, among_released, random)
-    groups = coarse if mended is None else mended
+    return coarse if mended is None else mended
 
+
+def _gate(groups: Partition, thresholds: Thresholds) -> Recoding | None:
+    """The recoding that writes each group's lowest common nodes, if it meets the thresholds."""
     nodes = _nodes(groups)
-    group = groups.group_of_unit[units.of_person]
-    label = np.where(group >= 0, number_rows(nodes)[0][group], -1)
-    kept = thresholds.release_people(label)
+    group = groups.group_of_unit[groups.units.of_person]
+    kept = thresholds.release_people(np.where(group >= 0, number_rows(nodes)[0][group], -1))
     return None if kept is None else Recoding(nodes[group], kept, levels=None, optimal=False)
 
 

@@ -73,7 +73,7 @@ def trim(groups: Partition, thresholds: Thresholds) -> Partition:
 
 
 def divide(parents: Partition, children: Partition, thresholds: Thresholds) -> Partition:
-    """Children go their own way as far as they pass. The rest of each parent is made to pass too."""
+    """Children go their own way as far as they pass. The rest of each parent is made to pass."""
     children = trim(children, thresholds)
     remaining = children.group_of_unit[parents.members] < 0
     rests = parents.relabel(np.where(remaining, parents.group, -1))
@@ -91,8 +91,9 @@ def divide(parents: Partition, children: Partition, thresholds: Thresholds) -> P
 
 
 def _help(needy: Partition, lenders: Partition, taker: Ints, thresholds: Thresholds) -> Partition:
-    """Each needy group borrows what its lenders can spare or, failing that, absorbs the smallest."""
+    """Each needy group borrows from its lenders or, failing that, absorbs the smallest of them."""
     units, takers = lenders.members, taker[lenders.group]
+    # Helpful units go first, and among them those with the fewest rows to lose.
     harm, rows = np.sign(needy.harm(units, takers)), needy.units.rows[units]
     order = np.lexsort((rows, harm))
     order = order[spare(lenders, units[order], thresholds)]

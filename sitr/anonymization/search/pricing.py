@@ -32,7 +32,7 @@ _MOST_SEATS = 4_000_000
 _FIRST_STEP, _LAST_STEP = 0.1, 0.03
 _STEPS_PER_BATCH = 10
 _WARM_UP_BATCHES = 8
-_CORE_CELLS_PER_GROUP = 4
+_CORE_CELLS_PER_GROUP, _FEWEST_CORE_CELLS = 4, 200
 _FIXED_SHARE = 0.1
 # The price of an empty seat, and of a person already fixed: no team gains by taking either.
 _ABSENT = -1e9
@@ -89,11 +89,10 @@ class Market:
     def adjust(self, step: float) -> None:
         """A batch of subgradient steps, over the cells that are nearest to a profit."""
         _, profit = self._best_teams(self._margins(self.cells))
-        skipped = max(
-            len(profit) - int(self._free.sum() * _CORE_CELLS_PER_GROUP / self._k) - 200, 0
-        )
-        core = (profit >= np.sort(profit)[skipped]).nonzero()[0]
+        wanted = _FEWEST_CORE_CELLS + int(self._free.sum()) * _CORE_CELLS_PER_GROUP // self._k
+        core = (profit >= np.sort(profit)[-wanted:][0]).nonzero()[0]
         cells = self.cells[core]
+        # Steps are in proportion to the price, with a floor so that a price of 0 can rise.
         stride = step * self._free * (self._price.clip(min=0) + 0.2 * self._mean_price)
         for _ in range(_STEPS_PER_BATCH):
             margins = self._margins(cells)
@@ -101,6 +100,7 @@ class Market:
             active = (profit > 0).nonzero()[0]
             recruits = cells.applicants[active][margins[active] >= lowest[active, None]]
             demand = np.bincount(recruits, minlength=len(self._price))
+            # Each person is wanted once. Capping and smoothing the gap damps oscillation.
             self._trend += (np.maximum(1 - demand, -2) - self._trend) / 2
             self._price += stride * self._trend
             np.minimum(self._price, self._ceiling, out=self._price)
@@ -112,6 +112,7 @@ class Market:
         quota = max(3, int(self._free.sum() / self._k * _FIXED_SHARE))
         steady = self._steadiness.nonzero()[0]
         steady = steady[np.argsort(-self._steadiness[steady], kind="stable")]
+        # Steady cells often overlap, so several are tried for each one wanted.
         cells = self.cells[steady[: 4 * quota + 20]]
         seats = np.argsort(-self._margins(cells), axis=1, kind="stable")[:, : self._k]
         before = self._groups
@@ -172,6 +173,7 @@ def _cells(start: Partition, present: Floats, shapes: Ints, k: int) -> Cells:
     cells = Cells(np.concatenate(applicants), np.concatenate(cell_costs))
     # The same people often fill a cell and several above it. Only the cheapest is of use.
     cells = cells[np.argsort(cells.cost, kind="stable")]
+    # Teams are compared by a checksum: a clash merely loses one cell of many.
     tags = np.random.default_rng(0).integers(1 << 32, size=len(units) + 1)
     return cells[first_members(*number(tags[cells.applicants].sum(axis=1)))]
 

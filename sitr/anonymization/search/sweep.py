@@ -36,6 +36,7 @@ def likely_shapes(partition: Partition, k: int, most: int, random: np.random.Gen
     sampled = []
     for attempt in range(min(_MOST_LINE_UPS, 3 + most // 50)):
         line = members[units.line_up(members, random)]
+        # Runs of k/2, k and 2k by turns.
         length = max(2, (k << attempt % 3) // 2)
         runs = Partition(units, line, np.arange(len(line)) // length)
         sampled.append(units.levels(runs.cells == MIXED))
@@ -81,7 +82,10 @@ def sweep(units: Units, waiting: Ints, shapes: Ints, thresholds: Thresholds) -> 
 def _offers(
     cells: Partition, shape: Ints, label: Ints, needed: Flags, thresholds: Thresholds
 ) -> tuple[Ints, Ints]:
-    """Placed units that lie in a failing cell, hold what it lacks and can be spared; their cells."""
+    """Placed units that lie in a failing cell, hold what it lacks and can be spared.
+
+    Returns them, best first, and the cell that each is offered to.
+    """
     units = cells.units
     failing = (~thresholds.passes(cells.tally)).nonzero()[0]
     if not len(failing):

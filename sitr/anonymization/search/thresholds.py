@@ -11,6 +11,7 @@ from sitr.anonymization.search.tally import Holdings, Tally, enforced_columns
 
 # Absorbs rounding, so that a group exactly on a threshold passes.
 _TOLERANCE = 1e-10
+# Keeps a whole number of people, computed from shares, from being rounded up to the next.
 _ROUNDING_OF_COUNTS = 0.01
 
 References = tuple[Reference, ...]

@@ -113,7 +113,8 @@ def _bundles(problem: Problem) -> Ints:
     singles = _MOST_SINGLES // count
     if singles == 0:
         return tuples
-    return tuples * (singles + 1) + (places(tuples, problem.nameless) - 1).clip(max=singles)
+    place: Ints = np.minimum(places(tuples, problem.nameless) - 1, singles)
+    return tuples * (singles + 1) + place
 
 
 def _profiles(problem: Problem, tally: Tally) -> Floats:
