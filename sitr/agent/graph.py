@@ -13,7 +13,7 @@ from langgraph.graph.state import CompiledStateGraph
 from sitr.agent import replies
 from sitr.agent.approval import is_plain_approval
 from sitr.agent.decide import decide
-from sitr.agent.reading import Focus, read
+from sitr.agent.reading import Focus, asks_to_reverse, read
 from sitr.agent.state import TOOLS_OF_PHASE, Phase, Released, State, ToolCall
 from sitr.agent.workspaces import plan_of, workspace_of
 from sitr.errors import InputError, explained_failure
@@ -85,6 +85,8 @@ def _discuss(state: State, model: BaseChatModel | None) -> State:
     message, plan = state["message"], plan_of(state)
     if len(message) > _LONGEST_MESSAGE:
         return _saying(state, replies.TOO_LONG.fill(limit=_LONGEST_MESSAGE))
+    if asks_to_reverse(message):
+        return _saying(state, replies.NO_REVERSAL)
     focus = Focus(tuple(state.get("focus_columns", ())), state.get("focus_threshold", "k"))
     reading = read(message, plan, focus)
     try:
@@ -124,15 +126,15 @@ def _review(state: State, config: RunnableConfig) -> State:
     """Try out a plan that the user has not seen, and say what it costs and what to beware of."""
     if "plan" not in state or (plan := plan_of(state)).digest == state.get("shown"):
         return {}
-    update: State = {"shown": plan.digest, "status": 0}
+    update = State(shown=plan.digest, status=0)
     parts = []
     try:
         workspace = _workspace(state, config)
         report = rehearse(workspace.source.table, plan, workspace.key, effort=0)
     except Exception as error:
         failure = explained_failure(error)
-        said = _saying(state, replies.CANNOT_RUN.fill(error=failure))
-        return update | said | {"status": failure.exit_status}
+        update["status"] = failure.exit_status
+        return update | _saying(state, replies.CANNOT_RUN.fill(error=failure))
     if plan.quasi_identifiers:
         parts.append(replies.TRIAL.fill(k=plan.thresholds.k, cost=cost_sentence(report.draft.cost)))
     cautions = {"/".join((c.code, *c.columns)): c for c in report.cautions}
@@ -141,7 +143,8 @@ def _review(state: State, config: RunnableConfig) -> State:
     first = state["phase"] == Phase.PROPOSED
     parts += [replies.ASK_RECIPIENT, replies.INVITE] if first else [replies.ASK_AGAIN]
     update["told"] = list(cautions)
-    return update | _saying(state, *parts)
+    update.update(_saying(state, *parts))
+    return update
 
 
 def _execute(state: State, config: RunnableConfig) -> State:

@@ -41,6 +41,10 @@ UNCLEAR = Text(
     "في طلبك جزء لم يتضح لي فلم أنفّذه. اذكر العمود وما تريده له: احذف أو عمّم أو رمّز أو أزح أو "
     "أبقِ. الأعمدة هي: {columns}.",
 )
+NO_REVERSAL = Text(
+    "Pseudonyms cannot be reversed here: Sitr keeps no table of them, and will not say who one is.",
+    "لا يمكن عكس الرموز هنا: فستر لا يحتفظ بجدول لها، ولن يكشف صاحب أي رمز.",
+)
 TOO_LONG = Text(
     "That message is too long for me. Please say it in under {limit:,} characters.",
     "الرسالة أطول مما أستطيع قراءته. اختصرها إلى أقل من {limit:,} حرف.",

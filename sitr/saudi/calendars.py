@@ -15,30 +15,36 @@ YearMonthDay = tuple[int, int, int]
 MonthNames = tuple[str, ...]
 
 
-def _months(names: str) -> MonthNames:
+def _names(names: str) -> MonthNames:
     return tuple(name.strip() for name in names.split(","))
 
 
 _GREGORIAN_MONTHS = (
-    _months("Jan, Feb, Mar, Apr, May, Jun, Jul, Aug, Sep, Oct, Nov, Dec"),
-    _months(
+    _names("Jan, Feb, Mar, Apr, May, Jun, Jul, Aug, Sep, Oct, Nov, Dec"),
+    _names(
         "January, February, March, April, May, June, July, August, September, October, "
         "November, December"
     ),
-    _months(
-        "يناير, فبراير, مارس, أبريل, مايو, يونيو, يوليو, أغسطس, سبتمبر, أكتوبر, نوفمبر, ديسمبر"
-    ),
+    _names("يناير, فبراير, مارس, أبريل, مايو, يونيو, يوليو, أغسطس, سبتمبر, أكتوبر, نوفمبر, ديسمبر"),
 )
 _HIJRI_MONTHS = (
-    _months(
+    _names(
         "محرم, صفر, ربيع الأول, ربيع الآخر, جمادى الأولى, جمادى الآخرة, رجب, شعبان, رمضان, شوال, "
         "ذو القعدة, ذو الحجة"
     ),
-    _months(
+    _names(
         "Muharram, Safar, Rabi Al-Awwal, Rabi Al-Thani, Jumada Al-Ula, Jumada Al-Akhirah, Rajab, "
         "Shaban, Ramadan, Shawwal, Dhu Al-Qadah, Dhu Al-Hijjah"
     ),
 )
+_WEEKS = (
+    _names("Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday"),
+    _names("Mon, Tue, Wed, Thu, Fri, Sat, Sun"),
+    _names("الاثنين, الثلاثاء, الأربعاء, الخميس, الجمعة, السبت, الأحد"),
+    _names("الإثنين, الثلاثاء, الاربعاء, الخميس, الجمعه, السبت, الاحد"),
+)
+# Each name of a day, with the week of names that it belongs to.
+WEEKDAYS = {name: week for week in reversed(_WEEKS) for name in week}
 _OTHER_SPELLINGS = {
     "Sep": "Sept",
     "يونيو": "يونيه",
@@ -101,7 +107,7 @@ def _month_index() -> dict[str, tuple[int, tuple[MonthNames, ...]]]:
     index: dict[str, tuple[int, tuple[MonthNames, ...]]] = {}
     for names in _GREGORIAN_MONTHS + _HIJRI_MONTHS:
         for number, name in enumerate(names, start=1):
-            for spelling in _months(_OTHER_SPELLINGS.get(name, name) + "," + name):
+            for spelling in _names(_OTHER_SPELLINGS.get(name, name) + "," + name):
                 _, known = index.get(_letters(spelling), (number, ()))
                 index[_letters(spelling)] = number, tuple(dict.fromkeys((*known, names)))
     return index

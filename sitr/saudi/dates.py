@@ -8,6 +8,7 @@ from typing import Literal
 
 from sitr.saudi.calendars import (
     HIJRI_YEARS,
+    WEEKDAYS,
     MonthNames,
     YearMonthDay,
     calendar_date,
@@ -29,7 +30,7 @@ _ENDING = r"(?:\s*(?:هـ|ه|م|A\.?H\.?|H|G|AD|CE))?" + _CLOCK
 _NAME = r"(?P<name>[^\W\d_](?:[^\W\d_]|['’ -](?=[\W]?[^\W\d_]))*)\.?"
 _DAY = r"(?P<day>\d{1,2})(?P<th>st|nd|rd|th)?"
 _FORMS = [
-    re.compile(form, re.IGNORECASE)
+    re.compile(rf"(?:(?P<weekday>{'|'.join(WEEKDAYS)})[,،]? )?{form}", re.IGNORECASE)
     for form in (
         r"(?P<year>\d{4})[-/. ](?P<month>\d{1,2})[-/. ](?P<day>\d{1,2})" + _ENDING,
         r"(?P<first>\d{1,2})[-/. ](?P<second>\d{1,2})[-/. ](?P<year>\d{4}|\d\d)" + _ENDING,
@@ -80,16 +81,19 @@ class WrittenDate:
         elif self.match.re is _EXCEL_SERIAL:
             text = _moved_serial(self.match, days, cut_to)
         else:
-            text = _substituted(self.match, self._fields(moved) | _cut_clock(self.match, cut_to))
+            text = _substituted(
+                self.match, self._fields(moved, days) | _cut_clock(self.match, cut_to)
+            )
         for digits in (ARABIC_DIGITS, PERSIAN_DIGITS):
             if not self.cell.isascii() and any(digit in self.cell for digit in digits):
                 return text.translate(str.maketrans("0123456789", digits))
         return text
 
-    def _fields(self, moved: YearMonthDay) -> dict[str, str]:
+    def _fields(self, moved: YearMonthDay, days: int) -> dict[str, str]:
         year, month, day = moved
         groups = self.match.groupdict()
-        width = 2 if self.style.padded or _is_fixed_width(self.match) else 1
+        padded = self.style.padded and not groups.get("th")
+        width = 2 if padded or _is_fixed_width(self.match) else 1
         fields = {"day": f"{day:0{width}}", "month": f"{month:0{width}}"}
         fields["first"], fields["second"] = (
             (fields["month"], fields["day"])
@@ -99,8 +103,10 @@ class WrittenDate:
         fields["year"] = str(year)[-len(groups["year"]) :]
         fields["th"] = "th" if 11 <= day <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(day % 10, "th")
         if self.months:
-            was, now = groups["name"], self.months[month - 1]
-            fields["name"] = now.upper() if was.isupper() else now.lower() if was.islower() else now
+            fields["name"] = _in_case_of(groups["name"], self.months[month - 1])
+        if was := groups["weekday"]:
+            weekday = date.fromordinal(self.day + days).weekday()
+            fields["weekday"] = _in_case_of(was, WEEKDAYS[was.capitalize()][weekday])
         return {group: text for group, text in fields.items() if groups.get(group)}
 
 
@@ -142,7 +148,7 @@ def orders_that_fit(cells: Iterable[str]) -> list[DateOrder]:
     """The orders that read the most cells, likeliest first. Two mean that it is ambiguous."""
     texts = [plain(cell) for cell in cells]
     matches = [match for text in texts if (match := _match_form(text))]
-    turnable = [match.string for match in matches if "first" in match.re.groupindex]
+    turnable = [match for match in matches if "first" in match.re.groupindex]
     if len(matches) < len(texts) / 2:
         if sum(bool(_UNIX_TIME.fullmatch(text)) for text in texts) >= len(texts) / 2:
             return ["unix"]
@@ -151,8 +157,14 @@ def orders_that_fit(cells: Iterable[str]) -> list[DateOrder]:
     if not turnable:
         return ["ymd"]
     orders: list[DateOrder] = ["dmy", "mdy"]
-    read = {o: sum(read_date(text, DateStyle(o)) is not None for text in turnable) for o in orders}
-    return [order for order in orders if read[order] == max(read.values())]
+    texts = [match.string for match in turnable]
+    read = {o: sum(read_date(text, DateStyle(o)) is not None for text in texts) for o in orders}
+    fitting = [order for order in orders if read[order] == max(read.values())]
+    # Nobody writes a Hijri date month first, and 05/05 is the same either way.
+    settled = all(
+        int(m["year"]) in HIJRI_YEARS or int(m["first"]) == int(m["second"]) for m in turnable
+    )
+    return fitting[:1] if settled else fitting
 
 
 def style_of(cells: Iterable[str], order: DateOrder) -> DateStyle:
@@ -174,6 +186,10 @@ def _match_form(text: str) -> re.Match[str] | None:
             if match := form.fullmatch(text):
                 return match
     return None
+
+
+def _in_case_of(model: str, name: str) -> str:
+    return name.upper() if model.isupper() else name.lower() if model.islower() else name
 
 
 def _is_fixed_width(match: re.Match[str]) -> bool:

@@ -15,7 +15,7 @@ _READ = Text(
     "قرأت {rows:,} من الصفوف و{columns} من الأعمدة. {people} أقترح ما يلي:",
 )
 _BY_SUBJECT = Text(
-    "They are about {count:,} people, told apart by {subject}.",
+    "They describe {count:,} people, told apart by {subject}.",
     "وهي تخص {count:,} من الأشخاص يميّزهم {subject}.",
 )
 _BY_ROW = Text("I take each row to be one person.", "أعدّ كل صف شخصًا واحدًا.")

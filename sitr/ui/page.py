@@ -42,10 +42,19 @@ def build_app(agent: Agent, uploads: Path) -> FastAPI:
         ssr_mode=False,
         pwa=False,
         max_file_size=_LARGEST_UPLOAD,
-        theme=gr.themes.Default(primary_hue="teal"),
+        theme=_theme(),
         css=files(__package__).joinpath("page.css").read_text(encoding="utf-8"),
     )
     return app
+
+
+def _theme() -> gr.Theme:
+    """Darker than Gradio's greys and teal, which are hard to read."""
+    return gr.themes.Default(primary_hue="teal").set(
+        body_text_color_subdued="*neutral_500",
+        button_primary_background_fill="*primary_700",
+        button_primary_background_fill_hover="*primary_800",
+    )
 
 
 class _Page:
@@ -83,7 +92,7 @@ class _Page:
                 with gr.Row(equal_height=True):
                     upload = gr.UploadButton("Upload a CSV file", elem_id="upload")
                     sample = gr.Dropdown(
-                        [("Or try a sample…", ""), *((f"{n}: {d}", n) for n, d in SAMPLES.items())],
+                        [("Or try a sample…", ""), *((name, name) for name in SAMPLES)],
                         value="",
                         label="Sample",
                         container=False,

@@ -46,6 +46,16 @@ _CLAUSE_END = re.compile(
 )
 _FILLER = r"(?:[\W_]|\b(?:the|both|too|as well|columns?|please|عمود|ايضا|كمان)\b)*"
 _ONLY_COLUMNS = re.compile(rf"(?=.*{MARK}){_FILLER}")
+# These remark on a column. "The IBAN is sensitive" is the last thing to mean "keep it".
+_DESCRIPTION = re.compile(
+    r"\b(?:is|are|was|were|it['’]?s)(?: \w+ly| being| very| too| so)? (?:\w+ed|kept|sensitive)\b"
+    r"(?![ _]attr)|(?<!الي )(?<!ك)\bحساسه?\b"
+)
+_REVERSAL = re.compile(
+    r"\b(?:reverse|undo|decrypt|decode|unmask|re-?identify|de-?anonymi[sz]e|عكس|اعكس|فك)\b.*"
+    r"(?:pseudonym|token|hash|رمز|رموز|ترميز)|(?:pseudonym|token)s? be reversed"
+    r"|\b(?:who|whose|من)\b.*(?:\bp[0-9a-f]{6}|\bp\w*\[number|\btoken\b|\bpseudonym\b)"
+)
 _IT = re.compile(r"\b(?:it|them|that column|this column)\b|\b(?:احذف|عمم|رمز|ابق|اترك)(?:ه|ها)\b")
 _BARE_VALUE = re.compile(
     r"\b(?:(?:make|set|change|raise|increase|lower|reduce) (?:it|that)"
@@ -112,6 +122,10 @@ class _Clause:
         return bool(self.options or self.roles or self.column_setting)
 
 
+def asks_to_reverse(message: str) -> bool:
+    return bool(_REVERSAL.search(fold(message)))
+
+
 def read(message: str, plan: Plan, focus: Focus) -> Reading:
     marker = ColumnMarker(plan)
     recipient, message = take_recipient(message)
@@ -149,6 +163,7 @@ def _clause(text: str, marker: ColumnMarker, focus: Focus) -> _Clause:
     text = re.sub(
         rf"\b(?:from|من) (?:an? )?(?:{'|'.join(ROLE_NAMES.values())}) (?=to|الي)", "", text
     )
+    text = _DESCRIPTION.sub(" is ", text)
     roles: list[Role] = []
     for wordings in (ROLE_VERBS, ROLE_NAMES):
         found = []
@@ -157,7 +172,7 @@ def _clause(text: str, marker: ColumnMarker, focus: Focus) -> _Clause:
             found += [role] * bool(count)
         roles = found or roles
     setting = next((name for name, words in COLUMN_SETTINGS.items() if words.search(text)), None)
-    text = marker.mark_the_rest(text)
+    text = marker.mark_the_rest(COLUMN_SETTINGS[setting].sub(" ", text) if setting else text)
     columns = marker.names_in(text) or list(focus.columns if _IT.search(words) else ())
     # "Remove it from the file" is plain; "remove it from the quasi-identifiers" is not.
     negated = bool(
@@ -186,7 +201,10 @@ def _share_lists(clauses: list[_Clause]) -> None:
             if not clause.bare:
                 host = clause if clause.acts_on_columns else None
             elif host:
-                host.columns += clause.columns
+                after = order is clauses
+                host.columns = (
+                    [*host.columns, *clause.columns] if after else [*clause.columns, *host.columns]
+                )
                 clause.columns = []
 
 

@@ -7,6 +7,7 @@ from itertools import product
 from sitr.anonymization.plan import Plan
 from sitr.anonymization.vocabulary import Kind
 from sitr.classification.headers import header_kinds
+from sitr.language import language_of
 from sitr.saudi.text import fold, without_article, words
 
 # Characters of a private-use plane: no letter, no digit, and one for each column.
@@ -15,6 +16,7 @@ MARK = "[\U000f0000-\U000ffffd]"
 _ARABIC_PREFIX = r"(?:[وف]?[بك]?ال|[وف]?لل|[وبل])?"
 _PLURALS = {"مدن": "مدينه", "اعمار": "عمر", "تواريخ": "تاريخ", "اسماء": "اسم", "مبالغ": "مبلغ"}
 _VAGUE_KINDS = (Kind.CATEGORY, Kind.NUMBER, Kind.TRAIT, Kind.RECORD_KEY, Kind.PERSON_KEY)
+_BROAD_KINDS = (Kind.AMOUNT, Kind.CREDIT, Kind.HEALTH, Kind.PLACE, Kind.GOVERNMENT_ID)
 # Words of requests and questions, which must not be taken for part of a header.
 _COMMON = frozenset(
     "the of is to at in on by and for with has no not column columns field data value values "
@@ -71,6 +73,9 @@ class ColumnMarker:
         if not found:
             kind = _kind_named(stems)
             found = [i for i, own in enumerate(self._kinds) if own is kind and kind is not None]
+            # "Salary" is not just any amount. Across languages the kind is all there is to go by.
+            if kind in _BROAD_KINDS:
+                found = [i for i in found if language_of(self._names[i]) != language_of(phrase)]
         if len(found) == 1 or stems != parts:
             return " ".join(map(_mark_of, found))
         return ""

@@ -1,0 +1,68 @@
+import pytest
+
+from sitr.saudi.dates import orders_that_fit, read_date, style_of
+
+
+def moved(cell, days, *others):
+    cells = [cell, *others]
+    written = read_date(cell, style_of(cells, orders_that_fit(cells)[0]))
+    return written and written.rewritten(days)
+
+
+@pytest.mark.parametrize(
+    ("cell", "ten_days_on"),
+    [
+        ("2024-02-25", "2024-03-06"),
+        ("2024-01-01T10:30:00.123+03:00", "2024-01-11T10:30:00.123+03:00"),
+        ("2024-01-01 10:30:00 UTC", "2024-01-11 10:30:00 UTC"),
+        ("25/12/2023", "04/01/2024"),
+        ("12/25/2023 3:05 PM", "01/04/2024 3:05 PM"),
+        ("25/1/2023", "4/2/2023"),
+        ("25.12.99", "04.01.00"),
+        ("20240315", "20240325"),
+        ("20240315143000", "20240325143000"),
+        ("25-DEC-23", "04-JAN-24"),
+        ("25 December 2023", "04 January 2024"),
+        ("March 22nd, 2024", "April 1st, 2024"),
+        ("Monday, 25 March 2024", "Thursday, 04 April 2024"),
+        ("25 مارس 2024م", "04 أبريل 2024م"),
+        ("1446/07/25", "1446/08/05"),
+        ("1445-02-30", "1445-03-10"),
+        ("١٤٤٥/٠٩/٠١هـ", "١٤٤٥/٠٩/١١هـ"),
+        ("27/05/1444 AH", "07/06/1444 AH"),
+        ("25 رمضان 1445", "05 شوال 1445"),
+        ("13 Rabi Al-Thani 1382H", "23 Rabi Al-Thani 1382H"),
+        ("14450901", "14450911"),
+        ("1700000000", "1700864000"),
+        ("1700000000123", "1700864000123"),
+        ("45000.5", "45010.5"),
+    ],
+)
+def test_calendar_and_spelling_are_kept(cell, ten_days_on):
+    assert moved(cell, 10) == ten_days_on
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["2024-02-30", "1445-13-01", "1900-01-01", "2024-01-05 Sara", "5 Sara 2024", "1 رمضان 2024"],
+)
+def test_near_misses_are_not_dates(cell):
+    assert moved(cell, 10) is None
+
+
+@pytest.mark.parametrize(
+    ("cells", "orders"),
+    [
+        (["01/02/2024", "13/02/2024"], ["dmy"]),
+        (["01/02/2024", "02/13/2024"], ["mdy"]),
+        (["01/02/2024", "03/04/2024"], ["dmy", "mdy"]),
+        (["2024-01-02"], ["ymd"]),
+    ],
+)
+def test_the_whole_column_decides_the_order(cells, orders):
+    assert orders_that_fit(cells) == orders
+
+
+def test_padding_is_the_columns_so_that_it_hints_at_nothing():
+    assert moved("25/12/2023", 10, "1/2/2023") == "4/1/2024"
+    assert moved("25 May 2023", 10, "13 January 2023") == "04 June 2023"
