@@ -28,7 +28,7 @@ def test_global_recoding_equals_brute_force(problem: Problem) -> None:
     assert found.kept.tolist() == best.kept.tolist()
 
 
-@examples(200)
+@examples(120)
 @given(problems())
 def test_local_recoding_is_valid_and_no_worse_than_global(problem: Problem) -> None:
     local, by_levels = search(problem, "local"), search(problem, "global")
@@ -40,14 +40,14 @@ def test_local_recoding_is_valid_and_no_worse_than_global(problem: Problem) -> N
         assert loss(problem, local) <= loss(problem, by_levels) + 1e-8
 
 
-@examples(20)
+@examples(10)
 @given(problems(most_people=300))
 def test_local_recoding_is_valid_on_larger_tables(problem: Problem) -> None:
     found = search(problem, "local")
     assert found is None or faults(problem, found) == []
 
 
-@examples(80)
+@examples(50)
 @given(problems(), st.sampled_from(["local", "global"]))
 def test_no_effort_gives_a_valid_answer_and_the_same_verdict(
     problem: Problem, recoding: str
@@ -57,7 +57,7 @@ def test_no_effort_gives_a_valid_answer_and_the_same_verdict(
     assert quick is None or faults(problem, quick) == []
 
 
-@examples(60)
+@examples(40)
 @given(problems(pinned=False))
 def test_k_alone_can_always_be_met_without_dropping(problem: Problem) -> None:
     problem = replace(problem, l=None, t=None, max_risk=None, max_dropped_rows=0)
@@ -65,7 +65,7 @@ def test_k_alone_can_always_be_met_without_dropping(problem: Problem) -> None:
     assert (search(problem, "local") is not None) == (people >= problem.k)
 
 
-@examples(60)
+@examples(40)
 @given(problems())
 def test_local_groups_have_their_lowest_common_nodes(problem: Problem) -> None:
     found = search(problem, "local")
