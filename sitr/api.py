@@ -1,4 +1,4 @@
-"""Sitr from Python: pandas frames in and out, with no model."""
+"""Sitr from Python: pandas frames in and out, with no language model."""
 
 from collections.abc import Mapping
 from os import PathLike
@@ -10,10 +10,11 @@ import pandas as pd
 from sitr.anonymization.plan import Plan
 from sitr.anonymization.plan_file import load_plan
 from sitr.anonymization.vocabulary import Technique
+from sitr.classification.advisers import Advisers
 from sitr.classification.propose import propose
 from sitr.classification.resolve import resolve
 from sitr.regulations.cite import cited
-from sitr.release import rehearse
+from sitr.release import Source, rehearse
 from sitr.store.history import record_release
 from sitr.store.keys import load_key
 from sitr.tables.frames import from_pandas, to_pandas
@@ -21,7 +22,7 @@ from sitr.tables.frames import from_pandas, to_pandas
 
 def classify(frame: pd.DataFrame) -> dict[str, Any]:
     """The proposed plan, as the JSON values that `sitr classify` prints. Edit it freely."""
-    return cited(propose(from_pandas(frame)).plan).to_dict()
+    return cited(propose(from_pandas(frame), Advisers()).plan).to_dict()
 
 
 def anonymize(
@@ -39,7 +40,7 @@ def anonymize(
     given = load_plan(Path(plan))[0] if isinstance(plan, str | PathLike) else Plan.from_dict(plan)
     resolved = cited(resolve(given, table))
     key = load_key(None if key_file is None else Path(key_file))
-    report = rehearse(table, resolved, key)
+    report = rehearse(Source(table), resolved, key)
     released = to_pandas(report.draft.table)
     for position, (name, column) in enumerate(resolved.columns.items()):
         if column.technique is Technique.KEEP:

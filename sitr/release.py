@@ -2,36 +2,52 @@
 
 import hashlib
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import polars as pl
 
 from sitr.anonymization.keys import Key
 from sitr.anonymization.measures import Measures
-from sitr.anonymization.pipeline import Draft, make_draft, measure_input, write_verified
+from sitr.anonymization.pipeline import (
+    Draft,
+    make_draft,
+    measure_input,
+    verify_in_memory,
+    write_verified,
+)
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.anonymization.plan_file import json_text
+from sitr.anonymization.vocabulary import Role
 from sitr.classification.cautions import find_cautions
 from sitr.errors import InputError
-from sitr.files import read_bytes, staged
+from sitr.files import staged
+from sitr.models.progress import announce
 from sitr.report.record import Report
+from sitr.scrubbing.found import EntityFinder
 from sitr.store.history import earlier_levels, record_release
-from sitr.tables.read import parse_table
-
-_OTHER_TABLE_FORMATS = (".xlsx", ".xls", ".parquet")
+from sitr.tables.read import ReadOptions, Remarks, parse_table, read_content
 
 
 @dataclass(frozen=True)
 class Source:
-    path: Path
-    sha256: str
     table: pl.DataFrame
+    remarks: Remarks = field(default_factory=Remarks)
+    name: str = "table"
+    sha256: str = ""
+
+    def noted_in(self, plan: ResolvedPlan) -> ResolvedPlan:
+        """The plan, with what it takes to read the file this way again."""
+        sheet = self.remarks.sheet if self.remarks.other_sheets else plan.sheet
+        return plan.changed(
+            sheet=sheet, skip_bad_rows=plan.skip_bad_rows or bool(self.remarks.skipped_lines)
+        )
 
     @classmethod
-    def read(cls, path: Path) -> "Source":
-        content = read_bytes(path)
-        return cls(path, hashlib.sha256(content).hexdigest(), parse_table(content, path.name))
+    def read(cls, path: Path, options: ReadOptions | None = None) -> "Source":
+        content = read_content(path)
+        table, remarks = parse_table(content, path.name, options)
+        return cls(table, remarks, path.name, hashlib.sha256(content).hexdigest())
 
 
 @dataclass(frozen=True)
@@ -42,8 +58,8 @@ class Destination:
 
     def check(self, *inputs: Path | None) -> None:
         """Refuse before any work what could not be written, or would destroy an input."""
-        if self.output.suffix.lower() in _OTHER_TABLE_FORMATS:
-            raise InputError("Sitr writes CSV only. Give an output name that ends in .csv.")
+        if self.output.suffix.lower() in (".xls", ".xlsm", ".ods", ".json", ".tsv"):
+            raise InputError("Give an output name that ends in .csv, .xlsx or .parquet.")
         if self.report and self.report.suffix.lower() != ".json":
             raise InputError("Sitr writes its report as JSON only. Give a name that ends in .json.")
         taken = [path for path in inputs if path]
@@ -56,10 +72,13 @@ class Destination:
             taken.append(path)
 
 
-def rehearse(table: pl.DataFrame, plan: ResolvedPlan, key: Key, effort: float = 1.0) -> Report:
-    """The whole release, verified in memory. No file is written."""
-    draft = make_draft(table, plan, key, effort)
-    return _report(table, draft, draft.verified(), key)
+def rehearse(source: Source, plan: ResolvedPlan, key: Key, quick: bool = False) -> Report:
+    """The whole release, verified in memory. A quick one searches less and leaves NER out."""
+    if quick:
+        draft = make_draft(source.table, plan, key, effort=0)
+    else:
+        draft = make_draft(source.table, plan, key, ner=_ner(plan))
+    return _report(source, draft, verify_in_memory(draft), key)
 
 
 def release(source: Source, plan: ResolvedPlan, key: Key, destination: Destination) -> Report:
@@ -68,8 +87,9 @@ def release(source: Source, plan: ResolvedPlan, key: Key, destination: Destinati
         written = files.enter_context(staged(destination.output))
         report_file = destination.report and files.enter_context(staged(destination.report))
         plan_file = destination.plan and files.enter_context(staged(destination.plan))
-        draft = make_draft(source.table, plan, key)
-        report = _report(source.table, draft, write_verified(draft, written), key)
+        draft = make_draft(source.table, plan, key, ner=_ner(plan))
+        measures = write_verified(draft, written, destination.output.suffix.lower())
+        report = _report(source, draft, measures, key)
         if report_file:
             digest = hashlib.sha256(written.read_bytes()).hexdigest()
             fields = report.to_dict(input=source.sha256, output=digest)
@@ -80,12 +100,26 @@ def release(source: Source, plan: ResolvedPlan, key: Key, destination: Destinati
     return report
 
 
-def _report(table: pl.DataFrame, draft: Draft, after: Measures, key: Key) -> Report:
-    cautions = find_cautions(table, draft, earlier_levels(key, draft.plan.scope))
-    return Report(draft, measure_input(table, draft), after, cautions, key.fingerprint)
+def _ner(plan: ResolvedPlan) -> EntityFinder | None:
+    if plan.ner is None or not plan.with_role(Role.FREE_TEXT):
+        return None
+    from sitr.models.ner import load_ner
+
+    try:
+        return load_ner(plan.ner, announce)
+    except InputError as error:
+        raise InputError(
+            f"{error} To scrub by rules alone, say “turn off NER”, or set ner to null in the plan."
+        ) from error
+
+
+def _report(source: Source, draft: Draft, after: Measures, key: Key) -> Report:
+    cautions = find_cautions(draft, source.remarks, earlier_levels(key, draft.plan.scope))
+    left_out = len(source.remarks.skipped_lines)
+    return Report(draft, measure_input(draft), after, cautions, key.fingerprint, left_out)
 
 
 def _same_file(one: Path, other: Path) -> bool:
-    return (
-        one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
-    )
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    return one.resolve() == other.resolve()

@@ -42,3 +42,14 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"Skipping is not allowed here: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session")
+def real_embeddings() -> None:
+    from sitr.errors import InputError
+    from sitr.models.embeddings import embeddings_folder
+
+    try:
+        embeddings_folder(print)
+    except InputError as error:
+        pytest.skip(str(error))

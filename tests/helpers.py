@@ -27,7 +27,7 @@ KEPT = "sensitive_attribute"
 
 def table(text):
     """From CSV text in which " / " separates the rows."""
-    return parse_table(text.replace(" / ", "\n").encode(), "test.csv")
+    return parse_table(text.replace(" / ", "\n").encode(), "test.csv")[0]
 
 
 def columns(**cells):
@@ -44,7 +44,7 @@ def planned(data, roles, **settings):
 
 
 def rehearsed(data, roles, key=KEY, **settings):
-    return rehearse(data, planned(data, roles, **settings), key)
+    return rehearse(Source(data), planned(data, roles, **settings), key)
 
 
 def treated(data, roles, key=KEY, **settings):
@@ -53,7 +53,7 @@ def treated(data, roles, key=KEY, **settings):
 
 
 def released(data, plan, output, key=KEY):
-    return release(Source(Path("test.csv"), "", data), plan, key, Destination(output))
+    return release(Source(data), plan, key, Destination(output))
 
 
 def read_csv(path):

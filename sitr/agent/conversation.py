@@ -17,7 +17,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from sitr.agent.graph import build_graph
 from sitr.agent.prompts import OPENING
 from sitr.agent.state import STATE_VERSION, Message, Phase, Released, State, ToolCall
-from sitr.agent.workspaces import plan_of, read_source
+from sitr.agent.workspaces import plan_of
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.errors import InputError
 from sitr.language import Language, Text, language_of
@@ -25,6 +25,7 @@ from sitr.models.chat import LocalChatModel
 from sitr.models.fetch import Tell, model_folder
 from sitr.scrubbing.masking import masked
 from sitr.store.home import private_database
+from sitr.tables.read import ReadOptions
 
 _APPROVE = Text("Approve", "موافقة")
 
@@ -75,15 +76,17 @@ class Agent:
     def close(self) -> None:
         self._connection.close()
 
-    def start(self, path: Path) -> Turn:
-        source = read_source(path.resolve())
-        opening: State = {
-            "version": STATE_VERSION,
-            "phase": Phase.ANALYZING.value,
-            "language": language_of(" ".join(source.table.columns)),
-            "source": str(source.path),
-            "source_sha256": source.sha256,
-        }
+    def start(self, path: Path, options: ReadOptions | None = None) -> Turn:
+        """A file that cannot be read gives a FAILED turn, which a message may put right."""
+        options = options or ReadOptions()
+        opening = State(
+            version=STATE_VERSION,
+            phase=Phase.ANALYZING.value,
+            language="en",
+            source=str(path.resolve()),
+            sheet=options.sheet,
+            skip_bad_rows=options.skip_bad_rows,
+        )
         return self._turn(uuid4().hex, opening)
 
     def send(self, conversation: str, message: str, seen: str | None = None) -> Turn:
@@ -100,8 +103,8 @@ class Agent:
 
     def _state(self, conversation: str) -> State:
         state = cast(State, self._graph.get_state(_thread(conversation)).values)
-        if "plan" not in state:
-            raise InputError("There is no table to talk about. Upload a CSV file first.")
+        if not state:
+            raise InputError("There is no table to talk about. Upload a file first.")
         return state
 
     def _turn(self, conversation: str, act: State) -> Turn:
@@ -116,7 +119,7 @@ class Agent:
             language=state["language"],
             reply=state["transcript"][-1]["content"],
             tool_calls=state["ran"],
-            plan=plan_of(state) if "plan" in state else None,
+            plan=plan_of(state) if state.get("plan") else None,
             reasons={name: Text(*reason) for name, reason in state.get("reasons", {}).items()},
             released=state.get("released"),
             transcript=state["transcript"],
@@ -134,6 +137,6 @@ def _user_said(text: str) -> State:
 
 def _language(message: str, state: State) -> Language:
     """Column names are quoted in either language, so they are no evidence."""
-    for name in sorted(state["plan"]["columns"], key=len, reverse=True):
+    for name in sorted(state.get("reasons", ()), key=len, reverse=True):
         message = message.replace(name, " ") if len(name) > 2 else message
     return language_of(message, state["language"])

@@ -14,10 +14,12 @@ from sitr.agent import replies
 from sitr.agent.approval import is_plain_approval
 from sitr.agent.decide import decide
 from sitr.agent.reading import Focus, asks_to_reverse, read
+from sitr.agent.reading.file_requests import rereading
 from sitr.agent.state import TOOLS_OF_PHASE, Phase, Released, State, ToolCall
 from sitr.agent.workspaces import plan_of, workspace_of
+from sitr.classification.advisers import Advisers
 from sitr.errors import InputError, explained_failure
-from sitr.language import Text, joined, listed
+from sitr.language import Text, joined, language_of, listed
 from sitr.release import rehearse
 from sitr.report.summary import caution_line, cost_sentence, treatments
 from sitr.tools import TOOLS
@@ -30,7 +32,7 @@ def build_graph(
     model: BaseChatModel | None, saver: BaseCheckpointSaver[Any]
 ) -> CompiledStateGraph[State]:
     graph = StateGraph(State)
-    graph.add_node("analyze", _analyze)
+    graph.add_node("analyze", lambda state, config: _analyze(state, config, model))
     graph.add_node("gate", _gate)
     graph.add_node("discuss", lambda state: _discuss(state, model))
     graph.add_node("use_tools", _use_tools)
@@ -38,9 +40,7 @@ def build_graph(
     graph.add_node("execute", _execute)
     graph.add_node("respond", _respond)
 
-    graph.add_conditional_edges(
-        START, lambda state: "gate" if "plan" in state else "analyze", ["gate", "analyze"]
-    )
+    graph.add_conditional_edges(START, _entry, ["gate", "analyze"])
     graph.add_edge("analyze", "review")
     graph.add_conditional_edges("gate", _after_gate, ["execute", "discuss", "review"])
     graph.add_edge("discuss", "use_tools")
@@ -51,13 +51,28 @@ def build_graph(
     return graph.compile(checkpointer=saver)
 
 
-def _analyze(state: State, config: RunnableConfig) -> State:
+def _entry(state: State) -> str:
+    return "gate" if state.get("plan") and not rereading(state["message"], True) else "analyze"
+
+
+def _analyze(state: State, config: RunnableConfig, model: BaseChatModel | None) -> State:
     call = ToolCall(name="classify_columns", arguments={})
+    update = State(phase=Phase.ANALYZING.value, plan=None, reasons={}, shown="", told=[])
+    update.update(rereading(state["message"], bool(state.get("plan"))))
     try:
-        outcome = _run(call, state, _workspace(state, config))
+        workspace = replace(_workspace(state | update, config), advisers=Advisers(lambda: model))
+        outcome = _run(call, state | update, workspace)
     except Exception as error:
+        if state.get("plan"):
+            return _saying(state, replies.REFUSED.fill(error=explained_failure(error)))
         return _failed(state, error)
-    return _taken_up(state, outcome) | {"phase": Phase.PROPOSED.value, "ran": [call]}
+    if not state["message"]:
+        update["language"] = language_of(" ".join(workspace.source.table.columns))
+    update.update(_taken_up(state | update, outcome))
+    update.update(
+        State(phase=Phase.PROPOSED.value, ran=[call], source_sha256=workspace.source.sha256)
+    )
+    return update
 
 
 def _gate(state: State) -> State:
@@ -124,13 +139,13 @@ def _use_tools(state: State, config: RunnableConfig) -> State:
 
 def _review(state: State, config: RunnableConfig) -> State:
     """Try out a plan that the user has not seen, and say what it costs and what to beware of."""
-    if "plan" not in state or (plan := plan_of(state)).digest == state.get("shown"):
+    if not state.get("plan") or (plan := plan_of(state)).digest == state.get("shown"):
         return {}
     update = State(shown=plan.digest, status=0)
     parts = []
     try:
         workspace = _workspace(state, config)
-        report = rehearse(workspace.source.table, plan, workspace.key, effort=0)
+        report = rehearse(workspace.source, plan, workspace.key, quick=True)
     except Exception as error:
         failure = explained_failure(error)
         update["status"] = failure.exit_status
@@ -152,8 +167,12 @@ def _execute(state: State, config: RunnableConfig) -> State:
     try:
         outcome = _run(call, state, replace(_workspace(state, config), approved=state["shown"]))
     except Exception as error:
-        return _failed(state, error) | {"ran": [call]}
-    return _taken_up(state, outcome) | {"phase": Phase.COMPLETED.value, "ran": [call], "status": 0}
+        update = _failed(state, error)
+    else:
+        update = _taken_up(state, outcome)
+        update.update(State(phase=Phase.COMPLETED.value, status=0))
+    update["ran"] = [call]
+    return update
 
 
 def _respond(state: State) -> State:

@@ -55,7 +55,10 @@ class State(TypedDict, total=False):
     language: Language
     source: str
     source_sha256: str
-    plan: dict[str, Any]
+    sheet: str | None
+    skip_bad_rows: bool
+    # None until the file has been read.
+    plan: dict[str, Any] | None
     # Each column's reason, in English and Arabic.
     reasons: dict[str, list[str]]
     # The digest of the plan that the user was last shown.

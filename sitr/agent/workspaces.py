@@ -10,37 +10,42 @@ from sitr.language import Text
 from sitr.release import Source
 from sitr.store.home import home, private_folder
 from sitr.store.keys import load_key
+from sitr.tables.read import ReadOptions
 from sitr.tools.tool import Workspace
 
 
 def plan_of(state: State) -> ResolvedPlan:
-    return ResolvedPlan.from_dict(state["plan"])
+    return ResolvedPlan.from_dict(state.get("plan"))
 
 
-def read_source(path: Path) -> Source:
+def read_source(path: Path, options: ReadOptions) -> Source:
     """Parsed once, for as long as the file stays as it was."""
     try:
         stat = path.stat()
     except OSError:
-        return Source.read(path)
-    return _read(path, stat.st_mtime_ns, stat.st_size)
+        return Source.read(path, options)
+    return _read(path, options, stat.st_mtime_ns, stat.st_size)
+
+
+def source_of(state: State) -> Source:
+    return read_source(Path(state["source"]), ReadOptions(state["sheet"], state["skip_bad_rows"]))
 
 
 def workspace_of(state: State, conversation_id: str) -> Workspace:
-    source = read_source(Path(state["source"]))
-    if source.sha256 != state["source_sha256"]:
+    source, planned = source_of(state), bool(state.get("plan"))
+    if planned and source.sha256 != state["source_sha256"]:
         raise InputError(
-            f"{source.path.name} has changed since this plan was made. Start again with the file."
+            f"{source.name} has changed since this plan was made. Start again with it."
         )
     return Workspace(
         source=source,
         key=load_key(),
         folder=private_folder(home() / "releases") / conversation_id,
-        current_plan=plan_of(state) if "plan" in state else None,
+        current_plan=plan_of(state) if planned else None,
         reasons={name: Text(*reason) for name, reason in state.get("reasons", {}).items()},
     )
 
 
 @lru_cache(maxsize=2)
-def _read(path: Path, modified: int, size: int) -> Source:
-    return Source.read(path)
+def _read(path: Path, options: ReadOptions, modified: int, size: int) -> Source:
+    return Source.read(path, options)

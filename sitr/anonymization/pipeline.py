@@ -1,5 +1,6 @@
 """Count, search, apply, verify, and only then put the file in place."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from numpy.typing import NDArray
 
 from sitr.anonymization.count import Counted, count
 from sitr.anonymization.keys import Key, ScopedKey
-from sitr.anonymization.measures import Measures, measure
+from sitr.anonymization.last_look import last_look
+from sitr.anonymization.measures import Measures, Rows, measure
 from sitr.anonymization.people import find_people, subjects
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.anonymization.remedies import unmet
@@ -19,7 +21,8 @@ from sitr.anonymization.techniques import pseudonyms, treat_cells
 from sitr.anonymization.verify import shows_subject, verify, with_plan_names
 from sitr.errors import InputError
 from sitr.files import scratch_file
-from sitr.tables.write import as_text, read_back, write_csv
+from sitr.scrubbing.found import EntityFinder
+from sitr.tables.write import as_written, read_back, write_table
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,8 @@ class Draft:
     source_rows: NDArray[np.intp]
     cost: Cost
     cells_blanked: dict[str, int]
-    # Every input row: its subject, and its cells before generalizing.
+    # Every input row: as it was read, its subject, and its cells before generalizing.
+    source: pl.DataFrame
     who: pl.Series
     ungeneralized: pl.DataFrame
     key: ScopedKey
@@ -58,16 +62,19 @@ class Draft:
     def released_who(self) -> pl.Series:
         return self.who.gather(self.source_rows)
 
-    def verified(self) -> Measures:
-        return verify((self.released_who, self.table), self.plan, (self.who, self.ungeneralized))
 
-
-def make_draft(table: pl.DataFrame, plan: ResolvedPlan, key: Key, effort: float = 1.0) -> Draft:
+def make_draft(
+    table: pl.DataFrame,
+    plan: ResolvedPlan,
+    key: Key,
+    effort: float = 1.0,
+    ner: EntityFinder | None = None,
+) -> Draft:
     plan.require_columns(table.columns)
     if not plan.released:
         raise InputError("The plan drops every column. Keep or treat at least one.")
     scoped = ScopedKey(key, plan.scope)
-    treated = treat_cells(table, plan, scoped)
+    treated = treat_cells(table, plan, scoped, ner)
     who = subjects(table, plan.subject)
     result, rows, cost = treated.table, np.arange(table.height), Cost()
     if plan.quasi_identifiers:
@@ -85,26 +92,44 @@ def make_draft(table: pl.DataFrame, plan: ResolvedPlan, key: Key, effort: float 
     if not plan.keep_order:
         order = scoped.order(result.write_csv().encode(), result.height)
         result, rows = result[order], rows[order]
-    return Draft(plan, result, rows, cost, treated.blanked, who, treated.table, scoped)
+    return Draft(plan, result, rows, cost, treated.blanked, table, who, treated.table, scoped)
 
 
-def write_verified(draft: Draft, path: Path) -> Measures:
+def costs_of_k(draft: Draft, values: Iterable[int]) -> dict[int, Cost | None]:
+    """By the quick search, so comparable with each other. None where k cannot be met."""
+    plan = draft.plan
+    counted = count(draft.ungeneralized, plan, find_people(draft.who))
+    problems = {k: counted.problem(plan.with_thresholds(k=k).thresholds) for k in values}
+    found = {k: search(problem, plan.recoding, effort=0) for k, problem in problems.items()}
+    return {k: _cost(counted, recoding) if recoding else None for k, recoding in found.items()}
+
+
+def write_verified(draft: Draft, path: Path, suffix: str) -> Measures:
     """Write the draft, read it back and measure that. The caller renames it into place."""
     plan = draft.plan
-    write_csv(draft.table, path)
-    written = with_plan_names(read_back(path), plan)
+    write_table(draft.table, path, suffix)
+    written = with_plan_names(read_back(path, suffix), plan)
     if shows_subject(plan):
         who = subjects(written, plan.subject)
     else:
         with scratch_file(path) as side_file:
-            write_csv(pseudonyms(draft.released_who, draft.key).to_frame("who"), side_file)
+            write_table(pseudonyms(draft.released_who, draft.key).to_frame("who"), side_file)
             who = read_back(side_file)["who"]
-    original = pl.DataFrame(as_text(cells) for cells in draft.ungeneralized)
-    return verify((who, written), plan, (draft.who, original))
+    return _verified(draft, (who, written), as_written(draft.ungeneralized, suffix))
 
 
-def measure_input(table: pl.DataFrame, draft: Draft) -> Measures:
-    return measure((draft.who, table), draft.plan)
+def verify_in_memory(draft: Draft) -> Measures:
+    return _verified(draft, (draft.released_who, draft.table), draft.ungeneralized)
+
+
+def measure_input(draft: Draft) -> Measures:
+    return measure((draft.who, draft.source), draft.plan)
+
+
+def _verified(draft: Draft, released: Rows, ungeneralized: pl.DataFrame) -> Measures:
+    measures = verify(released, draft.plan, (draft.who, ungeneralized))
+    last_look((draft.released_who, released[1]), draft.plan, (draft.who, draft.source))
+    return measures
 
 
 def _cost(counted: Counted, recoding: Recoding) -> Cost:

@@ -50,6 +50,7 @@ OPTION_ROLES: dict[str, tuple[Role, ...]] = {
     "time_unit": (Role.DATE,),
     "show_last": (Role.DIRECT,),
     "stand_in": (Role.DIRECT,),
+    "confirmed": (Role.KEPT, Role.FREE_TEXT),
 }
 
 
@@ -87,6 +88,8 @@ class Column(Frozen):
     time_unit: TimeUnit | None = None
     show_last: LastDigits | None = None
     stand_in: bool = False
+    # The user has seen that the last look objects to the column, and releases it all the same.
+    confirmed: bool = False
 
     @model_validator(mode="before")
     @classmethod
@@ -166,6 +169,9 @@ class Plan(Frozen):
     keep_order: bool = False
     max_shift_days: ShiftDays = 365
     shift_weeks: bool = False
+    ner: Annotated[str, Field(min_length=1)] | None = None
+    sheet: str | None = None
+    skip_bad_rows: bool = False
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

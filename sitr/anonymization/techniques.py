@@ -9,11 +9,13 @@ import polars as pl
 
 from sitr.anonymization.hierarchies import build_hierarchy
 from sitr.anonymization.keys import ScopedKey
+from sitr.anonymization.notes import note_scrubber
 from sitr.anonymization.plan import Column, ResolvedPlan
 from sitr.anonymization.vocabulary import Kind, Role, Technique
 from sitr.saudi.dates import orders_that_fit, read_date, style_of
 from sitr.saudi.identifiers import canonical, compact
 from sitr.saudi.text import plain
+from sitr.scrubbing.found import EntityFinder
 from sitr.tables.cells import as_number, number_text, per_value, translated, value_counts
 
 _MASK = "****"
@@ -27,7 +29,10 @@ class Treated:
     blanked: dict[str, int]
 
 
-def treat_cells(table: pl.DataFrame, plan: ResolvedPlan, key: ScopedKey) -> Treated:
+def treat_cells(
+    table: pl.DataFrame, plan: ResolvedPlan, key: ScopedKey, ner: EntityFinder | None = None
+) -> Treated:
+    scrub = cache(partial(note_scrubber, table, plan, ner))
     offsets = cache(partial(_offsets, table, plan, key))
     released = set(plan.released)
     treated, blanked = [], {}
@@ -39,6 +44,8 @@ def treat_cells(table: pl.DataFrame, plan: ResolvedPlan, key: ScopedKey) -> Trea
             result = _dates(cells, offsets(), column)
         elif column.role is Role.QUASI and column.kind is Kind.BIRTH_DATE:
             result = _dates(cells, pl.zeros(len(cells), pl.Int64, eager=True), column)
+        elif column.role is Role.FREE_TEXT:
+            result = scrub()(cells)
         else:
             result = _treated(cells, column, key)
         emptied = cells.filter((result == "") & (cells != ""))

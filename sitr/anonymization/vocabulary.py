@@ -18,6 +18,7 @@ class Technique(StrEnum):
     PSEUDONYMIZE = "PSEUDONYMIZE"
     DATE_SHIFT = "DATE_SHIFT"
     KEEP = "KEEP"
+    SCRUB = "SCRUB"
     MASK = "MASK"
     STAND_IN = "STAND_IN"
     ROUND = "ROUND"
@@ -77,6 +78,22 @@ TECHNIQUE_OF_ROLE = {
     Role.LINKAGE: Technique.PSEUDONYMIZE,
     Role.DATE: Technique.DATE_SHIFT,
     Role.KEPT: Technique.KEEP,
-    # Nothing can yet find the names in a sentence, so the whole column goes.
-    Role.FREE_TEXT: Technique.SUPPRESS,
+    Role.FREE_TEXT: Technique.SCRUB,
 }
+
+# Kinds whose values are codes that stand for one person or record.
+CODE_KINDS = (
+    Kind.NATIONAL_ID,
+    Kind.IQAMA,
+    Kind.GOVERNMENT_ID,
+    Kind.PHONE,
+    Kind.EMAIL,
+    Kind.IBAN,
+    Kind.ACCOUNT_NUMBER,
+    Kind.CARD,
+    Kind.ONLINE_ID,
+    Kind.PLATE,
+    Kind.PERSON_KEY,
+    Kind.RECORD_KEY,
+    Kind.BUSINESS_NUMBER,
+)

@@ -19,6 +19,8 @@ _MOST = 0.5
 _RECENT_SECONDS = (1_262_304_000, 1_893_456_000)
 _KEY_SHAPE = r"(?=.*\d)[\w./#-]{3,}"
 _SYSTEM_KEY = r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|[0-9a-f]{16,}|[a-z]{1,8}[-_/]?\d{4,}\S*"
+_WORD_FIRST = r"(?-i:[A-Z][a-z]{2}).*"
+_HOUSE = r"(?=.*\d{3})(?=.*[^\W\d]{3}).*\s.*"
 _SENTENCE = r"(?s)(\S+\s+){4,}\S+"
 
 _BY_HEADER = Text("The header indicates {what}.", "عنوان العمود يدل على {what}.")
@@ -59,9 +61,14 @@ def examine(profile: Profile) -> Finding:
         or _from_values(profile)
     )
     if finding.role is Role.KEPT:
-        codes = profile.is_numeric and finding.kind in (Kind.AMOUNT, Kind.HEALTH, Kind.CREDIT)
+        codes = profile.is_numeric and hinted in (
+            Kind.AMOUNT,
+            Kind.HEALTH,
+            Kind.CREDIT,
+            Kind.NUMBER,
+        )
         if strays := profile.stray_identifiers(bare_numbers=not codes):
-            return Finding(Kind.TEXT, _STRAYS.fill(count=strays), 0.7)
+            return Finding(Kind.TEXT, _STRAYS.fill(count=strays), 0.9)
     return finding
 
 
@@ -83,7 +90,15 @@ def _fits(kind: Kind, profile: Profile) -> bool:
             return profile.share_like(r"\D{0,8}[\d.,\s]+\D{0,8}") >= _MOST
         case Kind.NAME:
             named = mentions(profile.header, r"\w*names?|اسم")
-            return named or (profile.share_like(_KEY_SHAPE) < _MOST and not _is_lower_code(profile))
+            keyed = (
+                profile.share_like(_KEY_SHAPE) >= _MOST and profile.share_like(_WORD_FIRST) < _MOST
+            )
+            return named or not (keyed or profile.is_numeric or profile.is_short_list)
+        case Kind.SEX:
+            return profile.distinct <= 12
+        case Kind.PHONE | Kind.IBAN | Kind.CARD | Kind.NATIONAL_ID | Kind.IQAMA:
+            # A mobile allowance, or the count of cards: a few short numbers, over and over.
+            return profile.variety > 0.2 or profile.share_like(r"\d{1,3}(\.\d+)?") < 0.9
         case Kind.OCCUPATION | Kind.PLACE | Kind.EDUCATION:
             # Such as the employer's share of a contribution.
             return profile.share_like(r"[\d,]+\.\d\d") < _MOST
@@ -92,21 +107,15 @@ def _fits(kind: Kind, profile: Profile) -> bool:
     return True
 
 
-def _is_lower_code(profile: Profile) -> bool:
-    """Such as "cellular" and "telephone" under the header "contact"."""
-    few = profile.distinct <= 5 and profile.variety < 0.2
-    return profile.is_numeric or (few and not profile.share(looks_like_name))
-
-
 def _dates(profile: Profile, suggested: list[Kind]) -> Finding | None:
     kind = Kind.BIRTH_DATE if Kind.BIRTH_DATE in suggested else Kind.DATE
     headed = kind in suggested
     if profile.date_share < (0.3 if headed else _MOST):
         return None
-    if profile.is_numeric:
+    order = profile.date_orders[0]
+    if profile.is_numeric or order in ("unix", "excel"):
         if profile.has_valid_ids:
             return None
-        order = profile.date_orders[0]
         # A bare number under "wait time" is no date, and neither is one under "order id".
         if order == "excel":
             recent = sum(15_000 < number < 60_000 for number in profile.numbers)
@@ -160,8 +169,10 @@ def _header_overrules(profile: Profile, hinted: Kind | None, shape: Kind) -> boo
     if hinted is Kind.RECORD_KEY:
         vague = r"^(({number}|code|field|col|column|\d+) ?)+$"
         return not mentions(profile.header, vague) and shape is not Kind.CARD
-    if hinted is Kind.AMOUNT and shape is not Kind.CARD:
+    if hinted in (Kind.AMOUNT, Kind.NUMBER) and shape is not Kind.CARD:
         return profile.is_numeric and not mentions(profile.header, r"^(value|قيمه)( \d+)?$")
+    if hinted in (Kind.CATEGORY, Kind.HEALTH) and shape in (Kind.ADDRESS, Kind.GOVERNMENT_ID):
+        return profile.variety < _MOST and profile.share_like(r"\w+") >= _MOST
     return hinted is Kind.PLACE and shape is Kind.ADDRESS and profile.variety < 0.1
 
 
@@ -170,11 +181,14 @@ def _from_header(profile: Profile, hinted: Kind | None) -> Finding | None:
         return _unreadable_date(profile) or _key_named_for_its_person(profile)
     if hinted is Kind.BIRTH_DATE and profile.share_like(r"\d{4}(\.0)?") >= _MOST:
         return _found(Kind.YEAR, _BY_BOTH, 0.9)
-    if KINDS[hinted].role is Role.KEPT and not profile.is_numeric:
-        if _is_prose(profile):
+    # Whatever the header says, names and sentences are not released as they are.
+    if KINDS[hinted].role in (Role.KEPT, Role.QUASI) and not profile.is_numeric:
+        if _is_prose(profile) and hinted is not Kind.PLACE:
             return _found(Kind.TEXT, _BY_VALUES, 0.8)
-        if profile.share(looks_like_name) >= _MOST:
-            return _found(Kind.NAME, _BY_VALUES, 0.7)
+        if hinted is Kind.PLACE and profile.variety > 0.3 and profile.share_like(_HOUSE) >= _MOST:
+            return _found(Kind.ADDRESS, _BY_VALUES, 0.8)
+        if profile.share(lambda v: looks_like_name(v) and " " in v and not find_place(v)) >= _MOST:
+            return _found(Kind.NAME, _BY_VALUES, 0.8)
     return _found(hinted, _BY_HEADER, 0.85)
 
 
@@ -216,7 +230,9 @@ def _from_values(profile: Profile) -> Finding:
         return _found(Kind.RECORD_KEY, _BY_VALUES, 0.7)
     if _is_prose(profile):
         return _found(Kind.TEXT, _BY_VALUES, 0.8)
-    clock_or_amount = profile.share_like(r"[\d:]+( ?[AP]M)?|\D{0,4}[\d.,]+ ?\D{0,5}") >= _MOST
+    clock_or_amount = (
+        profile.share_like(r"[\d:]+( ?[AP]M)?|\d{1,3}/\d{1,3}|\D{0,4}[\d.,]+ ?\D{0,5}") >= _MOST
+    )
     several_words = profile.share_like(r"\S+(\s+\S+)+") >= _MOST
     if profile.variety > _MOST and (several_words or profile.distinct > 8) and not clock_or_amount:
         return Finding(Kind.IDENTIFIER, UNEXPLAINED, 0.5)

@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from sitr.anonymization.vocabulary import Kind
+from sitr.classification.spelling import mended
 from sitr.saudi.text import without_article, words
 
 _ASIDE = re.compile(r"/\*.*?\*/|\(.*?\)|\[.*?\]")
@@ -20,22 +21,38 @@ class _Rule(NamedTuple):
     unless: re.Pattern[str] | None
 
 
+class _Lexicon(NamedTuple):
+    lists: dict[str, str]
+    abbreviations: dict[str, str]
+    rules: list[dict[str, str]]
+
+
 def header_words(header: str) -> str:
-    return " ".join(map(without_article, words(header)))
+    abbreviations = _lexicon().abbreviations
+    return " ".join(abbreviations.get(word, without_article(word)) for word in words(header))
 
 
-def header_kinds(header: str) -> list[Kind]:
+def written_out(header: str) -> str:
+    return " ".join(mended(word, _lexicon().abbreviations) for word in header_words(header).split())
+
+
+def header_kinds(header: str, mending: bool = True) -> list[Kind]:
     """Every kind that the header suggests, likeliest first."""
-    for text in (_ASIDE.sub(" ", header), header):
-        spoken = _TAIL.sub("", header_words(text))
-        kinds = [
-            rule.kind
-            for rule in _rules()
-            if rule.pattern.search(spoken) and not (rule.unless and rule.unless.search(spoken))
-        ]
-        if kinds:
-            return list(dict.fromkeys(kinds))
-    return []
+    plain = _ASIDE.sub(" ", header)
+    for spoken in (header_words(plain), header_words(header)):
+        if kinds := _matching(spoken):
+            return kinds
+    return _matching(written_out(plain)) if mending else []
+
+
+def _matching(spoken: str) -> list[Kind]:
+    spoken = _TAIL.sub("", spoken)
+    kinds = (
+        rule.kind
+        for rule in _rules()
+        if rule.pattern.search(spoken) and not (rule.unless and rule.unless.search(spoken))
+    )
+    return list(dict.fromkeys(kinds))
 
 
 def mentions(header: str, pattern: str) -> bool:
@@ -44,14 +61,18 @@ def mentions(header: str, pattern: str) -> bool:
 
 
 @cache
-def _lexicon() -> tuple[dict[str, str], list[dict[str, str]]]:
-    data = tomllib.loads(files(__package__).joinpath("headers.toml").read_text(encoding="utf-8"))
-    return data["lists"], data["rules"]
+def _lexicon() -> _Lexicon:
+    text = files(__package__).joinpath("headers.toml").read_text(encoding="utf-8")
+    data = tomllib.loads(text)
+    abbreviations = {
+        short: word for word, shorts in data["abbreviations"].items() for short in shorts.split()
+    }
+    return _Lexicon(data["lists"], abbreviations, data["rules"])
 
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{pattern.format(**_lexicon()[0])})\b")
+    return re.compile(rf"\b(?:{pattern.format(**_lexicon().lists)})\b")
 
 
 @cache
@@ -62,5 +83,5 @@ def _rules() -> list[_Rule]:
             _compiled("|".join(rule["patterns"])),
             _compiled(rule["unless"]) if "unless" in rule else None,
         )
-        for rule in _lexicon()[1]
+        for rule in _lexicon().rules
     ]

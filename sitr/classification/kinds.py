@@ -98,6 +98,7 @@ TECHNIQUE_NAMES = {
     Technique.PSEUDONYMIZE: Text("pseudonymized", "يُرمَّز"),
     Technique.DATE_SHIFT: Text("date-shifted", "يُزاح"),
     Technique.KEEP: Text("kept", "يبقى كما هو"),
+    Technique.SCRUB: Text("scrubbed", "يُنقّى"),
     Technique.MASK: Text("masked", "يُحجب جزئيًا"),
     Technique.STAND_IN: Text("replaced by stand-ins", "يُستبدل بقيم وهمية"),
     Technique.ROUND: Text("rounded", "يُقرَّب"),
@@ -128,8 +129,8 @@ WHY_ROLE = {
         "التحليل يحتاج إليه وهو لا يسمّي أحدًا، ولذلك يبقى، مع أنه يظل بيانات شخصية.",
     ),
     Role.FREE_TEXT: Text(
-        "Free text can hold names and numbers and Sitr cannot scrub it, so it is suppressed.",
-        "النص الحر قد يحوي أسماء وأرقامًا ولا يستطيع ستر تنقيته، ولذلك يُحذف.",
+        "Free text can hold names and numbers, so it is scrubbed: they become placeholders.",
+        "النص الحر قد يحوي أسماء وأرقامًا، ولذلك يُنقّى فتُستبدل بها علامات.",
     ),
 }
 WHY_BIRTH_DATE = Text(

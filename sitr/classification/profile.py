@@ -10,6 +10,7 @@ import polars as pl
 from sitr.saudi.checksums import passes_luhn
 from sitr.saudi.dates import DateOrder, orders_that_fit, read_date, style_of
 from sitr.saudi.identifiers import PATTERNS, Pattern, compact
+from sitr.saudi.names import looks_like_name
 from sitr.saudi.text import fold, plain
 from sitr.scrubbing.masking import holds_identifier
 from sitr.tables.cells import as_number
@@ -82,6 +83,11 @@ class Profile:
     @property
     def is_flag(self) -> bool:
         return 0 < self.distinct <= 6 and all(fold(value) in _FLAG_WORDS for value in self.sample)
+
+    @property
+    def is_short_list(self) -> bool:
+        """A few labels, none of them a name: "cellular" and "telephone" under "contact"."""
+        return self.distinct <= 5 and self.variety < 0.2 and not self.share(looks_like_name)
 
     @property
     def variety(self) -> float:

@@ -1,22 +1,27 @@
 """The plan that the evidence suggests."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
 
 from sitr.anonymization.plan import Column, Plan, ResolvedPlan
 from sitr.anonymization.vocabulary import Kind, Role
+from sitr.classification.advisers import Advisers
+from sitr.classification.doubts import UNSETTLED, open_findings
 from sitr.classification.evidence import UNEXPLAINED, Finding, examine
 from sitr.classification.headers import header_kinds
 from sitr.classification.kinds import KINDS, ROLE_NAMES, WHY_BIRTH_DATE, WHY_ROLE
 from sitr.classification.profile import Profile
+from sitr.classification.protection import with_diversity, with_ner
 from sitr.classification.relations import Relations
 from sitr.classification.resolve import resolve
 from sitr.errors import InputError
 from sitr.language import Text, joined
 
+# The language model takes a second or two for each column.
+_MOST_ASKED = 12
 # Age and the like may change between visits, but they still describe the person.
 _MAY_DESCRIBE_EVENTS = (Kind.PLACE, Kind.POSTAL_CODE, Kind.NATIONALITY, Kind.TRAIT)
 _EVENT = Text(
@@ -41,8 +46,10 @@ class Proposal:
     reasons: dict[str, Text]
 
 
-def propose(table: pl.DataFrame) -> Proposal:
-    proposal = _decided(table, {cells.name: _alone(examine(Profile(cells))) for cells in table})
+def propose(table: pl.DataFrame, advisers: Advisers | None = None) -> Proposal:
+    """Without advisers, no model of any sort is loaded."""
+    findings = _findings(table, advisers)
+    proposal = _decided(table, {name: _alone(finding) for name, finding in findings.items()})
     # Each step may change which columns the next one must compare.
     for step in (_events_and_names, _known_dates, _derived_from_dates, _stand_ins_for_traits):
         relations = Relations(table, proposal.plan)
@@ -51,8 +58,8 @@ def propose(table: pl.DataFrame) -> Proposal:
             for name in table.columns
             if (decision := step(name, proposal.plan, relations))
         }
-        proposal = _decided(table, decisions, proposal)
-    return proposal
+        proposal = _decided(table, decisions, proposal) if decisions else proposal
+    return replace(proposal, plan=with_ner(with_diversity(proposal.plan, table), table))
 
 
 def with_choices(
@@ -79,6 +86,24 @@ def _holds_dates(cells: pl.Series, column: Column) -> bool:
 
 
 Decision = tuple[Role, Finding]
+
+
+def _findings(table: pl.DataFrame, advisers: Advisers | None) -> dict[str, Finding]:
+    profiles = {cells.name: Profile(cells) for cells in table}
+    findings = {name: examine(profile) for name, profile in profiles.items()}
+    unsettled = [name for name, finding in findings.items() if finding.confidence < UNSETTLED]
+    if advisers is None or not unsettled:
+        return findings
+    asked = 0
+    for name, nearness in zip(unsettled, advisers.nearness(unsettled), strict=True):
+        options = open_findings(findings[name], profiles[name], nearness)
+        findings[name] = options[0]
+        # The model may confirm or tighten the treatment of a likely identifier, never loosen it.
+        by_role = {option.role: option for option in options}
+        if len(options) > 1 and options[0].role is not Role.DIRECT and asked < _MOST_ASKED:
+            findings[name] = by_role[advisers.choose(profiles[name], list(by_role))]
+            asked += 1
+    return findings
 
 
 def _alone(finding: Finding) -> Decision:

@@ -82,12 +82,15 @@ class Relations:
             twins = (n for n, parts in self.shifted.items() if (parts["number"] == days).mean())
             source = next(twins, None)
             return _UNSHIFTED.fill(source=source) if source else None
-        values = self.codes(name)
-        for source, calendar in self.shifted.items():
+        for source in self.shifted:
+            # Rows that repeat both the date and the value are one piece of evidence.
+            pairs = self._part(source, "number") * (self._table.height + 1) + self.codes(name)
+            rows = np.unique(pairs, return_index=True)[1]
+            values = self.codes(name)[rows]
             for part, wording in _PARTS.items():
                 if part == "weekday" and self._plan.shift_weeks:
                     continue
-                cycle = codes(calendar[part])
+                cycle = self._part(source, part)[rows]
                 # Prices and rates follow the year without telling it.
                 if reveals(cycle, values) >= 0.98 and (
                     part != "year" or reveals(values, cycle) >= 0.98
@@ -107,6 +110,9 @@ class Relations:
     @cached_property
     def _first_rows(self) -> Codes:
         return np.unique(self._who, return_index=True)[1]
+
+    def _part(self, name: str, part: str) -> Codes:
+        return self.shifted[name][part].fill_null(-1).to_numpy()
 
     def _calendar(self, name: str) -> pl.DataFrame:
         cells = self._table.get_column(name)

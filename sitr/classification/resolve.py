@@ -7,6 +7,7 @@ import polars as pl
 from sitr.anonymization.hierarchies import build_hierarchy
 from sitr.anonymization.plan import Column, Plan, ResolvedPlan
 from sitr.anonymization.vocabulary import Kind, Role, Technique
+from sitr.classification.date_order import date_orders
 from sitr.classification.dependence import agreement, codes
 from sitr.classification.evidence import examine
 from sitr.classification.headers import header_kinds, mentions
@@ -21,7 +22,16 @@ _DESCRIBES = r"\w*desc\w*|name|label|text|title|وصف|اسم"
 def resolve(plan: Plan, table: pl.DataFrame) -> ResolvedPlan:
     """Roles are the user's and stay as they are. Columns come out in the file's order."""
     plan.require_columns(table.columns)
-    columns = {cells.name: _resolved(plan.columns[cells.name], cells) for cells in table}
+    columns = {cells.name: _with_kind(plan.columns[cells.name], cells) for cells in table}
+    dated = {
+        name: column.date_order
+        for name, column in columns.items()
+        if column.role is Role.DATE or column.kind in (Kind.DATE, Kind.BIRTH_DATE)
+    }
+    for name, order in date_orders(table, dated).items():
+        columns[name] = columns[name].changed(name, date_order=order)
+    for cells in table:
+        _require_treatable(columns[cells.name], cells)
     subject = plan.subject if plan.names_subject else infer_subject(table, columns)
     protect = [*plan.protect]
     for name in plan.protect:
@@ -63,14 +73,15 @@ def _date_kind(name: str) -> Kind:
     return Kind.BIRTH_DATE if Kind.BIRTH_DATE in header_kinds(name) else Kind.DATE
 
 
-def _resolved(column: Column, cells: pl.Series) -> Column:
+def _with_kind(column: Column, cells: pl.Series) -> Column:
+    if column.kind is not None:
+        return column
+    kind = _date_kind(cells.name) if column.role is Role.DATE else examine(Profile(cells)).kind
+    return column.changed(cells.name, kind=kind)
+
+
+def _require_treatable(column: Column, cells: pl.Series) -> None:
     name = cells.name
-    if column.kind is None:
-        kind = _date_kind(name) if column.role is Role.DATE else examine(Profile(cells)).kind
-        column = column.changed(name, kind=kind)
-    dated = column.role is Role.DATE or column.kind in (Kind.DATE, Kind.BIRTH_DATE)
-    if dated and column.date_order is None:
-        column = column.changed(name, date_order=Profile(cells).date_orders[0])
     if column.technique is Technique.ROUND and not Profile(cells).numbers:
         raise InputError(f"{name} holds no numbers, so it cannot be rounded or top-coded.")
     generalized = column.is_quasi or column.technique is Technique.COARSEN
@@ -78,7 +89,6 @@ def _resolved(column: Column, cells: pl.Series) -> Column:
         # A ragged file or an unknown level is better refused now than after approval.
         counts = {} if column.kind is Kind.BIRTH_DATE else value_counts(cells)
         build_hierarchy(name, column, counts)
-    return column
 
 
 def _descriptions(name: str, table: pl.DataFrame, columns: dict[str, Column]) -> Iterator[str]:

@@ -29,7 +29,7 @@ class LocalChatModel(BaseChatModel):
     _decoder: "Future[Decoder]" = PrivateAttr(default_factory=Future)
 
     @classmethod
-    def start(cls, folder: Path, opening: Sequence[BaseMessage]) -> "LocalChatModel":
+    def start(cls, folder: Path, opening: Sequence[BaseMessage] = ()) -> "LocalChatModel":
         """Load in the background, and read `opening`, with which every prompt will begin."""
         model = cls(folder=folder)
         Thread(target=model._load, args=(opening,), daemon=True).start()
@@ -54,7 +54,8 @@ class LocalChatModel(BaseChatModel):
             from sitr.models.decoder import Decoder
 
             decoder = Decoder(self.folder)
-            decoder.read_ahead(_chat(opening))
+            if opening:
+                decoder.read_ahead(_chat(opening))
         except Exception as error:
             self._decoder.set_exception(error)
         else:

@@ -42,14 +42,13 @@ class Decoder:
             raise InputError(f"{folder} is not a chat model. Choose an instruction-tuned one.")
         self._vocabulary = llguidance.hf.from_tokenizer(self._tokenizer)
         self._lock = Lock()
-        # The tokens that the cache holds. Every prompt starts the same, so most are reused.
-        self._seen: list[int] = []
-        self._cache: Any = None
+        # For each system prompt, a cache and the tokens in it. Most of a prompt is thus reused.
+        self._caches: dict[str, tuple[list[int], Any]] = {}
 
     def read_ahead(self, chat: list[dict[str, str]]) -> None:
         """Put the start of future prompts in the cache."""
         with self._lock:
-            self._next_logits(self._prompt(chat))
+            self._next_logits(chat[0]["content"], self._prompt(chat))
 
     def write_json(self, chat: list[dict[str, str]], schema: dict[str, Any]) -> Any:
         """The likeliest token that the grammar allows, at each step."""
@@ -58,14 +57,16 @@ class Decoder:
         )
         with self._lock:
             matcher = LLMatcher(self._vocabulary, grammar, log_level=0)
-            prompt = self._prompt(chat)
+            task, prompt = chat[0]["content"], self._prompt(chat)
             written: list[int] = []
             for _ in range(_MOST_CHOICES):
                 if matcher.is_error():
                     break
                 if matcher.is_accepting():
                     return json.loads(self._vocabulary.decode_bytes(written))
-                tokens = matcher.compute_ff_tokens() or [self._choose(matcher, prompt + written)]
+                tokens = matcher.compute_ff_tokens() or [
+                    self._choose(matcher, task, prompt + written)
+                ]
                 matcher.consume_tokens(tokens)
                 written += tokens
         raise SitrError("The model did not finish its tool call.")
@@ -77,27 +78,24 @@ class Decoder:
         text = self._tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True)
         return list(self._tokenizer.encode(text, add_special_tokens=False))
 
-    def _choose(self, matcher: LLMatcher, tokens: list[int]) -> int:
+    def _choose(self, matcher: LLMatcher, task: str, tokens: list[int]) -> int:
         allowed = np.flatnonzero(np.frombuffer(matcher.compute_logit_bias(), dtype=np.uint8))
         if len(allowed) == 1:
             return int(allowed[0])
-        return int(allowed[int(self._next_logits(tokens)[allowed].argmax())])
+        return int(allowed[int(self._next_logits(task, tokens)[allowed].argmax())])
 
     @torch.inference_mode()
-    def _next_logits(self, tokens: list[int]) -> torch.Tensor:
+    def _next_logits(self, task: str, tokens: list[int]) -> torch.Tensor:
+        # Taken out, because a pass that fails leaves the cache in no known state.
+        seen, cache = self._caches.pop(task, ([], None))
         shared = 0
-        while (
-            shared < min(len(self._seen), len(tokens) - 1) and self._seen[shared] == tokens[shared]
-        ):
+        while shared < min(len(seen), len(tokens) - 1) and seen[shared] == tokens[shared]:
             shared += 1
-        cache, stale = self._cache if shared else None, len(self._seen) - shared
-        # Should the pass fail, the cache is in no known state.
-        self._seen, self._cache = [], None
-        if cache is None:
+        if not shared:
             cache = transformers.DynamicCache(config=self._model.config)
-        elif stale:
-            cache.crop(-stale)
+        elif shared < len(seen):
+            cache.crop(shared - len(seen))
         output = self._model(torch.tensor([tokens[shared:]]), cache=cache, logits_to_keep=1)
-        self._seen, self._cache = tokens, cache
+        self._caches[task] = tokens, cache
         logits: torch.Tensor = output.logits[0, -1]
         return logits

@@ -35,7 +35,7 @@ def model_folder(choice: str | None, tell: Tell) -> Path | None:
         )
     folder = Path(name).expanduser()
     if not folder.exists() and not name.startswith((".", "/", "~")):
-        return _cached(name) or _download(name, tell)
+        return hub_folder(name, tell, _CURE)
     if not _is_complete(folder):
         raise InputError(
             f"{folder} is not a model folder: it needs config.json, the tokenizer's files and "
@@ -55,6 +55,10 @@ def default_model(tell: Tell) -> str:
     return SMALLER_MODEL
 
 
+def hub_folder(name: str, tell: Tell, cure: str) -> Path:
+    return _cached(name) or _download(name, tell, cure)
+
+
 def _cached(name: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
@@ -66,7 +70,7 @@ def _cached(name: str) -> Path | None:
     return folder if folder and _is_complete(folder) else None
 
 
-def _download(name: str, tell: Tell) -> Path:
+def _download(name: str, tell: Tell, cure: str) -> Path:
     from huggingface_hub import snapshot_download
 
     tell(f"Downloading {name} from Hugging Face, once. None of your data is sent.")
@@ -76,10 +80,10 @@ def _download(name: str, tell: Tell) -> Path:
     # The client raises its HTTP library's errors as well as its own.
     except Exception as error:
         raise InputError(
-            f"{missing} ({type(error).__name__}). Check its name and the network. {_CURE}"
+            f"{missing} ({type(error).__name__}). Check its name and the network. {cure}"
         ) from error
     if not _is_complete(folder):
-        raise InputError(f"{missing} whole, with safetensors weights. {_CURE}")
+        raise InputError(f"{missing} whole, with safetensors weights. {cure}")
     return folder
 
 

@@ -34,6 +34,7 @@ class Report:
     after: Measures
     cautions: list[Caution]
     key_fingerprint: str
+    rows_left_out: int
 
     @property
     def plan(self) -> ResolvedPlan:
@@ -52,6 +53,7 @@ class Report:
             "made_at": datetime.now(UTC).isoformat(timespec="seconds"),
             "measures": self.after.to_dict(),
             "measures_before": {k: v for k, v in before.items() if k not in ("passed", "failures")},
+            "rows_left_out": self.rows_left_out,
             "rows_dropped": cost.rows_dropped,
             "rows_starred": cost.rows_starred,
             "cells_blanked": self.draft.cells_blanked,
@@ -64,6 +66,7 @@ class Report:
                 "method": _method(cost),
                 "levels": cost.levels,
             },
+            "confirmed_columns": [n for n, c in self.draft.plan.columns.items() if c.confirmed],
             "warnings": [caution.to_dict() for caution in self.cautions],
             "limits": list(_LIMITS),
             "key_fingerprint": self.key_fingerprint,

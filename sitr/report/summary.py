@@ -1,14 +1,20 @@
 """A plan and a release in a few sentences."""
 
+from collections.abc import Sequence
+
 from sitr.anonymization.measures import Measures
 from sitr.anonymization.pipeline import Cost
 from sitr.anonymization.plan import ResolvedPlan
-from sitr.anonymization.vocabulary import Technique
+from sitr.anonymization.vocabulary import Role, Technique
 from sitr.classification.cautions import Caution
 from sitr.classification.kinds import TECHNIQUE_NAMES
 from sitr.language import Text, joined, listed
 
 _BIRTH_DATES = Text("shifted, then generalized to years", "يُزاح ثم يُعمَّم إلى سنوات")
+_DATE_ORDERS = {
+    "dmy": Text("read day first", "يُقرأ باليوم أولًا"),
+    "mdy": Text("read month first", "يُقرأ بالشهر أولًا"),
+}
 _OPTIONS = {
     "level": Text("level {}", "المستوى {}"),
     "weight": Text("weight {:g}", "الوزن {:g}"),
@@ -26,18 +32,20 @@ def treatment(plan: ResolvedPlan, name: str) -> Text:
     for option, wording in _OPTIONS.items():
         if column.has(option):
             parts.append(Text(*(text.format(getattr(column, option)) for text in wording)))
-    if column.date_order == "mdy":
-        parts.append(Text("read month first", "يُقرأ بالشهر أولًا"))
+    if column.date_order in _DATE_ORDERS and column.role in (Role.DATE, Role.QUASI):
+        parts.append(_DATE_ORDERS[column.date_order])
+    if column.confirmed:
+        parts.append(Text("confirmed", "مؤكَّد"))
     if name in plan.protect:
         parts.append(Text("protected", "محمي"))
     return Text(", ".join(part.en for part in parts), "، ".join(part.ar for part in parts))
 
 
-def treatments(plan: ResolvedPlan) -> Text:
+def treatments(plan: ResolvedPlan, only: Sequence[str] = ()) -> Text:
     """One line for each treatment, naming its columns."""
     columns: dict[Text, list[str]] = {}
     for name in sorted(
-        plan.columns, key=lambda n: list(Technique).index(plan.columns[n].technique)
+        only or plan.columns, key=lambda n: list(Technique).index(plan.columns[n].technique)
     ):
         columns.setdefault(treatment(plan, name), []).append(name)
     return joined(

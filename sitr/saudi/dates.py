@@ -39,7 +39,7 @@ _FORMS = [
         _NAME + r"[-/ ]" + _DAY + r",?[-/ ](?P<year>\d{4})" + _ENDING,
     )
 ]
-_UNIX_TIME = re.compile(r"(?P<seconds>\d{9,10})(?P<rest>\d{3}|\.\d{1,9})?")
+_UNIX_TIME = re.compile(r"(?P<seconds>1\d{9}|[6-9]\d{8})(?P<rest>\d{3}|\.\d{1,9})?")
 _EXCEL_SERIAL = re.compile(r"(?P<days>\d{3,5})(?P<rest>\.\d+)?")
 _UNIX_EPOCH = date(1970, 1, 1).toordinal()
 _EXCEL_EPOCH = date(1899, 12, 30).toordinal()

@@ -137,6 +137,11 @@ PATTERNS = (
     ),
     Pattern(
         "address",
+        Text("short national addresses (4 letters, 4 digits)", "عناوين مختصرة (4 أحرف و4 أرقام)"),
+        _spelt(r"[A-Z]{4} ?\d{4}"),
+    ),
+    Pattern(
+        "address",
         Text("street addresses", "عناوين سكن"),
         _spelt(
             r"(?=.*\d).{0,60}\b(st|street|rd|road|ave|avenue|blvd|lane|apt|suite|p\.? ?o\.? box"

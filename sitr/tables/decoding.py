@@ -6,9 +6,8 @@ import re
 from sitr.errors import InputError
 
 _SIGNATURES = {
-    b"PK\x03\x04": "an Excel workbook or another zipped file",
-    b"\xd0\xcf\x11\xe0": "an Excel or other Office file",
-    b"PAR1": "a Parquet file",
+    b"\xd0\xcf\x11\xe0": "an old .xls workbook, a password-protected one or another Office file",
+    b"PAR1\x15": "a Parquet file that was cut short",
     b"%PDF": "a PDF",
     b"\x1f\x8b": "a compressed file",
 }
@@ -29,7 +28,7 @@ SAVE_AS_CSV = "Save the table as CSV (UTF-8) and try again."
 def decode(content: bytes, name: str) -> str:
     for signature, what in _SIGNATURES.items():
         if content.startswith(signature):
-            raise InputError(f"{name} is {what}, not a CSV table. {SAVE_AS_CSV}")
+            raise InputError(f"{name} is {what}, not a table that Sitr reads. {SAVE_AS_CSV}")
     encoding = _encoding(content)
     text = content.decode(encoding, errors="replace")
     sample = text[:_SAMPLE]

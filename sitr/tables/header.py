@@ -13,6 +13,10 @@ _IDENTIFIER_OR_DATE = re.compile(
 _NUMBER = re.compile(r"-?\d[\d,]*(\.\d+)?")
 _COMMENT = re.compile(r"(#+|//)\s")
 _MOST_TITLE_ROWS = 30
+SNIFFED_ROWS = 200
+
+# A row, with the line on which it starts.
+Record = tuple[int, list[str]]
 
 
 def usual_width(rows: Sequence[Sequence[str]]) -> int:
@@ -44,14 +48,15 @@ def column_names(header: Sequence[str]) -> list[str]:
         cell.strip().strip(INVISIBLE_MARKS).strip() or f"column_{position}"
         for position, cell in enumerate(header, start=1)
     ]
-    names: list[str] = []
+    names: dict[str, None] = {}
+    reserved, copies = set(given), Counter[str]()
     for name in given:
-        unique, copy = name, 1
-        while unique in names or (copy > 1 and unique in given):
-            copy += 1
-            unique = f"{name}_{copy}"
-        names.append(unique)
-    return names
+        unique = name
+        while unique in names or (unique != name and unique in reserved):
+            copies[name] += 1
+            unique = f"{name}_{copies[name] + 1}"
+        names[unique] = None
+    return list(names)
 
 
 def _filled(row: Sequence[str]) -> int:
@@ -68,5 +73,7 @@ def _looks_like_data(row: Sequence[str]) -> bool:
     if any(_IDENTIFIER_OR_DATE.search(cell) for cell in cells):
         return True
     numbers = [float(cell.replace(",", "")) for cell in cells if _NUMBER.fullmatch(cell)]
-    counting = len(numbers) > 1 and all(b == a + 1 for a, b in pairwise(numbers))
+    # Such as the 0, 1, 2 that pandas writes, or the months of a pivot table.
+    steps = {b - a for a, b in pairwise(numbers)}
+    counting = steps == {1} and (len(numbers) > 3 or numbers[0] == 0)
     return not counting and not all(1990 <= number <= 2100 for number in numbers)

@@ -1,9 +1,7 @@
-"""Reading a delimited file as people save it. Every cell is text, and a blank is ""."""
+"""Reading a table as people save it. Every cell is text, and a blank is ""."""
 
-import csv
-import io
-import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
@@ -11,116 +9,137 @@ import polars as pl
 
 from sitr.errors import InputError
 from sitr.files import read_bytes
-from sitr.tables.decoding import SAVE_AS_CSV, decode
-from sitr.tables.header import column_names, find_header, usual_width
+from sitr.tables.decoding import SAVE_AS_CSV
+from sitr.tables.delimited import delimited_records
+from sitr.tables.header import SNIFFED_ROWS, Record, column_names, find_header
+from sitr.tables.limits import require_shape, require_size
+from sitr.tables.parquet import read_parquet
 
-SEPARATORS = ",;\t|"
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?[^\w\r\n]*(?=[\r\n])', re.IGNORECASE)
-_SNIFFED_ROWS = 200
-_BATCH_ROWS = 50_000
-_LONGEST_CELL = 10_000_000
+_BATCH_CELLS = 500_000
 _LONGEST_LONE_HEADER_WORDS = 7
-
-Record = tuple[int, list[str]]
-
-
-def read_table(path: Path, *, keep_blank_rows: bool = False) -> pl.DataFrame:
-    return parse_table(read_bytes(path), path.name, keep_blank_rows=keep_blank_rows)
+_NEEDS_ROWS = "Give a file with a header row and rows of data."
 
 
-def parse_table(content: bytes, name: str, *, keep_blank_rows: bool = False) -> pl.DataFrame:
-    """`keep_blank_rows` is for released files, where a row of blanks may still be a person."""
-    text = decode(content, name)
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
-    if hint := _EXCEL_HINT.match(text):
-        text, separator = text[hint.end() :], hint[1]
-    else:
-        separator = _sniff_separator(text)
+class LongRowError(InputError):
+    """A row has more fields than the header. Leaving such rows out is the user's decision."""
 
-    records = _records(text, separator, name)
-    if not keep_blank_rows:
+
+@dataclass(frozen=True)
+class ReadOptions:
+    sheet: str | None = None
+    skip_bad_rows: bool = False
+    # For released files, where a row of blanks may still be a person.
+    keep_blank_rows: bool = False
+
+
+@dataclass
+class Remarks:
+    """What was done to get a table out of the file."""
+
+    suffix: str = ".csv"
+    sheet: str | None = None
+    other_sheets: list[str] = field(default_factory=list)
+    skipped_lines: list[int] = field(default_factory=list)
+    short_lines: list[int] = field(default_factory=list)
+
+
+def read_content(path: Path) -> bytes:
+    if path.is_file():
+        require_size(path.name, path.stat().st_size)
+    return read_bytes(path)
+
+
+def read_table(path: Path, options: ReadOptions | None = None) -> pl.DataFrame:
+    return parse_table(read_content(path), path.name, options)[0]
+
+
+def parse_table(
+    content: bytes, name: str, options: ReadOptions | None = None
+) -> tuple[pl.DataFrame, Remarks]:
+    """The content, not the file's name, tells the format."""
+    options = options or ReadOptions()
+    if content.startswith(b"PK\x03\x04"):
+        from sitr.tables.workbook import Workbook
+
+        book = Workbook(content, name)
+        sheet = book.choose(options.sheet)
+        remarks = Remarks(".xlsx", sheet, [title for title in book.sheets if title != sheet])
+        return _assembled(_squared(book.records(sheet)), name, options, remarks), remarks
+    if content.startswith(b"PAR1") and content.endswith(b"PAR1"):
+        return read_parquet(content, name), Remarks(".parquet")
+    remarks = Remarks()
+    return _assembled(delimited_records(content, name), name, options, remarks), remarks
+
+
+def _squared(records: Iterator[Record]) -> Iterator[Record]:
+    """A sheet's cells cannot slip sideways, so rows of any length are simply filled out."""
+    rows = [record for record in records if record[1]]
+    width = max((len(row) for _, row in rows), default=0)
+    return ((line, row + [""] * (width - len(row))) for line, row in rows)
+
+
+def _assembled(
+    records: Iterator[Record], name: str, options: ReadOptions, remarks: Remarks
+) -> pl.DataFrame:
+    if not options.keep_blank_rows:
         records = (record for record in records if "".join(record[1]).strip())
-    first = list(islice(records, _SNIFFED_ROWS))
+    first = list(islice(records, SNIFFED_ROWS))
+    header, body = _split_at_header(first, name)
+    names = column_names(header)
+    # Some programs end every data row with a separator.
+    trailing = all(len(row) == len(header) + 1 and not row[-1].strip() for _, row in body)
+
+    def fitted() -> Iterator[list[str]]:
+        for line, row in chain(body, records):
+            if trailing and len(row) == len(names) + 1 and not row[-1].strip():
+                row.pop()
+            if len(row) > len(names):
+                if not options.skip_bad_rows:
+                    raise _long_row(line, name, len(row), len(names))
+                remarks.skipped_lines.append(line)
+            elif len(row) < len(names):
+                remarks.short_lines.append(line)
+                yield row + [""] * (len(names) - len(row))
+            # Exports repeat the header on each page.
+            elif row != header or len(row) == 1:
+                yield row
+
+    rows, schema = fitted(), dict.fromkeys(names, pl.String)
+    batches = iter(lambda: list(islice(rows, _BATCH_CELLS // len(names))), [])
+    frames = [pl.DataFrame(batch, schema=schema, orient="row") for batch in batches]
+    if not frames:
+        raise InputError(f"No row of {name} fits its header. {_NEEDS_ROWS}")
+    return pl.DataFrame(
+        cells
+        for cells, title in zip(pl.concat(frames, rechunk=True), header, strict=True)
+        if title.strip() or (cells.str.strip_chars() != "").any()
+    )
+
+
+def _split_at_header(first: list[Record], name: str) -> tuple[list[str], list[Record]]:
     if not first:
-        raise InputError(f"{name} is empty. Give a CSV file with a header row and rows of data.")
-    header_at = find_header([row for _, row in first])
-    if header_at is None:
+        raise InputError(f"{name} is empty. {_NEEDS_ROWS}")
+    require_shape(name, max(len(row) for _, row in first))
+    position = find_header([row for _, row in first])
+    if position is None:
         raise InputError(
             f"{name} seems to have no header: its first row looks like data. "
             "Add a first row that names the columns."
         )
-    header, body = first[header_at][1], first[header_at + 1 :]
+    header, body = first[position][1], first[position + 1 :]
     if len(header) == 1 and _is_a_sentence(header[0]):
         raise InputError(f"{name} looks like running text, not a table. {SAVE_AS_CSV}")
     if not body:
-        raise InputError(
-            f"{name} has a single row, so it is not a table. "
-            "Give a CSV file with a header row and rows of data."
-        )
-
-    # Some programs end every data row with a separator.
-    trailing = all(len(row) == len(header) + 1 and not row[-1].strip() for _, row in body)
-    names = column_names(header)
-    rows = _fitted(chain(body, records), len(names), trailing, name)
-    batches = iter(lambda: list(islice(rows, _BATCH_ROWS)), [])
-    schema = dict.fromkeys(names, pl.String)
-    table = pl.concat(pl.DataFrame(batch, schema=schema, orient="row") for batch in batches)
-    unused = [
-        column
-        for column, title in zip(names, header, strict=True)
-        if not title.strip() and (table.get_column(column).str.strip_chars() == "").all()
-    ]
-    return table.drop(pl.selectors.by_name(unused)).rechunk()
+        raise InputError(f"{name} has a single row, so it is not a table. {_NEEDS_ROWS}")
+    return header, body
 
 
-def _sniff_separator(text: str) -> str:
-    sample = text[:1_000_000]
-
-    def fit(separator: str) -> tuple[bool, float, int]:
-        reader = csv.reader(io.StringIO(sample, newline=""), delimiter=separator)
-        rows = [row for row in islice(reader, _SNIFFED_ROWS) if "".join(row).strip()]
-        if not rows:
-            return False, 0, 0
-        width = usual_width(rows)
-        return width > 1, sum(len(row) == width for row in rows) / len(rows), width
-
-    best = max(SEPARATORS, key=fit)
-    return best if fit(best)[0] else ","
-
-
-def _records(text: str, separator: str, name: str) -> Iterator[Record]:
-    """Each row with the line on which it starts."""
-    # Skipping spaces would change kept cells, so it is done only where they precede quotes.
-    padded = bool(re.search(rf'(?m)^"[^"\n]*"{re.escape(separator)} +"', text[:100_000]))
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, strict=True, skipinitialspace=padded
+def _long_row(line: int, name: str, fields: int, width: int) -> LongRowError:
+    return LongRowError(
+        f"Line {line} of {name} has {fields} fields but the header has {width}, so its cells would "
+        "land in the wrong columns. Put quotation marks around the cell that holds a separator, or "
+        "leave such rows out: give --skip-bad-rows, or in the chat say “leave those rows out”."
     )
-    line = 1
-    try:
-        for row in reader:
-            if row:
-                yield line, row
-            line = reader.line_num + 1
-    except csv.Error:
-        raise InputError(
-            f"The row at line {line} of {name} has a quotation mark that is not closed where the "
-            f"cell ends. Correct that row. {SAVE_AS_CSV}"
-        ) from None
-
-
-def _fitted(
-    records: Iterator[Record], width: int, trailing: bool, name: str
-) -> Iterator[list[str]]:
-    for line, row in records:
-        if trailing and len(row) == width + 1 and not row[-1].strip():
-            row.pop()
-        if len(row) > width:
-            raise InputError(
-                f"Line {line} of {name} has {len(row)} fields but the header has {width}, so its "
-                "cells would land in the wrong columns. Put quotation marks around the cell that "
-                "holds a separator, or remove the row."
-            )
-        yield row if len(row) == width else row + [""] * (width - len(row))
 
 
 def _is_a_sentence(cell: str) -> bool:

@@ -1,29 +1,31 @@
-"""Writing CSV that a spreadsheet shows as it is."""
+"""Writing a table so that a spreadsheet shows it as it is, and reading it back."""
 
 import codecs
 from pathlib import Path
 
 import polars as pl
 
+from sitr.tables.parquet import read_parquet, write_parquet
+
 _FORMULA_START = r"^([\t\r]|\s*[=+\-@＝＋－＠]\s*\S)"
 _SIGNED_NUMBER = r"^\s*[+-](\d[\d,]*\.?\d*|\.\d+)([eE][+-]?\d+)?%?\s*$"
 
 
-def as_text(cells: pl.Series) -> pl.Series:
+def _as_text(cells: pl.Series) -> pl.Series:
     """With an apostrophe before each cell that a spreadsheet would run as a formula."""
     runs = cells.str.contains(_FORMULA_START) & ~cells.str.contains(_SIGNED_NUMBER)
     return ("'" + cells).zip_with(runs, cells).alias(cells.name) if runs.any() else cells
 
 
 def written_names(names: list[str]) -> list[str]:
-    return as_text(pl.Series(names, dtype=pl.String)).to_list()
+    return _as_text(pl.Series(names, dtype=pl.String)).to_list()
 
 
-def write_csv(table: pl.DataFrame, path: Path) -> None:
+def _write_csv(table: pl.DataFrame, path: Path) -> None:
     """Comma-separated UTF-8, with the byte-order mark that Excel needs to show Arabic."""
     # Polars quotes an empty string. Only a lone column needs that, lest the row vanish.
     safe = pl.DataFrame(
-        (as_text(column) if table.width == 1 else as_text(column).replace("", None)).alias(name)
+        (_as_text(column) if table.width == 1 else _as_text(column).replace("", None)).alias(name)
         for column, name in zip(table, written_names(table.columns), strict=True)
     )
     with path.open("wb") as file:
@@ -32,6 +34,28 @@ def write_csv(table: pl.DataFrame, path: Path) -> None:
         safe.write_csv(file)
 
 
-def read_back(path: Path) -> pl.DataFrame:
-    """A file from `write_csv`, read strictly, with no guess at its form."""
+def write_table(table: pl.DataFrame, path: Path, suffix: str = ".csv") -> None:
+    if suffix == ".xlsx":
+        from sitr.tables.workbook import write_workbook
+
+        write_workbook(table, path)
+    elif suffix == ".parquet":
+        write_parquet(table, path)
+    else:
+        _write_csv(table, path)
+
+
+def read_back(path: Path, suffix: str = ".csv") -> pl.DataFrame:
+    """A file from `write_table`, read strictly, with no guess at its form."""
+    if suffix == ".xlsx":
+        from sitr.tables.workbook import read_workbook_back
+
+        return read_workbook_back(path)
+    if suffix == ".parquet":
+        return read_parquet(path.read_bytes(), path.name)
     return pl.read_csv(path, infer_schema=False, glob=False).fill_null("")
+
+
+def as_written(table: pl.DataFrame, suffix: str) -> pl.DataFrame:
+    """The cells as `read_back` would give them."""
+    return table if suffix in (".xlsx", ".parquet") else pl.DataFrame(map(_as_text, table))

@@ -3,20 +3,35 @@
 from sitr.anonymization.people import subjects
 from sitr.anonymization.plan import Frozen
 from sitr.anonymization.vocabulary import Role
+from sitr.classification.doubts import doubtful_columns
 from sitr.classification.propose import propose, with_choices
 from sitr.errors import InputError
-from sitr.language import Text, joined
+from sitr.language import Text, joined, listed
 from sitr.regulations.cite import cited
 from sitr.report.summary import treatments
 from sitr.tools.tool import Outcome, Tool, Workspace
 
 _READ = Text(
-    "I read {rows:,} rows and {columns} columns. {people} I propose:",
-    "قرأت {rows:,} من الصفوف و{columns} من الأعمدة. {people} أقترح ما يلي:",
+    "I read {rows:,} rows and {columns} columns. {people}",
+    "قرأت {rows:,} من الصفوف و{columns} من الأعمدة. {people}",
 )
 _BY_SUBJECT = Text(
     "They describe {count:,} people, told apart by {subject}.",
     "وهي تخص {count:,} من الأشخاص يميّزهم {subject}.",
+)
+_DOUBTFUL = Text(
+    "Please check these first, as I am unsure of them:", "راجع هذه أولًا، فلست متأكدًا منها:"
+)
+_PROPOSE = Text("I propose:", "أقترح ما يلي:")
+_DIVERSE = Text(
+    "{names}: legally sensitive, so each group will hold at least l = {l} different values.",
+    "{names}: بيانات حساسة نظامًا، ولذلك تضم كل مجموعة l = {l} من القيم المختلفة على الأقل.",
+)
+_NER = Text(
+    "The model {model} will also look for names in the English text, and is downloaded once if it "
+    "is missing. To do without, say “turn off NER”.",
+    "سيبحث النموذج {model} أيضًا عن الأسماء في النص الإنجليزي، ويُنزَّل مرة واحدة إن لم يكن موجودًا. "
+    "للاستغناء عنه اكتب «عطّل NER».",
 )
 _BY_ROW = Text("I take each row to be one person.", "أعدّ كل صف شخصًا واحدًا.")
 
@@ -39,14 +54,23 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
             if roles.setdefault(name, role) is not role:
                 raise InputError(f"{name} is in two lists. Give each column one role.")
     table = workspace.source.table
-    proposal = with_choices(propose(table), table, {n: {"role": r} for n, r in roles.items()})
-    plan = cited(proposal.plan)
+    proposed = propose(table, workspace.advisers)
+    proposal = with_choices(proposed, table, {name: {"role": role} for name, role in roles.items()})
+    plan = cited(workspace.source.noted_in(proposal.plan))
     people = _BY_ROW
     if plan.subject is not None:
         count = subjects(table, plan.subject).n_unique()
         people = _BY_SUBJECT.fill(count=count, subject=plan.subject)
     opening = _READ.fill(rows=table.height, columns=table.width, people=people)
-    return Outcome(joined([opening, treatments(plan)]), plan, proposal.reasons)
+    lines = [opening, *workspace.advisers.remarks]
+    if doubtful := doubtful_columns(plan):
+        lines += [_DOUBTFUL, treatments(plan, doubtful)]
+    lines += [_PROPOSE, treatments(plan)]
+    if plan.protect:
+        lines.append(_DIVERSE.fill(names=listed(plan.protect), l=plan.thresholds.l))
+    if plan.ner:
+        lines.append(_NER.fill(model=plan.ner))
+    return Outcome(joined(lines), plan, proposal.reasons)
 
 
 TOOL = Tool(

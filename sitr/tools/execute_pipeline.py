@@ -2,6 +2,7 @@
 
 import secrets
 from contextlib import suppress
+from pathlib import Path
 from typing import Literal
 
 from sitr.anonymization.plan import Frozen
@@ -17,7 +18,7 @@ _DONE = Text(
     "Done. I wrote {name}, read it back and measured it:",
     "تم. كتبت {name} ثم أعدت قراءته وقياسه:",
 )
-_TOLD_AGAIN = ("identifier_kept", "free_text_dropped", "rows_lost", "repeat_release")
+_TOLD_AGAIN = ("identifier_kept", "confirmed", "rows_left_out", "rows_lost", "repeat_release")
 
 
 class Arguments(Frozen):
@@ -29,9 +30,9 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
     if workspace.approved != workspace.plan.digest:
         raise InputError("The user has not approved this plan, so nothing was run.")
     folder = private_folder(private_folder(workspace.folder) / secrets.token_hex(4))
-    stem = workspace.source.path.stem[:80]
+    stem = Path(workspace.source.name).stem[:80]
     destination = Destination(
-        folder / f"{stem}_anonymized.csv",
+        folder / f"{stem}_anonymized{workspace.source.remarks.suffix}",
         folder / f"{stem}_report.json",
         folder / f"{stem}_plan.json",
     )

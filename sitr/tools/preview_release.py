@@ -1,10 +1,9 @@
 """Show what a plan would give, and what other values of k would cost. Nothing is written."""
 
-from sitr.anonymization.pipeline import Draft, make_draft
-from sitr.anonymization.plan import Column, Frozen, GroupSize, ResolvedPlan, Share
+from sitr.anonymization.pipeline import Draft, costs_of_k
+from sitr.anonymization.plan import Column, Frozen, GroupSize, Share
 from sitr.anonymization.vocabulary import Kind, Role, Technique
 from sitr.classification.kinds import KINDS
-from sitr.errors import ThresholdError
 from sitr.language import Text, joined
 from sitr.release import rehearse
 from sitr.report.summary import measure_lines
@@ -37,7 +36,7 @@ class Arguments(Frozen):
 
 def run(workspace: Workspace, arguments: Arguments) -> Outcome:
     plan = workspace.plan.with_thresholds(**arguments.model_dump(exclude_none=True))
-    report = rehearse(workspace.source.table, plan, workspace.key)
+    report = rehearse(workspace.source, plan, workspace.key)
     lines = [
         _PREVIEW.fill(k=plan.thresholds.k),
         measure_lines(report.before, report.after, report.draft.cost),
@@ -45,18 +44,16 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
         *_sample(report.draft),
     ]
     if plan.quasi_identifiers:
-        others = sorted({*_USUAL_K, workspace.plan.thresholds.k} - {plan.thresholds.k})
-        lines.append(Text("Other values of k, by a quick search:", "قيم k الأخرى ببحث سريع:"))
-        lines += [_cost_at(k, plan, workspace) for k in others]
+        lines.append(Text("By a quicker, rougher search:", "ببحث أسرع وأقل دقة:"))
+        compared = sorted({*_USUAL_K, workspace.plan.thresholds.k, plan.thresholds.k})
+        costs = costs_of_k(report.draft, compared)
+        lines += [
+            _COST.fill(k=k, loss=cost.loss, dropped=cost.rows_dropped)
+            if cost
+            else _IMPOSSIBLE.fill(k=k)
+            for k, cost in costs.items()
+        ]
     return Outcome(joined(lines))
-
-
-def _cost_at(k: int, plan: ResolvedPlan, workspace: Workspace) -> Text:
-    try:
-        cost = make_draft(workspace.source.table, plan.with_thresholds(k=k), workspace.key, 0).cost
-    except ThresholdError:
-        return _IMPOSSIBLE.fill(k=k)
-    return _COST.fill(k=k, loss=cost.loss, dropped=cost.rows_dropped)
 
 
 def _sample(draft: Draft) -> list[Text]:

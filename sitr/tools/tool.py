@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from sitr.anonymization.keys import Key
 from sitr.anonymization.plan import Frozen, ResolvedPlan, explained
+from sitr.classification.advisers import Advisers
 from sitr.errors import InputError
 from sitr.language import Text
 from sitr.release import Destination, Source
@@ -20,6 +21,7 @@ class Workspace:
     key: Key
     # Where this conversation's releases go.
     folder: Path
+    advisers: Advisers = field(default_factory=Advisers)
     current_plan: ResolvedPlan | None = None
     reasons: Mapping[str, Text] = field(default_factory=dict)
     # The digest of the plan that the user has just approved. Only the gate sets it.

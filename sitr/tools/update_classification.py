@@ -29,6 +29,7 @@ class Arguments(Frozen):
     show_last: LastDigits | None = None
     stand_in: bool | None = None
     date_order: DateOrder | None = None
+    confirmed: bool | None = None
 
     @model_validator(mode="after")
     def _changes_something(self) -> Self:
@@ -59,7 +60,7 @@ def _choice(arguments: Arguments, role: Role) -> dict[str, Any]:
         fields["level"] = None
     if arguments.role is not None:
         # "Keep it" and "remove it" mean just that, even after rounding or masking.
-        return dict.fromkeys(OPTION_ROLES) | {"stand_in": False} | fields
+        return dict.fromkeys(OPTION_ROLES) | {"stand_in": False, "confirmed": False} | fields
     if arguments.show_last or arguments.stand_in:
         return {"role": Role.DIRECT, "show_last": None, "stand_in": False} | fields
     if arguments.weight and role is Role.KEPT:

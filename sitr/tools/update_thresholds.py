@@ -37,7 +37,7 @@ _NOTES = {
 
 
 class Arguments(Frozen):
-    """A field that is left out stays as it is. Null turns off l, t, max_risk or the subject."""
+    """A field left out stays as it is. Null turns off l, t, max_risk, NER or the subject."""
 
     k: GroupSize = 5
     l: GroupSize | None = None
@@ -52,6 +52,7 @@ class Arguments(Frozen):
     keep_order: bool = False
     max_shift_days: ShiftDays = 365
     shift_weeks: bool = False
+    ner: str | None = None
 
     @model_validator(mode="after")
     def _changes_something(self) -> Self:

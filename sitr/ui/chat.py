@@ -3,27 +3,29 @@
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from sitr.agent.conversation import Agent, Turn, start_model
 from sitr.agent.state import Phase
 from sitr.agent.workspaces import read_source
+from sitr.tables.read import LongRowError, ReadOptions
 from sitr.ui.terminal import show, tell
 
 
-def chat(file: Path, model_choice: str | None, as_json: bool) -> int:
+def chat(file: Path, options: ReadOptions, model_choice: str | None, as_json: bool) -> int:
     """Returns the exit status."""
-    # A bad file is refused before gigabytes are downloaded.
-    read_source(file.resolve())
+    # A bad file is refused before gigabytes are downloaded, unless the user can talk it right.
+    with suppress(LongRowError):
+        read_source(file.resolve(), options)
     model = start_model(model_choice, tell)
     with closing(Agent(model)) as agent:
-        turn = agent.start(file)
+        turn = agent.start(file, options)
         _print(turn, as_json)
         if model:
             tell("Loading the language model…")
             model.wait()
-        for message in _messages() if turn.plan else ():
+        for message in _messages():
             turn = agent.send(turn.conversation, message)
             _print(turn, as_json)
     if turn.status:

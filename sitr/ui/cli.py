@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from sitr.errors import InputError, ThresholdError, explained_failure
+from sitr.errors import InputError, explained_failure
 from sitr.models.offline import keep_libraries_local
 from sitr.ui.terminal import tell, use_utf8
 
@@ -18,7 +18,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-Table = Annotated[Path, typer.Argument(metavar="FILE", help="A CSV file.")]
+Table = Annotated[Path, typer.Argument(metavar="FILE", help="A CSV, TSV, xlsx or Parquet file.")]
 PlanFile = Annotated[Path, typer.Option("--plan", help="A plan, as `sitr classify` prints it.")]
 Model = Annotated[
     str | None,
@@ -26,6 +26,12 @@ Model = Annotated[
         envvar="SITR_MODEL",
         help="A Hugging Face name, a folder, or none. Default: SmolLM2-1.7B-Instruct.",
     ),
+]
+Sheet = Annotated[
+    str | None, typer.Option(help="The sheet of a workbook. Default: the first table.")
+]
+SkipBadRows = Annotated[
+    bool, typer.Option("--skip-bad-rows", help="Leave out rows that have too many fields.")
 ]
 Host = Annotated[str, typer.Option(help="A loopback address.")]
 Port = Annotated[
@@ -63,34 +69,34 @@ def chat(
     file: Table,
     model: Model = None,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON line for each turn.")] = False,
+    sheet: Sheet = None,
+    skip_bad_rows: SkipBadRows = False,
 ) -> None:
     """Talk to the agent, one message a line."""
+    from sitr.tables.read import ReadOptions
     from sitr.ui.chat import chat
 
-    raise typer.Exit(chat(file, model, as_json))
+    raise typer.Exit(chat(file, ReadOptions(sheet, skip_bad_rows), model, as_json))
 
 
 @app.command()
 def classify(
-    file: Table,
-    model: Annotated[
-        str | None, typer.Option(help="Has no effect: headers and values alone decide the roles.")
-    ] = None,
+    file: Table, model: Model = None, sheet: Sheet = None, skip_bad_rows: SkipBadRows = False
 ) -> None:
     """Print the proposed plan as JSON."""
-    from sitr.anonymization.plan_file import json_text
-    from sitr.classification.propose import propose
-    from sitr.regulations.cite import cited
-    from sitr.tables.read import read_table
+    from sitr.tables.read import ReadOptions
+    from sitr.ui.commands import classify
 
-    sys.stdout.write(json_text(cited(propose(read_table(file)).plan).to_dict()))
+    classify(file, ReadOptions(sheet, skip_bad_rows), model)
 
 
 @app.command()
 def anonymize(
     file: Table,
     plan_file: PlanFile,
-    output: Annotated[Path, typer.Option("-o", "--output", help="The CSV file to write.")],
+    output: Annotated[
+        Path, typer.Option("-o", "--output", help="The file to write: .csv, .xlsx or .parquet.")
+    ],
     key_file: Annotated[
         Path | None, typer.Option(help="Made if missing. Default: the key under SITR_HOME.")
     ] = None,
@@ -99,56 +105,28 @@ def anonymize(
         Path | None, typer.Option(help="Write the plan as run; after global recoding, pinned.")
     ] = None,
     engine: Annotated[Engine, typer.Option(help="Only local is available.")] = Engine.LOCAL,
+    sheet: Sheet = None,
+    skip_bad_rows: SkipBadRows = False,
 ) -> None:
     """Carry out a plan, verify the result and write it."""
-    from sitr.anonymization.plan_file import load_plan
-    from sitr.classification.resolve import resolve
-    from sitr.regulations.cite import cited
-    from sitr.release import Destination, Source, release
-    from sitr.report.record import STILL_PERSONAL
-    from sitr.report.summary import measure_lines
-    from sitr.store.keys import default_key_file, load_key
+    from sitr.release import Destination
+    from sitr.tables.read import ReadOptions
+    from sitr.ui.commands import anonymize
 
     if engine is not Engine.LOCAL:
         raise InputError("Sitr has no Spark engine. Leave --engine out, or give local.")
-    plan, remarks = load_plan(plan_file)
     destination = Destination(output, report, save_plan)
-    hierarchies = [Path(c.hierarchy) for c in plan.columns.values() if c.hierarchy]
-    destination.check(file, plan_file, key_file, default_key_file(), *hierarchies)
-    source = Source.read(file)
-    resolved = cited(resolve(plan, source.table))
-    made = release(source, resolved, load_key(key_file), destination)
-    tell(f"Wrote {output}, read it back and measured it:")
-    tell(measure_lines(made.before, made.after, made.draft.cost).en)
-    for warning in remarks + [caution.for_plan_file() for caution in made.cautions]:
-        tell(f"Warning: {warning}")
-    tell(STILL_PERSONAL.en)
+    anonymize(file, ReadOptions(sheet, skip_bad_rows), plan_file, destination, key_file)
 
 
 @app.command()
 def check(
-    released: Annotated[Path, typer.Argument(help="A released CSV file.")], plan_file: PlanFile
+    released: Annotated[Path, typer.Argument(help="A released file.")], plan_file: PlanFile
 ) -> None:
     """Measure a released file against a plan, and print the measures as JSON."""
-    from sitr.anonymization import verify
-    from sitr.anonymization.plan_file import json_text, load_plan
-    from sitr.classification.resolve import resolve_for_released
-    from sitr.tables.read import read_table
+    from sitr.ui.commands import check
 
-    plan, _ = load_plan(plan_file)
-    table = verify.with_plan_names(read_table(released, keep_blank_rows=True), plan)
-    plan = resolve_for_released(plan, table)
-    measures = verify.check(table, plan)
-    sys.stdout.write(json_text(measures.to_dict()))
-    if measures.people is None:
-        tell(
-            f"The file lacks its subject column, {plan.subject}, so Sitr counted rows, not people. "
-            "If a person has several rows, k is lower than this."
-        )
-    if not measures.passed:
-        raise ThresholdError(
-            f"{' '.join(measures.failures)} Do not release it: anonymize the original."
-        )
+    check(released, plan_file)
 
 
 def main() -> None:

@@ -4,11 +4,13 @@ from html import escape
 
 from sitr.agent.conversation import Turn
 from sitr.agent.state import Phase
+from sitr.classification.doubts import doubtful_columns
 from sitr.classification.kinds import ROLE_NAMES
 from sitr.language import Text, language_of
 from sitr.report.summary import treatment
 
 _HEADINGS = (Text("Column", "العمود"), Text("Treatment", "المعالجة"), Text("Why", "السبب"))
+_CHECK = Text("please check", "يُرجى المراجعة")
 _NO_PLAN = '<p class="empty">The plan will appear here, with a reason for each column.</p>'
 _STEPS = (Phase.ANALYZING, Phase.PROPOSED, Phase.DISCUSSING, Phase.EXECUTING, Phase.COMPLETED)
 
@@ -37,6 +39,7 @@ def plan_html(turn: Turn | None) -> str:
     if turn is None or turn.plan is None:
         return _NO_PLAN
     plan, language = turn.plan, turn.language
+    doubtful = doubtful_columns(plan)
     settings = plan.thresholds.model_dump(exclude_none=True) | {
         "subject": plan.subject,
         "recoding": plan.recoding,
@@ -49,12 +52,13 @@ def plan_html(turn: Turn | None) -> str:
     )
     rows = "".join(
         f'<tr><th scope="row"><bdi>{escape(name)}</bdi>'
-        f"<small>{ROLE_NAMES[column.role].say(language)}</small></th>"
+        f"<small>{ROLE_NAMES[column.role].say(language)}</small>"
+        f"{f'<small class=doubt>{_CHECK.say(language)}</small>' * (name in doubtful)}</th>"
         f'<td><span class="how {column.technique.lower()}">'
         f"{escape(treatment(plan, name).say(language))}</span></td>"
         f"<td>{escape(turn.reasons[name].say(language))}"
         f"<small><bdi>{escape('; '.join(column.citations))}</bdi></small></td></tr>"
-        for name, column in plan.columns.items()
+        for name, column in sorted(plan.columns.items(), key=lambda item: item[0] not in doubtful)
     )
     head = "".join(f"<th>{heading.say(language)}</th>" for heading in _HEADINGS)
     return (

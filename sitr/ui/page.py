@@ -15,12 +15,12 @@ from sitr.agent.conversation import Agent, Turn
 from sitr.agent.state import Phase
 from sitr.errors import explained_failure
 from sitr.saudi.samples import SAMPLES, write_sample
+from sitr.tables.limits import MOST_BYTES
 from sitr.ui.markup import message_html, phase_html, plan_html
 
 _TITLE = "<h1>Sitr · ستر</h1><p>Anonymize a table by chat. Nothing leaves this machine.</p>"
-_WELCOME = "Upload a CSV file, or try a sample. I will propose a treatment for each column."
+_WELCOME = "Upload a CSV, Excel or Parquet file, or try a sample."
 _DOWNLOADS = {"output": "Download the data", "report": "Report", "plan": "Plan"}
-_LARGEST_UPLOAD = "2gb"
 
 Updates = dict[Any, Any]
 History = list[dict[str, Any]]
@@ -41,7 +41,7 @@ def build_app(agent: Agent, uploads: Path) -> FastAPI:
         mcp_server=False,
         ssr_mode=False,
         pwa=False,
-        max_file_size=_LARGEST_UPLOAD,
+        max_file_size=MOST_BYTES,
         theme=_theme(),
         css=files(__package__).joinpath("page.css").read_text(encoding="utf-8"),
     )
@@ -90,7 +90,7 @@ class _Page:
                 )
             with gr.Column(min_width=340):
                 with gr.Row(equal_height=True):
-                    upload = gr.UploadButton("Upload a CSV file", elem_id="upload")
+                    upload = gr.UploadButton("Upload a file", elem_id="upload")
                     sample = gr.Dropdown(
                         [("Or try a sample…", ""), *((name, name) for name in SAMPLES)],
                         value="",
@@ -179,7 +179,7 @@ class _Page:
             self._seen: plan.digest if plan else "",
             self._phase: phase_html(turn.phase if turn else None),
             self._chat: _history(turn),
-            self._message: gr.update(interactive=plan is not None),
+            self._message: gr.update(interactive=turn is not None),
             self._plan: plan_html(turn),
             self._approve: gr.update(interactive=plan is not None, visible=not released),
         } | {

@@ -7,7 +7,7 @@ import signal
 import socket
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -32,10 +32,15 @@ def serve(host: str, port: int | None, model_choice: str | None) -> None:
         import uvicorn
 
         from sitr.agent.conversation import Agent, start_model
+        from sitr.models.embeddings import embeddings_folder
         from sitr.ui.guard import Guard
         from sitr.ui.page import build_app
 
-        with closing(Agent(start_model(model_choice, tell))) as agent:
+        model = start_model(model_choice, tell)
+        # Now, where its progress can be seen. Without it the first proposal says what is missing.
+        with suppress(InputError):
+            embeddings_folder(tell)
+        with closing(Agent(model)) as agent:
             token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
             app = Guard(build_app(agent, uploads), token, port)
             address = "[::1]" if host == "::1" else host

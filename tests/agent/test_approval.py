@@ -13,7 +13,8 @@ NOT_APPROVALS = [
     *"yes, but make k 10|yes if k is 10|proceed after removing city|yes, later".split("|"),
     *'"yes, proceed"|he said yes|type yes to run|what happens if I say yes?'.split("|"),
     *"go ahead and|go ahead and remove city|run a preview|yes, why|start over|yesterday".split("|"),
-    *"شكرا|تمام|لا|لا تنفذ|غير موافق|نعم لكن احذف المدينة|هل أنفذ؟|نفذ؟|نفذ لاحقا|موافق بشرط".split("|"),
+    *"شكرا|تمام|لا|لا تنفذ|غير موافق".split("|"),
+    *"نعم لكن احذف المدينة|هل أنفذ؟|نفذ؟|نفذ لاحقا|موافق بشرط".split("|"),
 ]  # fmt: skip
 
 

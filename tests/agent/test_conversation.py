@@ -56,7 +56,7 @@ def test_yes_but_changes_the_plan_and_asks_again(chat):
 def test_approving_a_plan_that_has_since_changed_runs_nothing(chat):
     talk = chat()
     stale = talk.turn.plan.digest
-    current = talk.say("keep the iban").plan.digest
+    current = talk.say("keep the city").plan.digest
     for turn in (talk.agent.approve(talk.id, stale), talk.agent.send(talk.id, "yes", stale)):
         assert turn.released is None and "changed since" in turn.reply
     assert talk.agent.approve(talk.id, current).phase == "COMPLETED"

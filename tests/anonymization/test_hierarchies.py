@@ -45,15 +45,23 @@ def path(kind, value, *others, **options):
         ("place", ["CA", "MD", "IL"], "CA > *"),
         ("nationality", ["Indian"], "Indian > South Asia > Asia > *"),
         ("marital_status", ["Widowed"], "Widowed > Previously married > Not currently married > *"),
-        ("marital_status", ["Never-married"], "Never-married > Never married > Not currently married > *"),
+        (
+            "marital_status",
+            ["Never-married"],
+            "Never-married > Never married > Not currently married > *",
+        ),
         ("marital_status", ["مطلقة"], "مطلقة > سبق الزواج > بلا زواج قائم > *"),
         ("education", ["PhD"], "PhD > Postgraduate > Higher education > *"),
-        ("education", ["High School Diploma"], "High School Diploma > Secondary level > School education or none > *"),
+        (
+            "education",
+            ["High School Diploma"],
+            "High School Diploma > Secondary level > School education or none > *",
+        ),
         ("education", ["ابتدائي"], "ابتدائي > دون الثانوي > تعليم عام أو دونه > *"),
         ("occupation", ["Engineer"], "Engineer > *"),
         ("place", ["", "Jeddah"], " > *"),
     ],
-)  # fmt: skip
+)
 def test_built_in_paths(kind, values, expected):
     assert path(kind, *values) == expected
 

@@ -174,11 +174,16 @@ def test_losing_more_than_max_suppression_to_stars_is_told():
     ("settings", "level", "fault", "remedies"),
     [
         ({"thresholds": {"l": 3}}, None, "l = 3 cannot be met on flag", ["l = 2"]),
-        ({"thresholds": {"t": 0.1}}, "exact", "t = 0.1 cannot be met on flag", ["t = 0.5", "unpin age"]),
+        (
+            {"thresholds": {"t": 0.1}},
+            "exact",
+            "t = 0.1 cannot be met on flag",
+            ["t = 0.5", "unpin age"],
+        ),
         ({"k": 4}, "exact", "k = 4 cannot be met on age", ["k = 3", "unpin age"]),
         ({"thresholds": {"max_risk": 0.01}}, None, "max_risk = 0.01 cannot", ["max_risk = 0.167"]),
     ],
-)  # fmt: skip
+)
 def test_an_unmet_threshold_is_named_with_changes_that_work(settings, level, fault, remedies):
     data = columns(age=[30, 30, 30, 40, 40, 40], flag="yyynnn")
     roles = {"age": {"role": QUASI, "level": level}, "flag": KEPT}

@@ -62,7 +62,7 @@ def page(chromium, address):
 
 def upload(page, path):
     with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Upload a CSV file").click()
+        page.get_by_role("button", name="Upload a file").click()
     chooser.value.set_files(path)
 
 

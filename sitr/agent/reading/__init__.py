@@ -21,8 +21,9 @@ from sitr.agent.reading.phrases import (
     number_in,
 )
 from sitr.agent.reading.recipient import take_recipient
-from sitr.anonymization.plan import Plan
+from sitr.anonymization.plan import ResolvedPlan
 from sitr.anonymization.vocabulary import Kind, Role
+from sitr.classification.cautions.of_data import ambiguous_dates
 from sitr.saudi.text import fold
 
 _POLITE = re.compile(
@@ -126,7 +127,7 @@ def asks_to_reverse(message: str) -> bool:
     return bool(_REVERSAL.search(fold(message)))
 
 
-def read(message: str, plan: Plan, focus: Focus) -> Reading:
+def read(message: str, plan: ResolvedPlan, focus: Focus) -> Reading:
     marker = ColumnMarker(plan)
     recipient, message = take_recipient(message)
     text = marker.mark_long_names("\n".join(map(fold, message.splitlines())))
@@ -208,19 +209,21 @@ def _share_lists(clauses: list[_Clause]) -> None:
                 clause.columns = []
 
 
-def _targets(clause: _Clause, plan: Plan) -> list[str]:
+def _targets(clause: _Clause, plan: ResolvedPlan) -> list[str]:
     """ "Use ten-year bands" can only mean the age, and "cut times to the hour" the dates."""
     if clause.columns or clause.roles:
         return clause.columns
     kinds: tuple[Kind, ...] = ()
     if str(clause.options.get("level")).startswith("bands"):
         kinds = (Kind.AGE, Kind.YEAR, Kind.BIRTH_DATE)
+    elif "date_order" in clause.options:
+        return [caution.columns[0] for caution in ambiguous_dates(plan)]
     elif "time_unit" in clause.options:
         kinds = (Kind.DATE,)
     return [name for name in plan.released if plan.columns[name].kind in kinds]
 
 
-def _offers(clause: _Clause, plan: Plan) -> list[Offer]:
+def _offers(clause: _Clause, plan: ResolvedPlan) -> list[Offer]:
     settings, columns = dict(clause.settings), _targets(clause, plan)
     offers = []
     if columns and clause.column_setting == "subject":

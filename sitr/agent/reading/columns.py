@@ -91,6 +91,6 @@ def _singular(word: str) -> str:
 
 def _kind_named(parts: list[str]) -> Kind | None:
     """Two words count only where together they mean what neither does alone: "birth date"."""
-    kind = next(iter(header_kinds(" ".join(parts))), None)
-    alone = len(parts) > 1 and any(kind in header_kinds(part) for part in parts)
+    kind = next(iter(header_kinds(" ".join(parts), mending=False)), None)
+    alone = len(parts) > 1 and any(kind in header_kinds(part, mending=False) for part in parts)
     return None if alone or kind in _VAGUE_KINDS else kind

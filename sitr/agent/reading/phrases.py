@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sitr.agent.reading.columns import MARK
 from sitr.anonymization.vocabulary import Role
+from sitr.models.ner import DEFAULT_NER
 from sitr.tools.update_classification import UNPINNED
 
 _NUMBER_WORDS = {
@@ -99,6 +100,7 @@ OPTIONS = (
     _fixed(r"unpin|فك تثبيت", level=UNPINNED),
     _fixed(r"(?:cut|truncate)(?=.* to the hour)|to the hour|الي الساعه", time_unit="hour"),
     _fixed(r"to the day|without (?:the )?times?|الي اليوم", time_unit="day"),
+    _fixed(r"confirm(?! (?:the plan|it|this|that)\b)|اكد", confirmed=True),
     _fixed(r"month first|بالشهر اولا", date_order="mdy"),
     _fixed(r"day first|باليوم اولا", date_order="dmy"),
     *(
@@ -150,6 +152,8 @@ SETTINGS = (
         r"|حافظ علي (?:ال)?ترتيب",
         keep_order=True,
     ),
+    _fixed(rf"{_OFF} ner", ner=None),
+    _fixed(r"(?:use|turn on|enable|استخدم|فعل) ner", ner=DEFAULT_NER),
     _fixed(r"shuffle|اخلط", keep_order=False),
     _fixed(r"(?:each|every|one) row is (?:a|one) person|no subject|كل صف شخص", subject=None),
 )
@@ -177,6 +181,7 @@ ROLE_VERBS = {
     Role.QUASI: r"generali[sz]ed?|و?(?:عمم|تعميم)ي?",
     Role.LINKAGE: r"pseudonymi[sz]ed?|hash(?:ed)?|tokeni[sz]ed?|و?(?:رمز|رمزي|ترميز|شفر)",
     Role.DATE: r"(?:date[- _]?)?shift(?:ed)?|و?(?:ازح|ازيحي|ازاحه)",
+    Role.FREE_TEXT: r"scrub(?:bed)?|redact(?:ed)?|و?(?:نق|نقي|تنقيه|نظف)",
     Role.KEPT: r"keep|kept|retain|preserve|unchanged|as is|as it is|leave(?! out)"
     r"|و?(?:ابق|ابقي|احتفظ|احتفظي|اترك|اتركي)|كما هو|كما هي",
 }

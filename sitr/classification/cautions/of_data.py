@@ -7,7 +7,6 @@ import polars as pl
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.anonymization.vocabulary import Kind, Role, Technique
 from sitr.classification.cautions.caution import Caution, Fix, give_role, set_option
-from sitr.classification.profile import Profile
 from sitr.classification.relations import Relations
 from sitr.language import Text, listed
 
@@ -24,10 +23,10 @@ _SHORT_SPAN = Text(
     "الأسبوع، وتعميم {name} ينشره بلا إزاحة ضمن k.",
 )
 _AMBIGUOUS = Text(
-    "{name} can be read day first or month first. It is read day first; the plan's date_order "
-    "settles it.",
-    "يمكن قراءة {name} باليوم أولًا أو بالشهر أولًا. يُقرأ الآن باليوم أولًا، والحقل date_order في "
-    "الخطة يحسم ذلك.",
+    "Is {name} written day first or month first? Its dates fit both. Until its date_order says "
+    "otherwise, it is read day first.",
+    "هل يُكتب {name} باليوم أولًا أم بالشهر أولًا؟ تواريخه تحتمل الوجهين. يُقرأ باليوم أولًا ما لم "
+    "يحدد date_order غير ذلك.",
 )
 
 
@@ -43,12 +42,17 @@ def data_cautions(table: pl.DataFrame, plan: ResolvedPlan) -> Iterator[Caution]:
             unshifted = exposed and column.kind is Kind.DATE
             fix = give_role(Role.DATE if unshifted else Role.DIRECT, name)
             yield Caution("gives_back_offset", text, (name,), fix)
-        read_day_first = column.date_order == "dmy" and column.role in (Role.DATE, Role.QUASI)
-        if read_day_first and len(Profile(table.get_column(name)).date_orders) > 1:
+    yield from ambiguous_dates(plan)
+    yield from _short_span(relations, plan)
+
+
+def ambiguous_dates(plan: ResolvedPlan) -> Iterator[Caution]:
+    for name, column in plan.columns.items():
+        dated = column.kind in (Kind.DATE, Kind.BIRTH_DATE) or column.role is Role.DATE
+        if dated and column.date_order is None and column.role in (Role.DATE, Role.QUASI):
             say = Text("read {name} month first", "اقرأ {name} بالشهر أولًا")
             fix = set_option(say, name, date_order="mdy")
             yield Caution("ambiguous_dates", _AMBIGUOUS.fill(name=name), (name,), fix)
-    yield from _short_span(relations, plan)
 
 
 def _short_span(relations: Relations, plan: ResolvedPlan) -> Iterator[Caution]:

@@ -8,9 +8,14 @@ from sitr.classification.cautions.caution import Caution, Fix, give_role
 from sitr.classification.kinds import KINDS
 from sitr.language import Text, listed
 
-_TEXT_DROPPED = Text(
-    "{names}: free text is dropped, because Sitr cannot scrub names out of it.",
-    "{names}: يُحذف النص الحر لأن ستر لا يستطيع تنقيته من الأسماء.",
+_SCRUBBED = Text(
+    "{names}: scrubbing can miss a name, and a story can identify someone without one. Read some "
+    "of the result.",
+    "{names}: قد يفوت التنقيةَ اسم، وقد تدل القصة على صاحبها بلا اسم. اقرأ بعض الناتج.",
+)
+_CONFIRMED = Text(
+    "{names}: confirmed by the user, and so released without the last look for identifiers.",
+    "{names}: أكّده المستخدم، فيُنشر دون الفحص الأخير عن المعرّفات.",
 )
 _SUBJECT_DROPPED = Text(
     "{name} tells people apart but is not released as a pseudonym. k still counts people, but the "
@@ -58,7 +63,10 @@ _GO_GLOBAL = Fix(Text("use global recoding", "استخدم التعميم الش
 def plan_cautions(plan: ResolvedPlan, has_repeats: bool) -> Iterator[Caution]:
     yield from _identifiers(plan)
     if notes := plan.with_role(Role.FREE_TEXT):
-        yield Caution("free_text_dropped", _TEXT_DROPPED.fill(names=listed(notes)), tuple(notes))
+        text = _SCRUBBED.fill(names=listed(notes))
+        yield Caution("scrubbed_text", text, tuple(notes), give_role(Role.DIRECT, *notes))
+    if confirmed := [name for name, column in plan.columns.items() if column.confirmed]:
+        yield Caution("confirmed", _CONFIRMED.fill(names=listed(confirmed)), tuple(confirmed))
     subject = plan.subject
     if subject and has_repeats and plan.columns[subject].role is Role.DIRECT:
         fix = give_role(Role.LINKAGE, subject)

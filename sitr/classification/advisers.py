@@ -1,0 +1,55 @@
+"""The models that classification may consult. Each is loaded only if some column needs it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from sitr.anonymization.vocabulary import Kind, Role
+from sitr.classification.meaning import header_meaning
+from sitr.classification.profile import Profile
+from sitr.errors import InputError
+from sitr.language import Text
+from sitr.models.embeddings import load_embeddings
+from sitr.models.progress import announce
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from langchain_core.language_models import BaseChatModel
+
+    from sitr.classification.second_opinion import Chooser
+
+_NO_EMBEDDINGS = Text(
+    "The model that reads unfamiliar headers is not on this machine, so they were judged by their "
+    "values alone. Check the kept columns with care.",
+    "نموذج فهم العناوين غير المألوفة ليس على هذا الجهاز، فحُكم عليها بقيمها وحدها. راجع الأعمدة "
+    "الباقية بعناية.",
+)
+
+
+class Advisers:
+    def __init__(self, chat_model: "Callable[[], BaseChatModel | None]" = lambda: None) -> None:
+        self._chat_model = chat_model
+        # What the user should know about help that could not be had.
+        self.remarks: list[Text] = []
+
+    def nearness(self, headers: Sequence[str]) -> list[dict[Kind, float]]:
+        try:
+            embed = load_embeddings(announce)
+        except InputError as error:
+            announce(str(error))
+            self.remarks.append(_NO_EMBEDDINGS)
+            return [{} for _ in headers]
+        return header_meaning(embed)(headers)
+
+    def choose(self, profile: Profile, roles: Sequence[Role]) -> Role:
+        return self._chooser(profile, roles) if self._chooser else roles[0]
+
+    @cached_property
+    def _chooser(self) -> "Chooser | None":
+        model = self._chat_model()
+        if model is None:
+            return None
+        from sitr.classification.second_opinion import model_chooser
+
+        return model_chooser(model)

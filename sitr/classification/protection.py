@@ -1,0 +1,70 @@
+"""Safeguards that depend on the whole table: l-diversity for sensitive data, and NER for notes."""
+
+import polars as pl
+
+from sitr.anonymization.count import count
+from sitr.anonymization.keys import Key, ScopedKey
+from sitr.anonymization.people import find_people, subjects
+from sitr.anonymization.plan import ResolvedPlan
+from sitr.anonymization.search import search
+from sitr.anonymization.techniques import treat_cells
+from sitr.anonymization.vocabulary import Kind, Role
+from sitr.classification.profile import Profile
+from sitr.classification.resolve import resolve
+from sitr.models.ner import DEFAULT_NER, estimated_seconds
+
+# Credit data is not Sensitive Data under the PDPL as amended.
+_LEGALLY_SENSITIVE = (Kind.HEALTH, Kind.SPECIAL)
+_MOST_PROTECTED = 3
+_MOST_NER_SECONDS = 120
+# Only birth years depend on the key, and any key shifts them alike for this purpose.
+_TRIAL_KEY = ScopedKey(Key(bytes(32)), "")
+
+
+def with_diversity(plan: ResolvedPlan, table: pl.DataFrame) -> ResolvedPlan:
+    """l = 2 on each sensitive column for which a trial meets it without giving up on rows."""
+    if not plan.quasi_identifiers:
+        return plan
+    for name in _sensitive(plan, table)[:_MOST_PROTECTED]:
+        stricter = resolve(plan.with_thresholds(l=2).changed(protect=[*plan.protect, name]), table)
+        if _can_be_met(stricter, table):
+            plan = stricter
+    return plan
+
+
+def with_ner(plan: ResolvedPlan, table: pl.DataFrame) -> ResolvedPlan:
+    """The model reads English alone, so it is worth its time only where the notes are."""
+    notes = [table.get_column(name).unique() for name in plan.with_role(Role.FREE_TEXT)]
+    english = [cells.filter(cells.str.contains(r"([A-Za-z]+\W+){3}")) for cells in notes]
+    characters = sum(int(cells.str.len_chars().sum()) for cells in english)
+    worthwhile = characters > 0 and estimated_seconds(characters) <= _MOST_NER_SECONDS
+    return plan.changed(ner=DEFAULT_NER) if worthwhile else plan
+
+
+def _sensitive(plan: ResolvedPlan, table: pl.DataFrame) -> list[str]:
+    """Labels before flags. A measurement differs for everyone, so l would add nothing to it."""
+    profiles = [
+        Profile(table.get_column(name))
+        for name in plan.with_role(Role.KEPT)
+        if plan.columns[name].kind in _LEGALLY_SENSITIVE
+    ]
+    labels = [p for p in profiles if p.distinct > 1 and not (p.is_numeric and p.variety > 0.3)]
+    return [profile.header for profile in sorted(labels, key=lambda p: p.is_flag or p.is_numeric)]
+
+
+def _can_be_met(plan: ResolvedPlan, table: pl.DataFrame) -> bool:
+    needed = table.select(pl.selectors.by_name(*plan.quasi_identifiers, *plan.protect))
+    people = find_people(subjects(table, plan.subject))
+    counted = count(treat_cells(needed, plan.changed(subject=None), _TRIAL_KEY).table, plan, people)
+
+    def lost_rows(l: int | None) -> float:
+        problem = counted.problem(plan.with_thresholds(l=l).thresholds)
+        found = search(problem, "local", effort=0)
+        if found is None:
+            return float("inf")
+        starred = (found.nodes == [axis.star for axis in problem.axes]).all(axis=1)
+        return float(people.rows[starred | ~found.kept].sum())
+
+    with_l = lost_rows(2)
+    allowed = plan.thresholds.max_suppression * table.height
+    return with_l <= allowed or with_l <= lost_rows(None) + allowed < float("inf")

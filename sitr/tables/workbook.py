@@ -1,0 +1,127 @@
+"""Excel workbooks in and out."""
+
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from datetime import datetime, time
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+import polars as pl
+import xlsxwriter
+from openpyxl.utils.escape import unescape
+
+from sitr.errors import InputError
+from sitr.tables.header import Record
+from sitr.tables.limits import MOST_UNZIPPED_BYTES, require_shape, require_size
+
+_MOST_ROWS = 1_048_575
+_LONGEST_CELL = 32_767
+# Written as a number only if Excel will show the same digits: no leading zero, no exponent.
+_PLAIN_NUMBER = re.compile(r"0|-?[1-9]\d{0,8}|-?(0|[1-9]\d{0,8})\.\d{0,3}[1-9]")
+_CURE = "Open it in Excel and save it again as .xlsx, without a password, or as CSV."
+
+
+class Workbook:
+    def __init__(self, content: bytes, name: str) -> None:
+        self._name = name
+        try:
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                size = sum(member.file_size for member in archive.infolist())
+            require_size(name, size, MOST_UNZIPPED_BYTES, " unzipped")
+            with warnings.catch_warnings(action="ignore"):
+                book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        except InputError:
+            raise
+        # A damaged archive fails in the ways of zipfile, of the XML parser and of openpyxl.
+        except Exception as error:
+            raise InputError(f"{name} is not a workbook that Sitr can read. {_CURE}") from error
+        shown_first = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
+        self._sheets: dict[str, Any] = {sheet.title: sheet for sheet in shown_first}
+
+    @property
+    def sheets(self) -> list[str]:
+        return list(self._sheets)
+
+    def choose(self, wanted: str | None) -> str:
+        """The sheet of that name, or else the first that holds more than a cover note."""
+        if wanted is None:
+            return next((title for title in self._sheets if self._has_table(title)), self.sheets[0])
+        for title in self._sheets:
+            if title.strip().casefold() == wanted.strip().casefold():
+                return title
+        raise InputError(
+            f"{self._name} has no sheet {wanted!r}. Its sheets are: {', '.join(self._sheets)}."
+        )
+
+    def records(self, title: str) -> Iterator[Record]:
+        sheet = self._sheets[title]
+        # The stated size of a sheet is often wrong, and may be all of Excel's 17 billion cells.
+        sheet.reset_dimensions()
+        try:
+            for line, cells in enumerate(sheet.iter_rows(), start=1):
+                filled = len(cells)
+                while filled and cells[filled - 1].value is None:
+                    filled -= 1
+                require_shape(self._name, filled)
+                yield line, [_text(cell) for cell in cells[:filled]]
+        except InputError:
+            raise
+        except Exception as error:
+            raise InputError(f"The sheet {title} of {self._name} is damaged. {_CURE}") from error
+
+    def _has_table(self, title: str) -> bool:
+        wide_rows = (row for _, row in self.records(title) if sum(map(bool, row)) > 1)
+        return all(next(wide_rows, None) for _ in range(2))
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, datetime):
+        dated_only = value.time() == time() and "h" not in cell.number_format.lower()
+        return str(value.date() if dated_only else value.replace(microsecond=0))
+    if isinstance(value, int | float) and value == int(value):
+        # A format such as 0000000000 is how Excel keeps the zero before a phone number.
+        zeros = len(cell.number_format) if set(cell.number_format) == {"0"} else 0
+        return f"{int(value):0{zeros}}"
+    return f"{value:.15g}" if isinstance(value, float) else unescape(str(value))
+
+
+def write_workbook(table: pl.DataFrame, path: Path) -> None:
+    """No cell is ever written as a formula or a link."""
+    if table.height > _MOST_ROWS:
+        raise InputError(
+            f"A sheet holds at most {_MOST_ROWS:,} rows. Write CSV or Parquet instead."
+        )
+    for cells in table:
+        if (cells.str.len_chars() > _LONGEST_CELL).any():
+            raise InputError(f"{cells.name} has a cell too long for Excel. Write CSV instead.")
+    # Through memory, so that no cell passes through the shared temporary folder.
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        # A fixed date, so that the same input, plan and key give the same bytes.
+        book.set_properties({"created": datetime(2000, 1, 1)})
+        sheet = book.add_worksheet()
+        for position, name in enumerate(table.columns):
+            sheet.write_string(0, position, name)
+        for line, row in enumerate(table.iter_rows(), start=1):
+            for position, cell in enumerate(row):
+                if cell.isascii() and _PLAIN_NUMBER.fullmatch(cell):
+                    sheet.write_number(line, position, float(cell))
+                elif cell or not position:
+                    sheet.write_string(line, position, cell)
+    path.write_bytes(content.getvalue())
+
+
+def read_workbook_back(path: Path) -> pl.DataFrame:
+    book = Workbook(path.read_bytes(), path.name)
+    (_, names), *records = book.records(book.sheets[0])
+    rows = [row + [""] * (len(names) - len(row)) for _, row in records]
+    return pl.DataFrame(rows, schema=dict.fromkeys(names, pl.String), orient="row")

@@ -1,0 +1,86 @@
+import random
+
+import pytest
+
+from sitr.errors import ThresholdError
+from tests.helpers import DIRECT, KEPT, LINKAGE, columns, rehearsed, treated
+
+OTHERS = ["paid", "late", "paid"]
+PEOPLE = {
+    "customer_id": ["CUST-10001", "CUST-10002", "CUST-10003", "CUST-10001"],
+    "name": ["Zubin Okoro", "خالد الحربي", "Al Baha", "Zubin Okoro"],
+    "national_id": ["1098765432", "", "", "1098765432"],
+}
+ROLES = {"customer_id": LINKAGE, "name": DIRECT, "national_id": DIRECT, "status": KEPT}
+
+
+def release_with(cells, **column):
+    roles = ROLES | {"status": {"role": KEPT, **column}}
+    return rehearsed(columns(**PEOPLE, status=cells), roles, subject="customer_id")
+
+
+@pytest.mark.parametrize(
+    ("cells", "what"),
+    [
+        (["call 055 123 4567", *OTHERS], "a phone number"),
+        (["هويته١٠٠٠٠٠٠٠٠٨", *OTHERS], "a national ID"),
+        (["1000000008", "250", "17.5", "99"], "a national ID"),
+        (["to sara@example.com", *OTHERS], "an email"),
+        (["SA03 8000 0000 6080 1016 7519", *OTHERS], "an IBAN"),
+        (["4111-1111-1111-1111", *OTHERS], "a card number"),
+        (["ask ZUBIN  OKORO", *OTHERS], "own name"),
+        (["paid", "اتصل بخالد الحربي", "late", "paid"], "own name"),
+        ([*OTHERS, "id 1098765432"], "own national_id"),
+        ([*OTHERS, "see cust-10001"], "own customer_id"),
+    ],
+)
+def test_an_identifier_in_a_kept_column_stops_the_release(cells, what):
+    with pytest.raises(ThresholdError, match=f"status holds .*{what}.*scrub status") as raised:
+        release_with(cells)
+    assert not any(cell in str(raised.value) for cell in cells)
+    report = release_with(cells, confirmed=True).to_dict()
+    assert report["confirmed_columns"] == ["status"]
+    assert report["plan"]["columns"]["status"]["confirmed"]
+    scrubbed = release_with(cells, role="free_text").draft.table["status"].to_list()
+    assert sum("[" in cell for cell in scrubbed) == 1
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1000000008", "250000000", "17.5", "99"],
+        ["paid", "late", "Al Baha", "paid"],
+        ["Okoro", *OTHERS],
+        ["paid", "Zubin Okoro", "late", "paid"],
+        ["2024-01-15 10:30:00", "0.5512345678", "****1111", "P0551234567ab12cd34ef5678"],
+    ],
+    ids=["chance check digit", "town", "one word", "another person", "date, mask, token"],
+)
+def test_near_misses_do_not(cells):
+    assert release_with(cells).draft.table["status"].to_list() == cells
+
+
+def test_chance_check_digits_among_many_numbers_do_not():
+    draw = random.Random(0)
+    cells = [f"ref {draw.randrange(10**9, 2 * 10**9)}" for _ in range(300)]
+    assert treated(columns(label=cells), {"label": KEPT})["label"] == cells
+
+
+def test_stand_ins_and_masks_do_not():
+    data = columns(phone=["0551234567"], card=["4111111111111111"], n=[1])
+    roles = {
+        "phone": {"role": DIRECT, "stand_in": True},
+        "card": {"role": DIRECT, "show_last": 4},
+        "n": KEPT,
+    }
+    assert treated(data, roles)["card"] == ["****1111"]
+
+
+def test_notes_are_scrubbed_with_what_the_table_knows():
+    notes = ["okoro called", "", "merged with cust-10002, fee 250", "ZUBIN ASKED ABOUT CARD FEES"]
+    assert release_with(notes, role="free_text").draft.table["status"].to_list() == [
+        "[NAME] called",
+        "",
+        "merged with [CODE], fee 250",
+        "[NAME] ASKED ABOUT CARD FEES",
+    ]
