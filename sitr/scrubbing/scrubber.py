@@ -1,28 +1,73 @@
 """Replacing the identifiers in free text with placeholders."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
+from sitr.scrubbing.entities import trusted_entities
 from sitr.scrubbing.found import EntityFinder, Found
+from sitr.scrubbing.note import Note
+from sitr.scrubbing.pipeline import build_pipeline, make_doc
+
+# What may lie between two finds that are one name or one address.
+_JOINING_GAPS = {"NAME": (" ", "-"), "ADDRESS": (" ", ", ", "، "), "ORGANIZATION": (" ",)}
 
 
 class Scrubber:
+    """Finds identifiers by rules, and also with `ner` if there is one.
+
+    `keys` are the values of the table's key columns, which are removed from every text.
+    """
+
     def __init__(self, keys: Collection[str] = (), ner: EntityFinder | None = None) -> None:
+        self._nlp = build_pipeline(keys)
         self._ner = ner
 
     def find(
         self, texts: Sequence[str], own: Sequence[Sequence[str]] | None = None
     ) -> list[list[Found]]:
-        found = []
-        for text, cells in zip(texts, own or [()] * len(texts), strict=True):
-            parts = [re.escape(p) for cell in cells for p in cell.split() if len(p) > 2]
-            shape = "|".join([r"(?P<ID>\d{9,})", r"(?P<EMAIL>[\w.]{1,64}@[\w.]+)", *parts])
-            matches = re.finditer(shape, text, re.IGNORECASE)
-            found.append([Found(*match.span(), match.lastgroup or "NAME") for match in matches])
-        return found
+        """For each text, its identifiers in order and without overlaps.
+
+        `own[i]` holds the identifier cells of the row that `texts[i]` is in.
+        """
+        rows = [()] * len(texts) if own is None else [tuple(cells) for cells in own]
+        pairs = list(zip(texts, rows, strict=True))
+        entities = self._entities(list(dict.fromkeys(texts)))
+        found = {
+            (text, cells): self._find(text, cells, entities.get(text, []))
+            for text, cells in dict.fromkeys(pairs)
+        }
+        return [list(found[pair]) for pair in pairs]
 
     def scrub(self, texts: Sequence[str], own: Sequence[Sequence[str]] | None = None) -> list[str]:
+        """Each text with placeholders such as [NAME], and otherwise exactly as it was."""
         return list(map(_replaced, texts, self.find(texts, own)))
+
+    def _entities(self, texts: list[str]) -> dict[str, list[Found]]:
+        return dict(zip(texts, self._ner(texts), strict=True)) if self._ner else {}
+
+    def _find(self, text: str, own: tuple[str, ...], entities: list[Found]) -> list[Found]:
+        note = Note(text, own)
+        self._nlp(make_doc(self._nlp, note))
+        by_rules = _merged(text, map(note.in_original, note.found))
+        if not entities:
+            return by_rules
+        return _merged(text, by_rules + trusted_entities(text, entities, by_rules))
+
+
+def _merged(text: str, found: Iterable[Found]) -> list[Found]:
+    """Overlapping finds become one, of the first one's kind, so that no part of either is left."""
+    merged: list[Found] = []
+    for item in sorted(found, key=lambda item: (item.start, -item.end, item.kind)):
+        if merged and _is_part_of(text, merged[-1], item):
+            merged[-1] = merged[-1]._replace(end=max(merged[-1].end, item.end))
+        else:
+            merged.append(item)
+    return merged
+
+
+def _is_part_of(text: str, last: Found, item: Found) -> bool:
+    return item.start < last.end or (
+        item.kind == last.kind and text[last.end : item.start] in _JOINING_GAPS.get(item.kind, ())
+    )
 
 
 def _replaced(text: str, found: Sequence[Found]) -> str:

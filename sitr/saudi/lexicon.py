@@ -1,0 +1,134 @@
+"""How likely one folded word is to be part of a person's name, out of context."""
+
+import re
+from enum import Enum, auto
+from functools import cache, lru_cache
+from importlib import resources
+from typing import Literal
+
+from sitr.saudi.data import read_rows, spellings
+from sitr.saudi.text import fold
+
+NamePart = Literal["given", "family"]
+
+
+class Grade(Enum):
+    NAME = auto()  # Khalid
+    NAME_OR_WORD = auto()  # سعيد, "happy"
+    RARELY_A_NAME = auto()  # Bill, or خطاب, "letter"
+    FAMILY_SHAPED = auto()  # in no list, but formed like Alharbi or الحربي
+    UNKNOWN = auto()
+    WORD = auto()
+
+
+_COMPOUND_NAME = re.compile(
+    r"abd[aeou]+l\w{3,}|abd[aeiu]r+a[hz]\w+|\w{2,}(?:[aeu]l?dd(?:in|een)|[au]llah)"
+    r"|عبدال\w{2,}|عبدرب\w+"
+)
+_FAMILY_SHAPE = re.compile(r"[ae]l\w{3,}(?:[iy]|ee|ie|an)|ال\w{3,}ي")
+_LATIN_ARTICLE = re.compile(r"^[ae]l(?=\w{3})")
+# What romanizations of one name disagree on: Yousef, Yusuf; Qahtani, Gahtany.
+_SOUND_RULES = [
+    (re.compile(spelling), sound)
+    for spelling, sound in (
+        (r"(?<=[aeiou])h$", ""),
+        (r"[ae][iy]", "ai"),
+        (r"ee|ie|ey|y|e", "i"),
+        (r"oo|ou|o", "u"),
+        (r"q|g(?!h)", "k"),
+        (r"dh", "th"),
+        (r"(.)\1", r"\1"),
+    )
+]
+_SHORTEST_RESPELLING = 4
+
+_ARABIC_PREFIX = re.compile(r"[وف]?(?:[بك]?ال|لل|[بلكس])?")
+_ARABIC_SUFFIXES = ("", *"ه ها هم ك ت ات ين ون وا نا ا ته تها يه".split())
+_IMPERFECT_PREFIXES = "يتن"
+_SHORTEST_STEM = 3
+
+
+@lru_cache(maxsize=200_000)
+def grade(word: str) -> Grade:
+    if not word.isalpha():
+        return Grade.WORD
+    if word in _names("given") or word in _names("family"):
+        if word in marked("everyday"):
+            return Grade.NAME_OR_WORD
+        is_word = word in marked("rarely_a_name") or word in _english() or len(word) < 3
+        return Grade.RARELY_A_NAME if is_word else Grade.NAME
+    if is_listed_word(word):
+        return Grade.WORD
+    if _COMPOUND_NAME.fullmatch(word) or _is_respelt(word, "given") or _is_respelt(word, "family"):
+        return Grade.NAME
+    if _FAMILY_SHAPE.fullmatch(word) and word[2:] not in _arabic():
+        return Grade.FAMILY_SHAPED
+    return Grade.WORD if _is_inflected_arabic(word) else Grade.UNKNOWN
+
+
+def is_listed_word(word: str) -> bool:
+    return word in (_english() if word.isascii() else _arabic())
+
+
+def is_family_name(word: str) -> bool:
+    return word in _names("family") or _is_respelt(word, "family")
+
+
+def sound(word: str) -> str:
+    """One spelling for the romanizations of a name, with or without its article."""
+    word = _LATIN_ARTICLE.sub("", word)
+    for spelling, replacement in _SOUND_RULES:
+        word = spelling.sub(replacement, word)
+    return word
+
+
+@cache
+def marked(kind: Literal["everyday", "rarely_a_name", "thing"]) -> frozenset[str]:
+    """Names that are also words, or words that mark a thing which is named after a person."""
+    rows = read_rows("non_names.csv")
+    return frozenset(w for row in rows if row["kind"] == kind for w in fold(row["words"]).split())
+
+
+def _is_respelt(word: str, part: NamePart) -> bool:
+    return word.isascii() and len(word) >= _SHORTEST_RESPELLING and sound(word) in _sounds(part)
+
+
+def _is_inflected_arabic(word: str) -> bool:
+    if word.isascii():
+        return False
+    bodies = {word[cut:] for cut in range(5) if _ARABIC_PREFIX.fullmatch(word[:cut])}
+    bodies |= {body[1:] for body in bodies if body.startswith(tuple(_IMPERFECT_PREFIXES))}
+    stems = {body.removesuffix(suffix) for body in bodies for suffix in _ARABIC_SUFFIXES}
+    return any(
+        form in _arabic()
+        for stem in stems
+        if len(stem) >= _SHORTEST_STEM
+        for form in (stem, f"ال{stem}", f"{stem}ه")
+    )
+
+
+@cache
+def _names(part: NamePart) -> frozenset[str]:
+    common = [name for row in read_rows(f"{part}_names.csv") for name in spellings(row)]
+    more = _read(f"more_{part}_names.txt").split()
+    return frozenset(fold(name).rpartition("-")[2] for name in common + more)
+
+
+@cache
+def _sounds(part: NamePart) -> frozenset[str]:
+    names = (name for name in _names(part) if name.isascii() and name not in _english())
+    return frozenset(map(sound, names))
+
+
+@cache
+def _english() -> frozenset[str]:
+    return frozenset(_read("english_words.txt").split())
+
+
+@cache
+def _arabic() -> frozenset[str]:
+    return frozenset(_read("arabic_words.txt").split())
+
+
+def _read(file_name: str) -> str:
+    return (resources.files("sitr.saudi.data") / file_name).read_text(encoding="utf-8")

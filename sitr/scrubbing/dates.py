@@ -1,0 +1,96 @@
+"""Days of either calendar, in figures or with the month's name. Times of day are left."""
+
+import re
+
+from sitr.scrubbing.note import Note
+from sitr.scrubbing.quantities import has_unit
+from sitr.scrubbing.rule import END, START, Rule
+
+# Looser than the month names of a date column, since any spelling has to be found here.
+_ARTICLE = r"[ -]?(?:[aeu][lt]h?[ -]?)?"
+_ENGLISH_MONTH = (
+    r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+    r"|m[ou]harr?am|safar|rajab|sha'?a?ban|ramad[h]?an|shaww?al"
+    rf"|(?:rabi|rabee|jumad|jamad)[aei']{{0,2}}{_ARTICLE}"
+    r"(?:aww?al|[ou]o?la|thani(?:y?ah?)?|akh[ie]r(?:ah?)?|ii?|[12])"
+    rf"|[dt]h?[uo]u?l?{_ARTICLE}(?:[qk][ai]'?[ae]?dah?|h[ia]jj?ah?)"
+)
+_ARABIC_MONTH = (
+    r"يناير|فبراير|مارس|ابريل|مايو|يوني[وه]|يولي[وه]|اغسطس|سبتمبر|اكتوبر|نوفمبر|ديسمبر"
+    r"|شباط|اذار|نيسان|ايار|حزيران|تموز|ايلول|(?:تشرين|كانون) (?:ال)?(?:اول|ثاني)"
+    r"|محرم|صفر|رجب|شعبان|رمضان|شوال|(?:ربيع|جمادي?) (?:ال)?(?:اولي?|ثانيه?|اخره?)"
+    r"|(?:ذ[وي] ?)?ال(?:قعده|حجه)"
+)
+_MONTH = rf"(?:{_ENGLISH_MONTH}|{_ARABIC_MONTH})(?![^\W\d])"
+_DAY = r"(?:3[01]|[12]\d|0?[1-9])"
+_MONTH_NUMBER = r"(?:1[0-2]|0?[1-9])"
+_YEAR = r"(?:1[349]\d\d|20\d\d)"
+_ERA = r"(?: ?(?:ه|م|a\.?h|h|g|ad)(?![^\W\d]))?"
+_ORDINAL = (
+    r"(?:(?:twenty|thirty)[ -])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven"
+    r"|twelf|(?:thir|four|fif|six|seven|eigh|nine)teen|twentie|thirtie)th)(?= of)"
+    r"|غره|ال(?:اول|حادي|ثاني|ثالث|رابع|خامس|سادس|سابع|ثامن|تاسع|عاشر|عشرين|ثلاثين)"
+    r"(?: عشر| وال(?:عشرين|ثلاثين))?(?= من)"
+)
+_NUMBERED_DAY = rf"{_DAY}(?:st|nd|rd|th)?"
+_THEN_YEAR = rf"(?:\.?,?[ /-]?(?:(?:عام|سنه|لعام) )?{_YEAR}(?!\d){_ERA}|[/-]\d\d(?![\d:]))"
+# Not the middle of a longer number, nor of a code.
+_ALONE = r"(?<!\d)(?<!\d[./])(?<![a-z0-9]{2}[/])"
+_ENDS = r"(?!\d|[./]\d)"
+_SEPARATOR = r"(?: ?[/\\-] ?|\.)"
+_DATE_CUE = (
+    r"(?:\b(?:on|by|since|until|till|from|due|dated?|dob|ptp|appt|appointment|before|after|expires?)"
+    r"|تاريخ|يوم|موعد\w{0,2}|حتي|منذ|قبل|بعد|في)[: ]{1,2}"
+)
+_VERB_AFTER_MAY = re.compile(r" (?:be|not|have|need|cause|take|help|also|still)\b")
+
+
+def _is_day_and_month(note: Note, start: int, end: int) -> bool:
+    return not (note.text.endswith("may", start, end) and _VERB_AFTER_MAY.match(note.text, end))
+
+
+def _has_no_unit(note: Note, start: int, end: int) -> bool:
+    return not has_unit(note, end)
+
+
+RULES = (
+    Rule(
+        "DATE",
+        rf"{_ALONE}(?:{_YEAR}{_SEPARATOR}{_MONTH_NUMBER}{_SEPARATOR}{_DAY}"
+        rf"|{_DAY}{_SEPARATOR}{_DAY}{_SEPARATOR}{_YEAR}){_ENDS}{_ERA}",
+        needs=r"\d{4}",
+    ),
+    Rule(
+        "DATE",
+        # With a short year the dashes must not go on: 05-01-23-45-67 is a phone number.
+        rf"{_ALONE}(?<!\d-)(?:{_DAY}([/.-]){_MONTH_NUMBER}\1|{_MONTH_NUMBER}/{_DAY}/)\d\d"
+        rf"{_ENDS}(?!-\d){_ERA}",
+        needs=r"\d[/.-]\d",
+        check=_has_no_unit,
+    ),
+    Rule(
+        "DATE",
+        rf"(?:(?<![a-z0-9])(?<!\d[:.,])(?:{_DAY} ?- ?)?{_NUMBERED_DAY}|{START}(?:{_ORDINAL}))"
+        rf"(?: of | من (?:شهر )?| شهر |[ /-])?{_MONTH}{_THEN_YEAR}?",
+        needs=r"\d|t of|[dh] of|غره| من ",
+        check=_is_day_and_month,
+    ),
+    Rule(
+        "DATE",
+        rf"(?<![^\W\d])(?:{_MONTH})(?:\.?[ -](?:the )?{_NUMBERED_DAY}{END}(?![:.,/]\d(?!\d{{3}}))"
+        rf"{_THEN_YEAR}?|,? {_YEAR}{END}{_ERA})",
+        needs=r"[^\W\d][.,]?[ -]\d",
+        check=_has_no_unit,
+    ),
+    # Without a year, 7/10 is as likely a score as a day.
+    Rule(
+        "DATE",
+        rf"{_DATE_CUE}(?P<it>{_DAY}/{_MONTH_NUMBER}|{_MONTH_NUMBER}/{_DAY}){_ENDS}",
+        needs=r"\d/\d",
+        check=_has_no_unit,
+    ),
+    Rule("DATE", rf"{_ALONE}(?:0[1-9]/(?:0[1-9]|1[0-2])|{_DAY}/0[1-9]){_ENDS}", needs=r"\d/\d"),
+    Rule("DATE", rf"{_DATE_CUE}(?P<it>{_YEAR}[01]\d[0-3]\d)(?!\d)", needs=r"\d{8}"),
+    Rule("DATE", rf"{_DATE_CUE}(?P<it>{_DAY} {_MONTH_NUMBER} {_YEAR})(?!\d)", needs=r" \d{4}"),
+)

@@ -1,0 +1,153 @@
+"""Where a name begins and ends, given one word of it."""
+
+import re
+from functools import lru_cache
+
+from sitr.saudi.countries import find_country
+from sitr.saudi.lexicon import Grade, grade, is_family_name
+from sitr.scrubbing.cues import Cue, cues
+from sitr.scrubbing.note import Note
+from sitr.scrubbing.own import Own
+from sitr.scrubbing.vocabulary import context, unprefixed
+
+LIKELY = (Grade.NAME, Grade.NAME_OR_WORD, Grade.FAMILY_SHAPED)
+# The endings of drugs, diseases and English derivations, which a small dictionary lacks.
+_TECHNICAL = re.compile(
+    r"(?:itis|osis|emia|ology|ectomy|scopy|pathy|gram|tion|ment|ness|ing|ized|ised|ated|able|ical"
+    r"|ally|cillin|mycin|azole|statin|pril|sartan|olol|pine|mab|formin|ide|ate)s?$|^[^aeiouy]+$"
+)
+# Verbs, plurals, and words with a preposition or a pronoun attached.
+_INFLECTED = re.compile(r"^(?:[يت]...|بال|لل|وال|و[يت]|است|مست|مت..|ا..ا.$)|(?:ات|ها|هم|وا|ته|نا)$")
+
+
+@lru_cache(maxsize=100_000)
+def could_be_name(key: str) -> bool:
+    """For a word that no list holds: whether its form leaves room for a name."""
+    other_form = _TECHNICAL if key.isascii() else _INFLECTED
+    return len(key) > 2 and not other_form.search(key) and not find_country(key)
+
+
+def name_start(note: Note, index: int, floor: int) -> tuple[int, int]:
+    """The first word, no earlier than `floor`, and the length of a prefix attached to it."""
+    while index > floor:
+        before = note.key(index - 1)
+        if _is_initial(note, index - 1) and note.gap(index) in (".", ". "):
+            index -= 1
+        elif not note.joined(index) or not before.isalpha():
+            break
+        elif _is_leading_particle(before) or _is_first_name(note, index - 1):
+            index -= 1
+        else:
+            cuts = [cut for cut, rest in unprefixed(before) if _is_leading_particle(rest)]
+            return (index - 1, cuts[0]) if cuts else (index, 0)
+    return index, 0
+
+
+def name_end(note: Note, index: int, own: Own) -> int:
+    """The index after the last word."""
+    end = index + 1
+    while step := _words_to_add(note, end, own):
+        end += step
+    return end
+
+
+def _words_to_add(note: Note, index: int, own: Own) -> int:
+    key, gap, before = note.key(index), note.gap(index), note.key(index - 1)
+    after_initial = gap in (".", ". ") and (len(before) == 1 or before in ("md", "mohd"))
+    if not key.isalpha() or key.isascii() != before.isascii():
+        return 0
+    if not (after_initial or (note.joined(index) and gap != " - ")):
+        return 0
+    if _is_initial(note, index) or key in context("second_halves"):
+        return 1
+    if cues(key) & Cue.PARTICLE:
+        return _particle_words(note, index)
+    if cues(key) & Cue.FUNCTION:
+        return 0
+    if own.names(key) or grade(key) in LIKELY or _needs_next_word(before):
+        return 1
+    if cues(key) & (Cue.VERB | Cue.ROLE | Cue.TITLE):
+        return 0
+    if grade(key) is Grade.RARELY_A_NAME and _is_likely_name(note, index + 1):
+        return 1
+    return int(_continues_latin(note, index) if key.isascii() else _continues_arabic(note, index))
+
+
+def _particle_words(note: Note, index: int) -> int:
+    """A particle belongs to the name only with what follows it: bin Saad, but not "as agent"."""
+    key, following = note.key(index), note.key(index + 1)
+    if not (following.isalpha() and note.joined(index + 1)) or cues(following) & Cue.FUNCTION:
+        return 0
+    if cues(key) & Cue.FUNCTION:
+        return 2 if note.gap(index + 1) == "-" else 0
+    if cues(following) & Cue.PARTICLE:
+        return 1
+    return 2 if _needs_next_word(key) or grade(following) is not Grade.WORD else 0
+
+
+def _continues_latin(note: Note, index: int) -> bool:
+    word, before = note.words[index], note.words[index - 1]
+    if word.key in context("calendar") or word.key in context("eponyms"):
+        return False
+    if grade(word.key) is Grade.UNKNOWN:
+        same_case = word.written.isupper() == before.written.isupper() and (
+            word.written.islower() == before.written.islower()
+        )
+        return (word.written.istitle() or (same_case and len(word.key) > 3)) and (
+            could_be_name(word.key)
+        )
+    if grade(word.key) is Grade.RARELY_A_NAME and not before.written.istitle():
+        return word.key not in context("mostly_words")
+    return note.stands_out(index) and len(word.key) > 1
+
+
+def _continues_arabic(note: Note, index: int) -> bool:
+    key = note.key(index)
+    if grade(key) is Grade.RARELY_A_NAME:
+        following = note.key(index + 1) if note.joined(index + 1) else ""
+        is_last = not following or bool(cues(following) & Cue.VERB)
+        return key not in context("calendar") and (is_last or key.startswith("ال"))
+    if key.startswith("و") and any(grade(rest) in LIKELY for _, rest in unprefixed(key)):
+        return False
+    if key.startswith("ال") and grade(key[2:]) in LIKELY:
+        return True
+    # A family name with the article ends a name.
+    is_complete = note.key(index - 1).startswith("ال") and is_family_name(note.key(index - 1))
+    is_unlisted = grade(key) is Grade.UNKNOWN and could_be_name(key) and key[0] not in "ول"
+    return is_unlisted and not is_complete
+
+
+def _is_first_name(note: Note, index: int) -> bool:
+    """Whether the word before a Latin name is an unlisted or capitalized part of it."""
+    key = note.key(index)
+    if cues(key) or not (key + note.key(index + 1)).isascii():
+        return False
+    if grade(key) is Grade.UNKNOWN:
+        is_capitalized = note.words[index].written.istitle()
+        return could_be_name(key) and (is_capitalized or len(key) > 3)
+    return grade(key) is not Grade.WORD and note.stands_out(index)
+
+
+def _is_likely_name(note: Note, index: int) -> bool:
+    key = note.key(index)
+    is_name = grade(key) in LIKELY or cues(key) & Cue.LINEAGE or key in context("second_halves")
+    return note.joined(index) and bool(is_name)
+
+
+def _is_initial(note: Note, index: int) -> bool:
+    key = note.key(index)
+    if len(key) != 1 or not note.words[index].written.isupper() or note.gap(index) in ("'", "/"):
+        return False
+    return key not in "ai" or note.text.startswith(".", note.words[index].end)
+
+
+def _is_leading_particle(key: str) -> bool:
+    # ابن and بنت before a name are "the son of" and "the daughter of".
+    is_relation = key in ("ابن", "بنت")
+    return bool(cues(key) & Cue.PARTICLE) and not cues(key) & Cue.FUNCTION and not is_relation
+
+
+@lru_cache(maxsize=100_000)
+def _needs_next_word(key: str) -> bool:
+    forms = [key, *(rest for _, rest in unprefixed(key) if rest in ("ابو", "عبد"))]
+    return any(cues(form) & (Cue.OPENER | Cue.SERVANT) for form in forms)

@@ -1,0 +1,71 @@
+"""What the words on either side say about whether a word is someone's name."""
+
+from sitr.saudi.lexicon import Grade, grade, is_family_name
+from sitr.scrubbing.cues import Cue, cues
+from sitr.scrubbing.note import Note
+from sitr.scrubbing.vocabulary import context
+
+_AFTER_TITLE = frozenset((" ", ".", ". ", " . ", "/", "/ ", " / ", " /", ":", ": ", " : "))
+_AFTER_LABEL = _AFTER_TITLE - {".", ". ", " . "} | {", ", " (", " - ", ' "'}
+_INTRODUCING = Cue.NAMING | Cue.ROLE | Cue.VERB | Cue.PERSONAL | Cue.PREPOSITION
+_LIST_GAPS = (", ", "/", " / ", " & ")
+
+
+def next_word(note: Note, index: int) -> str:
+    """Empty where punctuation or an identifier comes first."""
+    return note.key(index + 1) if note.joined(index + 1) else ""
+
+
+def cue_before(note: Note, index: int) -> int:
+    if note.key(index - 1) in ("is", "was") and note.key(index - 2) == "name":
+        return Cue.NAMING
+    return cues(note.key(index - 1)) & _INTRODUCING if note.gap(index) in _AFTER_LABEL else 0
+
+
+def has_title(note: Note, index: int) -> bool:
+    before, gap = note.key(index - 1), note.gap(index)
+    if gap not in _AFTER_TITLE:
+        return False
+    if before in context("short_titles"):
+        # After a number, م is the era or "p.m.".
+        return (gap != " " or before == "د") and not note.key(index - 2).isdigit()
+    # A stop after a whole word ends a sentence; after Dr it does not.
+    return bool(cues(before) & Cue.TITLE) and ("." not in gap or len(before) <= len("prof"))
+
+
+def has_family_name(note: Note, index: int) -> bool:
+    following = next_word(note, index)
+    if cues(following) & Cue.OPENER:
+        after = next_word(note, index + 1)
+        return (
+            not cues(following) & Cue.KUNYA and after.isalpha() and grade(after) is not Grade.WORD
+        )
+    if grade(following) is Grade.NAME:
+        return is_family_name(following)
+    # After a word with the article, another is its adjective: القسط الشهري.
+    return not note.key(index).startswith("ال") and (
+        grade(following) is Grade.FAMILY_SHAPED
+        or (grade(following) is Grade.NAME_OR_WORD and is_family_name(following))
+    )
+
+
+def is_eponym(note: Note, index: int) -> bool:
+    """Wilson's disease, a Foley catheter."""
+    following = note.key(index + 2 if note.key(index + 1) == "s" else index + 1)
+    return following in context("eponyms") and not has_title(note, index)
+
+
+def acts(note: Note, index: int) -> bool:
+    """Whether a verb follows that only a person could be the subject of."""
+    following = next_word(note, index)
+    return bool(cues(following) & Cue.VERB) and following not in context("impersonal_verbs")
+
+
+def continues_list(note: Note, previous_end: int, index: int) -> bool:
+    """Whether a word is the next item after the name that ended at `previous_end`."""
+    if previous_end == 0:
+        return False
+    if index == previous_end:
+        is_conjoined = note.gap(index) in (" ", ", ") and note.key(index).startswith("و")
+        return is_conjoined or (note.gap(index) in _LIST_GAPS and note.stands_out(index))
+    return index == previous_end + 1 and note.key(previous_end) in ("and", "و")

@@ -1,0 +1,23 @@
+"""Telling an amount, a dose or a reading from a number that identifies."""
+
+import re
+
+from sitr.scrubbing.note import Note
+from sitr.scrubbing.vocabulary import any_of, context
+
+_CURRENCY = any_of(context("currencies"))
+_UNIT_AFTER = re.compile(
+    rf"(?:[.,]\d{{1,3}}(?!\d))| ?(?:%|/[a-z]|(?:{_CURRENCY}|{any_of(context('units'))})(?!\w))"
+)
+_MEASURE_BEFORE = re.compile(
+    rf"(?:(?<![a-z]){_CURRENCY}\.?|[$€£]"
+    rf"|(?<!\w)[وبل]?(?:ال)?{any_of(context('measures'))}(?: of| is| was|:)?) ?$|\d\.$"
+)
+
+
+def is_quantity(note: Note, start: int, end: int) -> bool:
+    return has_unit(note, end) or bool(_MEASURE_BEFORE.search(note.before(start, 20)))
+
+
+def has_unit(note: Note, end: int) -> bool:
+    return bool(_UNIT_AFTER.match(note.text, end))

@@ -1,0 +1,36 @@
+"""A regular expression that finds one kind of identifier in folded text."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from sitr.scrubbing.found import Found
+from sitr.scrubbing.note import Note
+
+Finder = Callable[[Note], Iterable[Found]]
+Check = Callable[[Note, int, int], bool]
+
+# `\b` would not do: there is no word boundary between an Arabic letter and a digit.
+START = r"(?<![a-z0-9])"
+END = r"(?![a-z0-9])"
+
+
+class Rule:
+    """Finds the group named `it`, or the whole match, wherever `check` agrees.
+
+    `needs` is a cheap pattern that every match contains, to pass over most texts quickly.
+    Repetitions are bounded or anchored at the start of a run, so that time is linear.
+    """
+
+    def __init__(self, kind: str, pattern: str, needs: str = r"\d", check: Check | None = None):
+        self._kind = kind
+        self._pattern = re.compile(pattern)
+        self._group = self._pattern.groupindex.get("it", 0)
+        self._needs = re.compile(needs)
+        self._check = check
+
+    def __call__(self, note: Note) -> Iterator[Found]:
+        if self._needs.search(note.remaining):
+            for match in self._pattern.finditer(note.remaining):
+                start, end = match.span(self._group)
+                if self._check is None or self._check(note, start, end):
+                    yield Found(start, end, self._kind)
