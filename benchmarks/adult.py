@@ -109,8 +109,9 @@ def run(data, work, python, repeats):
                 met = met and ratio < MOST_TIME_OF_ANJANA[tool]
                 all_met, verdict = all_met and met, "met" if met else "MISSED"
             print(
-                f"| {case} | {tool} | {result.loss:.4f} | {result.suppressed:.2%} | {times[tool]:.1f} "
-                f"| {ratio:.2f} | {found['k']}, {found['l']}, {found['t']:.3f} | {verdict} |",
+                f"| {case} | {tool} | {result.loss:.4f} | {result.suppressed:.2%} "
+                f"| {times[tool]:.1f} | {ratio:.2f} "
+                f"| {found['k']}, {found['l']}, {found['t']:.3f} | {verdict} |",
                 flush=True,
             )
     return all_met

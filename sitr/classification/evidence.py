@@ -187,7 +187,7 @@ def _from_header(profile: Profile, hinted: Kind | None) -> Finding | None:
             return _found(Kind.TEXT, _BY_VALUES, 0.8)
         if hinted is Kind.PLACE and profile.variety > 0.3 and profile.share_like(_HOUSE) >= _MOST:
             return _found(Kind.ADDRESS, _BY_VALUES, 0.8)
-        if profile.share(lambda v: looks_like_name(v) and " " in v and not find_place(v)) >= _MOST:
+        if profile.share(lambda v: " " in v and looks_like_name(v) and not find_place(v)) >= _MOST:
             return _found(Kind.NAME, _BY_VALUES, 0.8)
     return _found(hinted, _BY_HEADER, 0.85)
 

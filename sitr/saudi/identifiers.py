@@ -1,6 +1,7 @@
 """What an identifier looks like when it fills a cell."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ def canonical(value: str) -> str:
 
     Pseudonyms and date offsets are made from it, so it must never change.
     """
-    text = plain(value).casefold()
+    text = unicodedata.normalize("NFC", plain(value)).casefold()
     if ("," in text or text.endswith(".0")) and _GROUPED_NUMBER.fullmatch(text):
         return text.replace(",", "").removesuffix(".0")
     return text

@@ -8,6 +8,8 @@ import polars as pl
 from sitr.saudi.text import plain
 
 _NUMBER = re.compile(r"[+-]?((\d{1,3}(,\d{3})+|\d+)(\.\d*)?|\.\d+)([eE][+-]?\d{1,2})?")
+# One or two digits after a comma cannot be thousands.
+_DECIMAL_COMMA = re.compile(r"[+-]?(\d{1,3}([.\s]\d{3})+|\d+),\d\d?")
 
 
 def translated(cells: pl.Series, mapping: Mapping[str, str]) -> pl.Series:
@@ -27,9 +29,13 @@ def value_counts(cells: pl.Series) -> dict[str, int]:
 
 def as_number(cell: str) -> float | None:
     text = plain(cell)
-    if len(text) > 40 or not _NUMBER.fullmatch(text):
+    if len(text) > 40:
         return None
-    return float(text.replace(",", ""))
+    if _NUMBER.fullmatch(text):
+        return float(text.replace(",", ""))
+    if _DECIMAL_COMMA.fullmatch(text):
+        return float(re.sub(r"[.\s]", "", text).replace(",", "."))
+    return None
 
 
 def number_text(number: float) -> str:

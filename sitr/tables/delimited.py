@@ -22,10 +22,9 @@ def delimited_records(content: bytes, name: str) -> Iterator[Record]:
         text, separator = text[hint.end() :], hint[1]
     else:
         separator = _sniff_separator(text)
-    # Skipping spaces would change kept cells, so it is done only where they precede quotes.
-    padded = bool(
-        re.search(rf'(?m)^[^"\n]*(?:"[^"\n]*"[^"\n]*)*?{re.escape(separator)} +"', text[:20_000])
-    )
+    # Skipping spaces could change kept cells, so it is done only if one follows each separator.
+    unquoted = re.sub(r'"[^"]*"', "x", text[:20_000])
+    padded = not re.search(rf"{re.escape(separator)}[^ \r\n]", unquoted)
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=separator, strict=True, skipinitialspace=padded
     )

@@ -11,6 +11,7 @@ from sitr.errors import InputError
 from sitr.files import read_bytes
 from sitr.tables.decoding import SAVE_AS_CSV
 from sitr.tables.delimited import delimited_records
+from sitr.tables.footer import without_footer
 from sitr.tables.header import SNIFFED_ROWS, Record, column_names, find_header
 from sitr.tables.limits import require_shape, require_size
 from sitr.tables.parquet import read_parquet
@@ -28,8 +29,8 @@ class LongRowError(InputError):
 class ReadOptions:
     sheet: str | None = None
     skip_bad_rows: bool = False
-    # For released files, where a row of blanks may still be a person.
-    keep_blank_rows: bool = False
+    # In a released file every row is a person's, even one of blanks.
+    released: bool = False
 
 
 @dataclass
@@ -41,6 +42,7 @@ class Remarks:
     other_sheets: list[str] = field(default_factory=list)
     skipped_lines: list[int] = field(default_factory=list)
     short_lines: list[int] = field(default_factory=list)
+    footer_lines: list[int] = field(default_factory=list)
 
 
 def read_content(path: Path) -> bytes:
@@ -81,7 +83,7 @@ def _squared(records: Iterator[Record]) -> Iterator[Record]:
 def _assembled(
     records: Iterator[Record], name: str, options: ReadOptions, remarks: Remarks
 ) -> pl.DataFrame:
-    if not options.keep_blank_rows:
+    if not options.released:
         records = (record for record in records if "".join(record[1]).strip())
     first = list(islice(records, SNIFFED_ROWS))
     header, body = _split_at_header(first, name)
@@ -90,7 +92,10 @@ def _assembled(
     trailing = all(len(row) == len(header) + 1 and not row[-1].strip() for _, row in body)
 
     def fitted() -> Iterator[list[str]]:
-        for line, row in chain(body, records):
+        data: Iterator[Record] = chain(body, records)
+        if not options.released:
+            data = without_footer(data, len(names), remarks.footer_lines)
+        for line, row in data:
             if trailing and len(row) == len(names) + 1 and not row[-1].strip():
                 row.pop()
             if len(row) > len(names):

@@ -75,7 +75,7 @@ def anonymize(
 
 def check(released: Path, plan_file: Path) -> None:
     plan, _ = load_plan(plan_file)
-    table = verify.with_plan_names(read_table(released, ReadOptions(keep_blank_rows=True)), plan)
+    table = verify.with_plan_names(read_table(released, ReadOptions(released=True)), plan)
     plan = resolve_for_released(plan, table)
     measures = verify.check(table, plan)
     sys.stdout.write(json_text(measures.to_dict()))

@@ -41,7 +41,8 @@ def test_tokens_and_offsets_never_change_between_releases_of_sitr():
     [
         ("1000000008", "١٠٠٠٠٠٠٠٠٨", "۱۰۰۰۰۰۰۰۰۸", " 1000000008 ", "\u200f1000000008\u200e"),
         ("14101503", "14,101,503", "14101503.0", "١٤٬١٠١٬٥٠٣"),
-        ("CUS-01", "cus-01"),
+        ("CUS-01", "cus-01", "CUS-０１"),
+        ("أ-1", "ا\u0654-1"),
     ],
 )
 def test_spellings_of_one_value_share_a_token(spellings):
@@ -115,6 +116,7 @@ def test_a_cell_that_is_no_date_is_blanked_and_counted():
     ("options", "cells", "expected"),
     [
         ({"round_to": 100}, ["1,249.99", "250", "-49", "", "n/a"], ["1200", "300", "0", "", ""]),
+        ({"round_to": 10}, ["1.234,56", "1 236,5", "12,5"], ["1230", "1240", "10"]),
         ({"round_to": 0.1}, ["0.25", "0.31"], ["0.3", "0.3"]),
         ({"top_code": 5000}, ["0012.50", "90000"], ["0012.50", "5000"]),
         ({"level": "province", "kind": "place"}, ["Taif", "Oz"], ["Makkah Province", "*"]),

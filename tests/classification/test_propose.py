@@ -138,7 +138,8 @@ def test_a_file_of_500_columns():
         ("txn_id,customer_id,age / t1,c1,30 / t2,c1,30 / t3,c2,41", "customer_id"),
         ("account_id,customer_id,age / a1,c1,30 / a1,c1,30 / a2,c1,30 / a3,c2,41", "customer_id"),
         (
-            "id,card_number,age / 1,4111111111111111,30 / 2,4111111111111111,30 / 3,4242424242424242,41",
+            "id,card_number,age / 1,4111111111111111,30 / 2,4111111111111111,30"
+            " / 3,4242424242424242,41",
             "card_number",
         ),
         ("doctor_id,mrn,age / d1,m1,30 / d1,m2,41 / d2,m3,52", "mrn"),

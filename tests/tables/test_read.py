@@ -53,6 +53,8 @@ VARIANTS = {
     "padded title": "تقرير العملاء,,\n,,\n" + CLEAN,
     "comments": "# exported by core, v2, nightly\n" + CLEAN,
     "empty rows": CLEAN.replace("\nعمر", "\n\n,,\nعمر") + "\n,,\n",
+    "total": CLEAN + "الإجمالي,2,\n",
+    "space after separator": CLEAN.replace(",", ", ").replace("a,  b", "a, b"),
     "spaces in header": CLEAN.replace("mobile", " mobile "),
     "unused column": CLEAN.replace("note\n", "note,\n").replace('"\n', '",\n'),
     "trailing separator": CLEAN.replace('"\n', '",\n'),

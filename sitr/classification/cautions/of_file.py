@@ -15,6 +15,10 @@ _SKIPPED = Text(
     "{count:,} row(s) with too many fields are left out (line {lines}).",
     "استُبعد {count:,} من الصفوف لأن حقولها أكثر من حقول العنوان (السطر {lines}).",
 )
+_FOOTER = Text(
+    "{count:,} row(s) of totals or notes below the table are left out (line {lines}).",
+    "استُبعد {count:,} من صفوف المجاميع أو الملاحظات أسفل الجدول (السطر {lines}).",
+)
 _SHORT = Text(
     "{count:,} row(s) have too few fields, and their last cells are taken to be blank "
     "(line {lines}). Check that nothing in them has slipped sideways.",
@@ -30,6 +34,7 @@ def file_cautions(remarks: Remarks) -> Iterator[Caution]:
         yield Caution("other_sheets", text, fix=Fix(say, {"sheet": others[0]}))
     for code, wording, lines in (
         ("rows_left_out", _SKIPPED, remarks.skipped_lines),
+        ("footer_left_out", _FOOTER, remarks.footer_lines),
         ("short_rows", _SHORT, remarks.short_lines),
     ):
         if lines:
