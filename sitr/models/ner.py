@@ -13,7 +13,7 @@ from sitr.scrubbing.found import EntityFinder, Found
 DEFAULT_NER = "dslim/bert-base-NER"
 
 # Measured with the default model on one core; docs/scrubbing.md has the command.
-_CHARACTERS_A_SECOND = 1_000
+_CHARACTERS_A_SECOND = 1_400
 _KINDS = {
     **dict.fromkeys(("PER", "PERS", "PERSON"), "NAME"),
     **dict.fromkeys(("LOC", "LOCATION", "GPE", "FAC"), "PLACE"),

@@ -42,6 +42,7 @@ _SOUND_RULES = [
 ]
 _SHORTEST_RESPELLING = 4
 
+_ENGLISH_AFFIXES = re.compile(r"^(?:un|non|re|pre|post|over|under|mis|auto)|(?:s|ed|ing|ly|able)$")
 _ARABIC_PREFIX = re.compile(r"[وف]?(?:[بك]?ال|لل|[بلكس])?")
 _ARABIC_SUFFIXES = ("", *"ه ها هم ك ت ات ين ون وا نا ا ته تها يه".split())
 _IMPERFECT_PREFIXES = "يتن"
@@ -63,7 +64,8 @@ def grade(word: str) -> Grade:
         return Grade.NAME
     if _FAMILY_SHAPE.fullmatch(word) and word[2:] not in _arabic():
         return Grade.FAMILY_SHAPED
-    return Grade.WORD if _is_inflected_arabic(word) else Grade.UNKNOWN
+    is_derived = _is_derived_english(word) if word.isascii() else _is_inflected_arabic(word)
+    return Grade.WORD if is_derived else Grade.UNKNOWN
 
 
 def is_listed_word(word: str) -> bool:
@@ -93,9 +95,12 @@ def _is_respelt(word: str, part: NamePart) -> bool:
     return word.isascii() and len(word) >= _SHORTEST_RESPELLING and sound(word) in _sounds(part)
 
 
+def _is_derived_english(word: str) -> bool:
+    stem = _ENGLISH_AFFIXES.sub("", word)
+    return len(stem) > _SHORTEST_STEM and (stem in _english() or f"{stem}e" in _english())
+
+
 def _is_inflected_arabic(word: str) -> bool:
-    if word.isascii():
-        return False
     bodies = {word[cut:] for cut in range(5) if _ARABIC_PREFIX.fullmatch(word[:cut])}
     bodies |= {body[1:] for body in bodies if body.startswith(tuple(_IMPERFECT_PREFIXES))}
     stems = {body.removesuffix(suffix) for body in bodies for suffix in _ARABIC_SUFFIXES}

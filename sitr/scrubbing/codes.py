@@ -20,7 +20,10 @@ _PLATE_CUE = r"(?:plates?|reg|لوح[هت]\w{0,2})"
 _FILLER = (
     r"(?:[ .:#=-]{0,3}(?:no|num|number|id|is|was|رقم|برقم|رقمه|رقمها|هو|هي)){0,3}[ .:#=(-]{0,3}"
 )
-_VALUE = rf"(?P<it>(?:[a-z]{{1,4}}[/-]?)?\d{{3,20}}(?:[/-]\d{{1,12}}){{0,3}}(?:[a-z]|/[^\W\d](?!\w))?){END}"
+_VALUE = (
+    r"(?P<it>\d{3} \d{4}|(?:[a-z]{1,4}[/-]?)?\d{3,20}(?:[/-]\d{1,12}){0,3}"
+    rf"(?:[a-z]|/[^\W\d](?!\w))?){END}"
+)
 _PRONOUN = r"(?:ه|ها|ي|هم)?"
 _ID_LABEL = (
     rf"(?:\b(?:passport|iqama|national id|cr|vat)|(?:جواز|هوي[هت]|اقام[هت]|سجل){_PRONOUN}"
@@ -31,7 +34,8 @@ _PHONE_LABEL = (
 )
 _CARD_LABEL = (
     r"(?:\b(?:ending|ends|last (?:4|four)(?: digits)?)(?: in| with)?|\bcard"
-    r"|(?:منتهيه?|تنتهي|ينتهي)(?: ب(?:الرقم|الارقام)?)?|اخرها|اخر (?:4|اربعه?) ارقام|بطاق[هت]\w{0,2})"
+    r"|(?:منتهيه?|تنتهي|ينتهي)(?: ب(?:الرقم|الارقام)?)?"
+    r"|اخرها|اخر (?:4|اربعه?) ارقام|بطاق[هت]\w{0,2})"
 )
 _CODE_LABEL = (
     r"(?:\b(?:account|acct|acc|a/c|mrn|file|ref|reference|ticket|case|claim|policy|order|invoice"
@@ -109,7 +113,8 @@ PLATE_AND_ADDRESS_RULES = (
     Rule("ADDRESS", rf"{START}[a-z]{{4}} ?\d{{4}}{END}(?![/-]\w)", r"\d{4}", _is_short_address),
     Rule(
         "ADDRESS",
-        rf"(?:short address|national address|المختصر|الوطني){_FILLER}(?P<it>[a-z]{{4}}[ -]?\d{{4}}){END}",
+        rf"(?:short address|national address|المختصر|الوطني){_FILLER}"
+        rf"(?P<it>[a-z]{{4}}[ -]?\d{{4}}){END}",
         needs=r"\d{4}",
     ),
 )

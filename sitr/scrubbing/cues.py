@@ -29,6 +29,7 @@ class Cue:
 _EXACT = {
     "function": Cue.FUNCTION,
     "prepositions": Cue.PREPOSITION,
+    "possessions": Cue.PREPOSITION,
     "lineage": Cue.LINEAGE | Cue.PARTICLE,
     "kunya": Cue.KUNYA | Cue.PARTICLE,
     "servant": Cue.SERVANT | Cue.PARTICLE,

@@ -8,7 +8,8 @@ from sitr.saudi.countries import find_country
 from sitr.saudi.lexicon import Grade, grade
 from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.found import Found
-from sitr.scrubbing.note import folded
+from sitr.scrubbing.note import folded, words_of
+from sitr.scrubbing.vocabulary import context
 
 _WORD = re.compile(r"[^\W\d_]+")
 _LONGEST_ABBREVIATION = 4
@@ -32,8 +33,18 @@ def _new_parts(text: str, entity: Found, taken: bytearray) -> Iterator[Found]:
         words = list(group)
         start, end = words[0].start(), words[-1].end()
         is_plausible = any(_could_name(word[0], entity.kind, len(words)) for word in words)
-        if new and is_plausible and not find_country(text[start:end]):
+        if new and is_plausible and not _names_no_one(text, start, end):
             yield Found(start, end, entity.kind)
+
+
+def _names_no_one(text: str, start: int, end: int) -> bool:
+    """A country, or a disease that is named after someone."""
+    following = words_of(folded(text[end : end + 20].removeprefix("'s")))[:1]
+    return (
+        bool(find_country(text[start:end]))
+        or folded(text[start:end]) in context("medical_names")
+        or not context("eponyms").isdisjoint(following)
+    )
 
 
 def _could_name(word: str, kind: str, length: int) -> bool:

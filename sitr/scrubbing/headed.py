@@ -25,12 +25,14 @@ _HONORIFICS = frozenset(
 _NOT_A_ROAD = ("عن", "وعن")
 _HOUSE_NUMBER = re.compile(r"(?<![\d.,:/])\d{1,5},? $")
 
+_POSTAL_CODE = re.compile(r",? ([1-8]\d{4})(?!\d)")
+
 _UNIT = (
-    r"(?:villa|building|bldg|apartment|apt|flat|house|plot|p\.? ?o\.? ?box|zip(?: code)?"
+    r"(?:villa|building|bldg|apartment|apt|flat|house|plot|street|p\.? ?o\.? ?box|zip(?: code)?"
     r"|post(?:al)? ?code|additional number)"
 )
 _ARABIC_UNIT = (
-    r"(?:(?:ال)?(?:فيلا|فله|مبني|عماره|شقه|منزل)|ص\.? ?ب|صندوق (?:ال)?بريد|الرمز البريدي)"
+    r"(?:(?:ال)?(?:شارع|فيلا|فله|مبني|عماره|شقه|منزل)|ص\.? ?ب|صندوق (?:ال)?بريد|الرمز البريدي)"
 )
 NUMBERED_ADDRESS = Rule(
     "ADDRESS",
@@ -53,6 +55,14 @@ def find_headed(note: Note) -> Iterator[Found]:
                 yield _with_number(note, Found(word.start + prefix, note.words[last].end, kind))
 
 
+def find_postal_codes(note: Note) -> Iterator[Found]:
+    """Five digits straight after a town or a street."""
+    for _, end, kind in note.found:
+        code = kind in ("PLACE", "ADDRESS") and _POSTAL_CODE.match(note.remaining, end)
+        if code and not has_unit(note, code.end()):
+            yield Found(*code.span(1), "ADDRESS")
+
+
 def _with_number(note: Note, found: Found) -> Found:
     number = found.kind == "ADDRESS" and _HOUSE_NUMBER.search(note.before(found.start, 9))
     return found._replace(start=found.start - len(number[0])) if number else found
@@ -62,21 +72,21 @@ def _name_before(note: Note, tail: int) -> int:
     """The first word of the name that ends at `tail`, or `tail` if the words only describe."""
     first = tail
     by_capitals = note.words[tail].written.istitle() and note.uses_capitals
+    # No ordinary phrase ends in "LLC", so there is no need for a capital to mark the name.
+    takes_any_word = not by_capitals and note.key(tail) in context("legal_forms")
     for index in range(tail - 1, max(-1, tail - 1 - _LONGEST_NAME), -1):
         key, gap = note.key(index), note.gap(index + 1)
         if not (key.isascii() and key.isalpha() and (note.joined(index + 1) or gap == " & ")):
             break
         if cues(key) & (Cue.FUNCTION | Cue.VERB):
             break
+        if key in context("generic") or (key in _tails() and not by_capitals):
+            continue
         is_capitalized = by_capitals and note.words[index].written[0].isupper()
-        if _is_distinctive(key) or (is_capitalized and key not in context("generic")):
+        if _is_distinctive(key) or is_capitalized or (takes_any_word and not cues(key)):
             first = index
-        elif not (is_capitalized or key in _tails() or key in context("generic")):
-            # An ordinary word may still be inside a name: al noor hospital, king's road.
-            if index < tail - 2:
-                break
-            if note.key(index - 1) not in ("al", "el", *_HONORIFICS):
-                break
+        elif not _is_distinctive(note.key(index - 1)) or by_capitals:
+            break
     return first
 
 
@@ -87,10 +97,12 @@ def _name_after(note: Note, head: int) -> int:
         key, before = note.key(index), note.key(index - 1)
         if not key.isalpha() or not (note.joined(index) or before == "د"):
             break
-        if cues(key) & (Cue.FUNCTION | Cue.VERB) and not _is_distinctive(key) or key in _heads():
+        if (cues(key) & (Cue.FUNCTION | Cue.VERB) and not _is_distinctive(key)) or key in _heads():
             break
         if index == head + 1:
             if {key, key.removeprefix("ال").removeprefix("لل")} & context("generic"):
+                break
+            if key.startswith("ي") and grade(key) not in _NAMES and key != "ينبع":
                 break
         elif not (
             _is_distinctive(key)

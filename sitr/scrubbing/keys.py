@@ -35,13 +35,17 @@ class KeyFinder:
         own = read_own(note.own).keys
         if not own and not self._keys:
             return
-        pieces = list(_PIECE.finditer(note.remaining))
+        pieces = list(_PIECE.finditer(note.text))
         for first, piece in enumerate(pieces):
             form, start = "", piece.start()
             for end, text in _continuations(note, pieces[first : first + _MOST_PIECES]):
                 form += text
                 is_own = form in own
-                if (is_own or form in self._keys) and _is_key(note, start, end, form, is_own):
+                if not (is_own or form in self._keys):
+                    continue
+                # A pattern may have taken a part of the key, such as a date in it.
+                is_left = any(map(str.isalnum, note.remaining[start:end]))
+                if is_left and _is_key(note, start, end, form, is_own):
                     yield Found(start, end, kind_of_number(form))
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from sitr.saudi.countries import find_country
 from sitr.saudi.lexicon import Grade, grade, is_family_name
 from sitr.scrubbing.cues import Cue, cues
+from sitr.scrubbing.neighbours import second_half
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.own import Own
 from sitr.scrubbing.vocabulary import context, unprefixed
@@ -14,10 +15,13 @@ LIKELY = (Grade.NAME, Grade.NAME_OR_WORD, Grade.FAMILY_SHAPED)
 # The endings of drugs, diseases and English derivations, which a small dictionary lacks.
 _TECHNICAL = re.compile(
     r"(?:itis|osis|emia|ology|ectomy|scopy|pathy|gram|tion|ment|ness|ing|ized|ised|ated|able|ical"
-    r"|ally|cillin|mycin|azole|statin|pril|sartan|olol|pine|mab|formin|ide|ate)s?$|^[^aeiouy]+$"
+    r"|ally|cillin|mycin|azole|statin|pril|sartan|olol|pine|mab|formin|ide|ate|ive|ous|[ltgmp]ic|oma|algia|uria)s?$"
+    r"|^(?:hyper|hypo|tachy|brady|anti|intra|cardi|neur|gastr|cef)|^[^aeiouy]+$"
 )
 # Verbs, plurals, and words with a preposition or a pronoun attached.
-_INFLECTED = re.compile(r"^(?:[يت]...|بال|لل|وال|و[يت]|است|مست|مت..|ا..ا.$)|(?:ات|ها|هم|وا|ته|نا)$")
+_INFLECTED = re.compile(
+    r"^(?:[يت]...|بال|لل|وال|و[يت]|است|مست|مت..|ا..ا.$|م...+ه$)|(?:ات|ها|هم|وا|ته|نا|اوه)$"
+)
 
 
 @lru_cache(maxsize=100_000)
@@ -31,7 +35,8 @@ def name_start(note: Note, index: int, floor: int) -> tuple[int, int]:
     """The first word, no earlier than `floor`, and the length of a prefix attached to it."""
     while index > floor:
         before = note.key(index - 1)
-        if _is_initial(note, index - 1) and note.gap(index) in (".", ". "):
+        is_initial = _is_initial(note, index - 1) and note.gap(index) in (".", ". ")
+        if is_initial or (before in ("o", "d") and note.gap(index) == "'"):
             index -= 1
         elif not note.joined(index) or not before.isalpha():
             break
@@ -58,8 +63,12 @@ def _words_to_add(note: Note, index: int, own: Own) -> int:
         return 0
     if not (after_initial or (note.joined(index) and gap != " - ")):
         return 0
-    if _is_initial(note, index) or key in context("second_halves"):
+    if second_half(note, index - 1) or _is_initial(note, index):
         return 1
+    if gap == "'":
+        return 0
+    if (rest := second_half(note, index)) and (key in ("o", "d") or grade(key + rest) in LIKELY):
+        return 2
     if cues(key) & Cue.PARTICLE:
         return _particle_words(note, index)
     if cues(key) & Cue.FUNCTION:

@@ -16,9 +16,19 @@ def next_word(note: Note, index: int) -> str:
     return note.key(index + 1) if note.joined(index + 1) else ""
 
 
+def second_half(note: Note, index: int) -> str:
+    """The rest of a name that is written in two pieces, as Sa'ad and ضيف الله are, if any."""
+    following = next_word(note, index)
+    if following and note.gap(index + 1) == "'":
+        return "" if following in ("s", "d", "t", "ll", "ve") else following
+    return following if following in context("second_halves") else ""
+
+
 def cue_before(note: Note, index: int) -> int:
     if note.key(index - 1) in ("is", "was") and note.key(index - 2) == "name":
         return Cue.NAMING
+    if note.key(index - 1) in ("to", "with", "مع") and note.key(index - 2) in context("addressing"):
+        return Cue.PERSONAL
     return cues(note.key(index - 1)) & _INTRODUCING if note.gap(index) in _AFTER_LABEL else 0
 
 

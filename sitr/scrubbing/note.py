@@ -15,6 +15,7 @@ BLANK = "\0"
 
 _WORD = re.compile(r"[a-z]+|[0-9]+|[^\W\d_a-z]+")
 _JOINERS = frozenset((" ", "  ", "-", "'", " - ", "- ", "_", ""))
+_WORDS_OF_A_NAME = 3
 _SENTENCE_END = re.compile(r"[.!?؟\n]")
 
 
@@ -74,12 +75,12 @@ class Note:
         self.words = [self._word(*match.span()) for match in _WORD.finditer(self.text)]
 
     def claim(self, found: Iterable[Found]) -> None:
-        new = sorted(found)
+        new = list(found)
         if not new:
             return
         self.found += new
         pieces, position = [], 0
-        for start, end, _ in new:
+        for start, end, _ in sorted(new):
             if end > position:
                 pieces += [self.remaining[position:start], BLANK * (end - max(start, position))]
                 position = end
@@ -129,6 +130,8 @@ class Note:
     @cached_property
     def uses_capitals(self) -> bool:
         """False for a note in capitals, or With Every Word Capitalized."""
+        if len(self.words) <= _WORDS_OF_A_NAME:
+            return not self.original.isupper()
         return any(word.written.islower() or not word.key.isascii() for word in self.words)
 
     def _word(self, start: int, end: int) -> Word:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sitr.scrubbing.found import Found
 from sitr.scrubbing.note import Note
-from sitr.scrubbing.quantities import is_quantity
+from sitr.scrubbing.quantities import has_unit, is_quantity
 from sitr.scrubbing.rule import END, START, Rule
 
 _SHAPES = re.compile(
@@ -30,18 +30,21 @@ _MASK = r"[x*•#]"
 
 IBAN_RULES = (
     Rule("IBAN", rf"{START}sa[ -]?\d\d(?:[ -]{{0,2}}\d){{20}}(?!\d)", needs=r"sa[ -]?\d"),
+    Rule("IBAN", rf"{START}sa\d\d[ -]?\d\d[a-z0-9]{{2}}(?:[ -][a-z0-9]{{4}}){{4}}{END}", r"sa\d"),
     # Mistyped, masked or foreign, or with letters in the account number.
     Rule(
         "IBAN",
         rf"(?<![0-9])(?:sa|{START}[a-z]{{2}})\d\d(?:[a-z0-9*]{{11,30}}"
-        rf"|(?:[ -][a-z0-9*]{{4}}(?=[ -](?:[a-z]{{0,3}}[\d*]|xxxx))){{2,7}}[ -][a-z0-9*]{{1,4}}){END}",
+        rf"|(?:[ -][a-z0-9*]{{4}}(?=[ -](?:[a-z]{{0,3}}[\d*]|xxxx))){{2,7}}"
+        rf"[ -][a-z0-9*]{{1,4}}){END}",
         needs=r"[a-z]\d\d",
         check=lambda note, start, end: sum(c in "0123456789*x" for c in note.text[start:end]) > 11,
     ),
 )
 MASKED_CARD = Rule(
     "CARD",
-    rf"{START}(?:\d{{4}}[ -]?(?:\d\d)?)?{_MASK}{{2,12}}(?:[ -]{_MASK}{{2,6}}){{0,3}}[ -]?\d{{4}}(?!\d)",
+    rf"{START}(?:\d{{4}}[ -]?(?:\d\d)?)?{_MASK}{{2,12}}"
+    rf"(?:[ -]{_MASK}{{2,6}}){{0,3}}[ -]?\d{{4}}(?!\d)",
     needs=_MASK * 2,
 )
 
@@ -75,6 +78,8 @@ def _longest_shape(note: Note, groups: Sequence[re.Match[str]]) -> tuple[str, in
     digits = "+" if "+" in groups[0][0] else ""
     best = ("", 0)
     for count, group in enumerate(groups, start=1):
+        if count > 1 and "+" in digits and len(group[1]) < 3 and has_unit(note, group.end()):
+            break
         digits += group[1]
         if (kind := kind_of_number(digits)) != "CODE" and not _are_amounts(note, groups[:count]):
             best = (kind, count)
@@ -105,9 +110,11 @@ def _codes(note: Note, groups: Sequence[re.Match[str]]) -> Iterator[Found]:
         yield Found(start, end, "CODE")
         return
     for group in groups:
-        digits = group[1]
-        could_be_amount = is_quantity(note, *group.span(1)) or digits.endswith("000")
-        if len(digits) > _WHOLE or (len(digits) >= _SHORTEST_CODE and not could_be_amount):
+        if len(group[1]) < _SHORTEST_CODE:
+            continue
+        # The longer a number, the more it takes to believe that it is an amount.
+        signs_of_amount = is_quantity(note, *group.span(1)) + group[1].endswith("000")
+        if signs_of_amount < (2 if len(group[1]) > _WHOLE else 1):
             yield Found(*group.span(1), "CODE")
 
 
@@ -117,4 +124,4 @@ def _is_one_code(text: str, groups: list[str]) -> bool:
     length = sum(map(len, groups))
     # Readings in a row are short (120 80 72 37), unlike the groups of one number.
     could_be_readings = len(groups) < length <= 3 * len(groups) and "-" not in text
-    return length >= _SHORTEST_SPACED_CODE and not could_be_readings
+    return length >= _SHORTEST_SPACED_CODE and (text[0] == "0" or not could_be_readings)

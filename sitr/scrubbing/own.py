@@ -64,7 +64,8 @@ def read_own(cells: Sequence[str]) -> Own:
             pieces = [tuple(words_of(piece)) for piece in (text, *text.split(","))]
             own.phrases |= {(piece, kind) for piece in pieces if len(piece) > 1}
         elif all(map(str.isalpha, words)) and len(words) <= _MAX_NAME_WORDS:
-            own.name_parts |= {w for w in words if len(w) > 1 and w not in _NOT_NAME_PARTS}
+            parts = words_of(text.replace("'", ""))
+            own.name_parts |= {w for w in parts if len(w) > 1 and w not in _NOT_NAME_PARTS}
         else:
             own.keys.add(key_form(cell))
     return own

@@ -3,9 +3,11 @@
 The less a word looks like a name by itself, the more its neighbours have to say.
 """
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from sitr.saudi.countries import find_country
 from sitr.saudi.lexicon import Grade, grade, is_family_name, is_listed_word
 from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.found import Found
@@ -18,12 +20,17 @@ from sitr.scrubbing.neighbours import (
     has_title,
     is_eponym,
     next_word,
+    second_half,
 )
 from sitr.scrubbing.note import Note, words_of
 from sitr.scrubbing.own import Own, read_own
 from sitr.scrubbing.vocabulary import context, unprefixed
 
 _LISTED = (Grade.NAME, Grade.NAME_OR_WORD)
+# Spellings that English and the names of drugs hardly use.
+_ROMANIZED_ARABIC = re.compile(
+    r"(?=\w{5})\w*?(?:kh|dh[aeiou]|q[aeio]|aa|^gh[aeiu]|ee[bfmq]|[^a]ah$)"
+)
 
 
 def find_people(note: Note) -> Iterator[Found]:
@@ -62,7 +69,7 @@ def _own_prefix(note: Note, index: int, own: Own) -> int | None:
     key = note.key(index)
     if cues(key) & Cue.FUNCTION and not note.words[index].written.istitle():
         return None
-    if own.names(key):
+    if own.names(key) or key + second_half(note, index) in own.name_parts:
         return 0
     if key.isascii() or grade(key) in _LISTED:
         return None
@@ -85,6 +92,10 @@ def _likeliest_reading(key: str) -> tuple[int, str]:
 
 
 def _is_name(note: Note, index: int, key: str, previous_end: int) -> bool:
+    if (rest := second_half(note, index)) and grade(key + rest) is Grade.NAME:
+        return True
+    if key == "o" and rest:
+        return has_title(note, index)
     if cues(key) & Cue.PARTICLE:
         return _opens_name(note, index, key)
     likelihood = grade(key)
@@ -132,6 +143,9 @@ def _is_doubtful_arabic_name(note: Note, index: int, key: str, in_list: bool) ->
     has_preposition = note.key(index) != key and note.key(index)[0] != "و"
     if in_list or before or has_preposition or grade(following) in _LISTED:
         return True
+    # It governs the next word, as a name cannot: عمر المريض, "the patient's age".
+    if following.startswith("ال") and not cues(following) & Cue.FUNCTION:
+        return grade(following) is not Grade.WORD
     opens_clause = not note.joined(index) or note.key(index) != key
     if key.startswith("ال") or is_adjective:
         return acts(note, index) or (not note.joined(index) and note.key(index) == key)
@@ -148,8 +162,9 @@ def _is_rare_arabic_name(note: Note, index: int, key: str) -> bool:
         return True
     if cues(key) or key in context("calendar") or following.startswith(("ال", "امس")):
         return False
-    is_introduced = before & Cue.ROLE or not note.joined(index)
-    return bool(before & Cue.PERSONAL or (is_introduced and acts(note, index)))
+    if before & Cue.ROLE:
+        return not following or acts(note, index)
+    return bool(before & Cue.PERSONAL) or (not note.joined(index) and acts(note, index))
 
 
 def _is_rare_latin_name(note: Note, index: int, in_list: bool) -> bool:
@@ -160,7 +175,7 @@ def _is_rare_latin_name(note: Note, index: int, in_list: bool) -> bool:
         return is_capitalized or not is_function
     if word.key in context("calendar"):
         return acts(note, index) and not cues(note.key(index - 1)) & Cue.FUNCTION
-    if is_eponym(note, index):
+    if is_eponym(note, index) or (find_country(word.key) and not acts(note, index)):
         return False
     if note.stands_out(index) or acts(note, index):
         return is_capitalized or not is_function
@@ -188,10 +203,19 @@ def _is_unknown_name(note: Note, index: int, in_list: bool) -> bool:
         return bool(before or not note.joined(index)) and acts(note, index)
     if in_list or acts(note, index):
         return not _is_abbreviation(note, index)
-    if note.stands_out(index) and note.key(index - 1) == "by":
-        return True
+    return bool(_ROMANIZED_ARABIC.match(key)) or _is_capitalized_as_name(note, index)
+
+
+def _is_capitalized_as_name(note: Note, index: int) -> bool:
+    """Drugs and products have capitals too, so an unlisted word needs one more sign."""
     following = next_word(note, index)
-    is_pair = bool(following) and note.words[index].written.istitle() and note.stands_out(index + 1)
+    if not note.words[index].written.istitle() or not note.uses_capitals or following.isdigit():
+        return False
+    if following in context("after_people"):
+        return True
+    if note.key(index - 1) in ("by", "to", "from", "with"):
+        return note.key(index - 2) not in context("prescribing")
+    is_pair = bool(following) and note.stands_out(index + 1)
     return is_pair and grade(following) is not Grade.WORD and could_be_name(following)
 
 

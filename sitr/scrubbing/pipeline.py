@@ -1,5 +1,6 @@
 """The spaCy pipeline: a blank one, with a component for each family of identifiers."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 
 import spacy
@@ -8,28 +9,26 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from sitr.scrubbing import codes, dates, numbers, online
-from sitr.scrubbing.headed import NUMBERED_ADDRESS, find_headed
+from sitr.scrubbing.headed import NUMBERED_ADDRESS, find_headed, find_postal_codes
 from sitr.scrubbing.keys import KeyFinder, find_own_phrases
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.people import find_people, find_repeated_names
 from sitr.scrubbing.places import Gazetteer
-from sitr.scrubbing.rule import Finder
+from sitr.scrubbing.rule import Finder, together
 
 Component = Callable[[Doc], Doc]
 
 # In order: each finder sees only what the earlier ones left. The stricter shapes come first.
-_PATTERNS: Sequence[Finder] = (
-    *online.RULES,
-    *numbers.IBAN_RULES,
+_PATTERNS: Sequence[Finder] = (*online.RULES, *numbers.IBAN_RULES, *dates.RULES)
+_PATTERNS_WITH_DIGITS: Sequence[Finder] = (
     numbers.MASKED_CARD,
-    *dates.RULES,
     *codes.PASSPORT_RULES,
-    *codes.PLATE_AND_ADDRESS_RULES,
-    NUMBERED_ADDRESS,
-    codes.MIXED_CODE,
-    numbers.find_numbers,
+    together(
+        *codes.PLATE_AND_ADDRESS_RULES, NUMBERED_ADDRESS, codes.MIXED_CODE, numbers.find_numbers
+    ),
     *codes.LABELLED_RULES,
 )
+_DIGIT = re.compile(r"\d")
 
 
 def build_pipeline(keys: Collection[str]) -> Language:
@@ -50,13 +49,13 @@ def make_doc(nlp: Language, note: Note) -> Doc:
     return Doc(nlp.vocab, words=words, user_data={"note": note})
 
 
-def note_of(doc: Doc) -> Note:
+def _note_of(doc: Doc) -> Note:
     note: Note = doc.user_data["note"]
     return note
 
 
 def _run(doc: Doc, *finders: Finder) -> Doc:
-    note = note_of(doc)
+    note = _note_of(doc)
     for finder in finders:
         note.claim(finder(note))
     return doc
@@ -64,7 +63,8 @@ def _run(doc: Doc, *finders: Finder) -> Doc:
 
 @Language.component("sitr_patterns")
 def _patterns(doc: Doc) -> Doc:
-    return _run(doc, *_PATTERNS)
+    _run(doc, *_PATTERNS)
+    return _run(doc, *_PATTERNS_WITH_DIGITS) if _DIGIT.search(_note_of(doc).remaining) else doc
 
 
 @Language.factory("sitr_keys")
@@ -89,7 +89,7 @@ def _headed(doc: Doc) -> Doc:
 @Language.factory("sitr_gazetteer")
 def _gazetteer(nlp: Language, name: str) -> Component:
     gazetteer = Gazetteer(nlp.vocab)
-    return lambda doc: _run(doc, lambda note: gazetteer(doc, note))
+    return lambda doc: _run(doc, lambda note: gazetteer(doc, note), find_postal_codes)
 
 
 @Language.component("sitr_people")

@@ -14,6 +14,11 @@ START = r"(?<![a-z0-9])"
 END = r"(?![a-z0-9])"
 
 
+def together(*finders: Finder) -> Finder:
+    """Finders that all read the same text, so that none can leave another a useless stump."""
+    return lambda note: [found for finder in finders for found in finder(note)]
+
+
 class Rule:
     """Finds the group named `it`, or the whole match, wherever `check` agrees.
 

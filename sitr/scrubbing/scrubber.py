@@ -56,7 +56,7 @@ class Scrubber:
 def _merged(text: str, found: Iterable[Found]) -> list[Found]:
     """Overlapping finds become one, of the first one's kind, so that no part of either is left."""
     merged: list[Found] = []
-    for item in sorted(found, key=lambda item: (item.start, -item.end, item.kind)):
+    for item in sorted(found, key=lambda item: (item.start, -item.end)):
         if merged and _is_part_of(text, merged[-1], item):
             merged[-1] = merged[-1]._replace(end=max(merged[-1].end, item.end))
         else:

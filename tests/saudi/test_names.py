@@ -11,6 +11,7 @@ from sitr.saudi.places import cities
         *("Khalid bin Abdul Aziz Al Saud", "Abd al-Rahman Qahtani", "Abdulwahab", "Sara"),
         *("Dr. Reem A. Al-Ghamdi", "Rajesh Kumar", "Maria Dela Cruz", "Omar Kowalski"),
         *("محمد بن عبد الله القحطاني", "نوره العتيبي", "عبدالرزاق الدهمشي", "احمد", "سعيد الحربي"),
+        *("Yousuf Gahtany", "Maricel Villanueva", "Sandeep Yadav", "شيهانة باعشن", "Grace Okafor"),
     ],
 )
 def test_names(text: str) -> None:
@@ -24,6 +25,7 @@ def test_names(text: str) -> None:
         *("Riyadh", "Badr", "Khamis Mushait", "Jordan", "المصري", "Basil", "Ahmad Tea"),
         *("King Fahd Road", "Al Rajhi Bank", "مستشفى الملك فيصل", "شارع خالد بن الوليد"),
         *("سعيد", "غير صالح", "نجار", "الراتب الشهري", "مهندس مدني", "متزوج"),
+        *("Brown", "White Rose", "May", "Gold", "Cook", "سداد", "سفر", "ثابت", "خطاب ضمان", "سليم"),
         *("ahmed@example.com", "Ahmed 12", "Ahmed asked for a refund", "Ali " * 7),
     ],
 )
