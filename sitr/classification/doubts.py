@@ -12,7 +12,7 @@ UNSETTLED = 0.75
 _DOUBTFUL = 0.65
 
 _SAFEST_FIRST = (Role.DIRECT, Role.FREE_TEXT, Role.LINKAGE, Role.QUASI, Role.DATE, Role.KEPT)
-_NEAR = 0.6
+_NEAR = 0.66
 _VERY_NEAR = 0.85
 _TIE = 0.03
 _CLOSE = 0.1
@@ -66,16 +66,24 @@ def _could_be(kind: Kind, profile: Profile) -> bool:
     coded = profile.share_like(r"(?=(\D*\d){3})[\w /#+-]{4,}") >= 0.8 and profile.variety > 0.15
     sentences = profile.share_like(r"(?s)(\S+\s+){2,}\S+") >= 0.5 and profile.variety > 0.3
     whole = profile.is_numeric and all(number % 1 == 0 for number in profile.numbers)
+    # Unlike an amount: all of one length, and no rounder than chance.
+    fixed_width = (
+        profile.share_like(r"\d{4,}") >= 0.9
+        and len({len(value) for value in profile.sample}) == 1
+        and profile.share_like(r"\d*[05]") < 0.6
+    )
     low, high = min(profile.numbers, default=0), max(profile.numbers, default=0)
     match kind:
         case Kind.NAME:
             return worded and not profile.is_flag and not profile.is_short_list
         case Kind.ADDRESS:
-            return profile.variety > 0.2 and (not profile.is_numeric or (whole and low >= 1000))
+            return profile.variety > 0.2 and (not profile.is_numeric or fixed_width)
+        case Kind.PHONE:
+            return profile.share_like(r"[+(]?\d([ ()-]*\d){6,9}|(\+|00)[\d ()-]{9,}") >= 0.8
+        case Kind.CARD_SECRET | Kind.EMAIL | Kind.IBAN:
+            return False
         case Kind.COORDINATES:
             return profile.share_like(r"-?\d{1,3}\.\d{4,}.*") >= 0.5 and profile.variety > 0.1
-        case Kind.EMAIL | Kind.IBAN:
-            return False
         case Kind.ONLINE_ID:
             return profile.share_like(r"(?=.*[a-z])\S{4,}") >= 0.8 and profile.variety > 0.2
         case Kind.TEXT:
@@ -98,6 +106,8 @@ def _could_be(kind: Kind, profile: Profile) -> bool:
             return profile.distinct <= 15 and high <= 30 and not profile.is_flag
         case Kind.AMOUNT | Kind.NUMBER:
             return profile.is_numeric
-        case Kind.HEALTH | Kind.CREDIT | Kind.CATEGORY:
+        case Kind.HEALTH | Kind.CREDIT:
             return not sentences
-    return coded and (not profile.is_numeric or (whole and low >= 100 and high < 10 * low))
+        case Kind.CATEGORY:
+            return not sentences and (profile.distinct <= 10 or not profile.is_numeric)
+    return coded and (not profile.is_numeric or fixed_width)

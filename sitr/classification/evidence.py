@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sitr.anonymization.hierarchies.personal import marital_ladder, sex_ladder
-from sitr.anonymization.vocabulary import Kind, Role
+from sitr.anonymization.vocabulary import CODE_KINDS, Kind, Role
+from sitr.classification.dates import DATE_WORDS, date_kind, holds_dates
 from sitr.classification.headers import header_kinds, mentions
 from sitr.classification.kinds import KINDS
 from sitr.classification.profile import Profile
@@ -15,12 +16,19 @@ from sitr.saudi.names import looks_like_name
 from sitr.saudi.places import find_place
 
 _MOST = 0.5
-# Unix times from 2010 to 2029. Citizens' IDs, which start 10 and 11, would be 2001 to 2007.
-_RECENT_SECONDS = (1_262_304_000, 1_893_456_000)
 _KEY_SHAPE = r"(?=.*\d)[\w./#-]{3,}"
-_SYSTEM_KEY = r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|[0-9a-f]{16,}|[a-z]{1,8}[-_/]?\d{4,}\S*"
+_SYSTEM_KEY = (
+    r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}|[0-9a-f]{16,}"
+    r"|(?=.*[^\W\d])[\w/#-]*\d{4}[\w/#-]*|\d+([-/]\d+)*[-/]\d{5,}([-/]\d+)*"
+)
 _WORD_FIRST = r"(?-i:[A-Z][a-z]{2}).*"
+_FIRM = "company|شركه"
 _HOUSE = r"(?=.*\d{3})(?=.*[^\W\d]{3}).*\s.*"
+# A time of day, a blood pressure, or a number with its unit.
+_QUANTITY = (
+    r"\d\d?:[\d:]+( ?([AP]M|ص|م))?|\d{1,3}/\d{1,3}"
+    r"|(SAR|SR|USD|[$<>~-])? ?[\d.,]{1,12}( ?[%٪]| \D{1,8}|[a-z]{1,3})?"
+)
 _SENTENCE = r"(?s)(\S+\s+){4,}\S+"
 
 _BY_HEADER = Text("The header indicates {what}.", "عنوان العمود يدل على {what}.")
@@ -83,6 +91,9 @@ def _fits(kind: Kind, profile: Profile) -> bool:
         return True
     if profile.is_flag and role in (Role.DIRECT, Role.DATE, Role.FREE_TEXT):
         return False
+    # "Matched" and "not matched" are no ID numbers. One placeholder throughout may stand for them.
+    if kind in CODE_KINDS and profile.distinct > 1 and _are_plain_labels(profile):
+        return False
     match kind:
         case Kind.DATE:
             return False
@@ -107,36 +118,15 @@ def _fits(kind: Kind, profile: Profile) -> bool:
     return True
 
 
+def _are_plain_labels(profile: Profile) -> bool:
+    return profile.is_short_list and not profile.share_like(r".*[\d@].*")
+
+
 def _dates(profile: Profile, suggested: list[Kind]) -> Finding | None:
-    kind = Kind.BIRTH_DATE if Kind.BIRTH_DATE in suggested else Kind.DATE
-    headed = kind in suggested
-    if profile.date_share < (0.3 if headed else _MOST):
+    if not holds_dates(profile, suggested):
         return None
-    order = profile.date_orders[0]
-    if profile.is_numeric or order in ("unix", "excel"):
-        if profile.has_valid_ids:
-            return None
-        # A bare number under "wait time" is no date, and neither is one under "order id".
-        if order == "excel":
-            recent = sum(15_000 < number < 60_000 for number in profile.numbers)
-            dated = mentions(profile.header, r"\w*date|dob|dt|\w*تاريخ\w*")
-            if not (dated and recent >= _MOST * len(profile.numbers)):
-                return None
-        elif not headed and (suggested or not _only_dates_fit(profile)):
-            return None
-    return _found(kind, _BY_BOTH if headed else _BY_VALUES, 0.99 if headed else 0.85)
-
-
-def _only_dates_fit(profile: Profile) -> bool:
-    if profile.date_share < 0.95:
-        return False
-    if profile.date_orders != ["unix"]:
-        return True
-    seconds = [number / 1000 if number > 1e11 else number for number in profile.numbers]
-    span = max(seconds) - min(seconds)
-    in_range = _RECENT_SECONDS[0] <= min(seconds) and max(seconds) <= _RECENT_SECONDS[1]
-    # A few IDs can fall in the range by chance, and consecutive ones span only seconds.
-    return in_range and span > 86_400 and len(seconds) >= (5 if span < 4e7 else 15)
+    kind = date_kind(profile)
+    return _found(kind, _BY_BOTH, 0.99) if kind in suggested else _found(kind, _BY_VALUES, 0.85)
 
 
 def _identifiers(profile: Profile, hinted: Kind | None) -> Finding | None:
@@ -181,10 +171,15 @@ def _from_header(profile: Profile, hinted: Kind | None) -> Finding | None:
         return _unreadable_date(profile) or _key_named_for_its_person(profile)
     if hinted is Kind.BIRTH_DATE and profile.share_like(r"\d{4}(\.0)?") >= _MOST:
         return _found(Kind.YEAR, _BY_BOTH, 0.9)
-    # Whatever the header says, names and sentences are not released as they are.
+    # Whatever the header says, keys, names and sentences are not released as they are.
+    labels = hinted in (Kind.CATEGORY, Kind.OCCUPATION, Kind.EDUCATION, Kind.PLACE, Kind.CREDIT)
+    if labels and profile.variety > 0.3 and _are_keys(profile, numeric=hinted is not Kind.CREDIT):
+        return _found(Kind.RECORD_KEY, _BY_VALUES, 0.7)
     if KINDS[hinted].role in (Role.KEPT, Role.QUASI) and not profile.is_numeric:
         if _is_prose(profile) and hinted is not Kind.PLACE:
             return _found(Kind.TEXT, _BY_VALUES, 0.8)
+        if hinted is Kind.OCCUPATION and profile.variety > 0.9 and mentions(profile.header, _FIRM):
+            return _found(Kind.NAME, _BY_BOTH, 0.8)
         if hinted is Kind.PLACE and profile.variety > 0.3 and profile.share_like(_HOUSE) >= _MOST:
             return _found(Kind.ADDRESS, _BY_VALUES, 0.8)
         if profile.share(lambda v: " " in v and looks_like_name(v) and not find_place(v)) >= _MOST:
@@ -194,7 +189,7 @@ def _from_header(profile: Profile, hinted: Kind | None) -> Finding | None:
 
 def _unreadable_date(profile: Profile) -> Finding | None:
     """A month, or a date in a form that cannot be shifted, is put under k rather than kept."""
-    dated = mentions(profile.header, r"\w*date|datetime|timestamp|\w*تاريخ\w*")
+    dated = mentions(profile.header, DATE_WORDS)
     if dated and profile.share_like(r".*\d{4}.*|.*\d[-/]\d.*") >= _MOST:
         return _found(Kind.TRAIT, _BY_HEADER, 0.5)
     return None
@@ -209,9 +204,9 @@ def _key_named_for_its_person(profile: Profile) -> Finding | None:
 
 
 def _from_values(profile: Profile) -> Finding:
-    if profile.is_numeric:
-        if _is_numeric_key(profile):
-            return _found(Kind.RECORD_KEY, _BY_VALUES, 0.6)
+    if _are_keys(profile, numeric=True):
+        return _found(Kind.RECORD_KEY, _BY_VALUES, 0.6 if profile.is_numeric else 0.7)
+    if profile.is_numeric or profile.share_like(_QUANTITY) >= 0.8:
         return _found(Kind.NUMBER, _NO_SIGN, 0.7)
     if profile.is_flag or not profile.filled:
         return _found(Kind.CATEGORY, _NO_SIGN, 0.85)
@@ -226,15 +221,10 @@ def _from_values(profile: Profile) -> Finding:
     for kind, test, needed in tests:
         if profile.share(test) >= needed:
             return _found(kind, _BY_VALUES, 0.8)
-    if profile.share_like(_SYSTEM_KEY) >= 0.8:
-        return _found(Kind.RECORD_KEY, _BY_VALUES, 0.7)
     if _is_prose(profile):
         return _found(Kind.TEXT, _BY_VALUES, 0.8)
-    clock_or_amount = (
-        profile.share_like(r"[\d:]+( ?[AP]M)?|\d{1,3}/\d{1,3}|\D{0,4}[\d.,]+ ?\D{0,5}") >= _MOST
-    )
     several_words = profile.share_like(r"\S+(\s+\S+)+") >= _MOST
-    if profile.variety > _MOST and (several_words or profile.distinct > 8) and not clock_or_amount:
+    if profile.variety > _MOST and (several_words or profile.distinct > 8):
         return Finding(Kind.IDENTIFIER, UNEXPLAINED, 0.5)
     return _found(Kind.CATEGORY, _NO_SIGN, 0.7)
 
@@ -242,6 +232,12 @@ def _from_values(profile: Profile) -> Finding:
 def _is_prose(profile: Profile) -> bool:
     """Long labels, such as the names of drugs, repeat; notes do not."""
     return profile.variety > 0.3 and profile.share_like(_SENTENCE) >= 0.3
+
+
+def _are_keys(profile: Profile, numeric: bool) -> bool:
+    if profile.is_numeric:
+        return numeric and _is_numeric_key(profile)
+    return profile.share_like(_SYSTEM_KEY) >= 0.8 and profile.share_like(_QUANTITY) < _MOST
 
 
 def _is_numeric_key(profile: Profile) -> bool:

@@ -8,6 +8,7 @@ from sitr.anonymization.hierarchies import build_hierarchy
 from sitr.anonymization.plan import Column, Plan, ResolvedPlan
 from sitr.anonymization.vocabulary import Kind, Role, Technique
 from sitr.classification.date_order import date_orders
+from sitr.classification.dates import date_kind
 from sitr.classification.dependence import agreement, codes
 from sitr.classification.evidence import examine
 from sitr.classification.headers import header_kinds, mentions
@@ -62,21 +63,16 @@ def resolve_for_released(plan: Plan, released: pl.DataFrame) -> Plan:
 
 
 def _kind_after_release(name: str, column: Column, released: pl.DataFrame) -> Kind | None:
-    if column.role is Role.DATE:
-        return _date_kind(name)
     if name in released.columns:
-        return examine(Profile(released.get_column(name))).kind
+        return _with_kind(column, released.get_column(name)).kind
     return next(iter(header_kinds(name)), None)
-
-
-def _date_kind(name: str) -> Kind:
-    return Kind.BIRTH_DATE if Kind.BIRTH_DATE in header_kinds(name) else Kind.DATE
 
 
 def _with_kind(column: Column, cells: pl.Series) -> Column:
     if column.kind is not None:
         return column
-    kind = _date_kind(cells.name) if column.role is Role.DATE else examine(Profile(cells)).kind
+    profile = Profile(cells)
+    kind = date_kind(profile) if column.role is Role.DATE else examine(profile).kind
     return column.changed(cells.name, kind=kind)
 
 

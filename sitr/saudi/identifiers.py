@@ -143,6 +143,11 @@ PATTERNS = (
     ),
     Pattern(
         "address",
+        Text("postal codes with the number of a building", "رموز بريدية مع الرقم الإضافي للمبنى"),
+        _spelt(r"\d{5}-\d{4}"),
+    ),
+    Pattern(
+        "address",
         Text("street addresses", "عناوين سكن"),
         _spelt(
             r"(?=.*\d).{0,60}\b(st|street|rd|road|ave|avenue|blvd|lane|apt|suite|p\.? ?o\.? box"

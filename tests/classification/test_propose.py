@@ -90,6 +90,9 @@ def test_patterns_under_a_header_that_says_nothing(value, kind):
         ("customer_id", many(fake.national_id), DIRECT),
         ("x", [*many(fake.saudi_mobile), *many(lambda: "055 123 4567", 9)], DIRECT),
         ("phone_verified", ["yes", "no"] * 20, KEPT),
+        ("id_check", ["matched", "not matched"] * 20, KEPT),
+        ("product", many(lambda: f"MRB-24-{draw.randrange(10**6):06}"), LINKAGE),
+        ("zip", many(lambda: f"12345-{draw.randrange(1000, 9999)}"), DIRECT),
         ("card_type", ["mada", "visa"] * 20, KEPT),
         ("contact", ["cellular", "telephone"] * 20, KEPT),
         ("merchant_name", ["Panda", "Jarir"] * 20, KEPT),
@@ -106,6 +109,20 @@ def test_patterns_under_a_header_that_says_nothing(value, kind):
 )
 def test_misleading_columns(header, values, role):
     assert column_of(header, values).role == role
+
+
+@pytest.mark.parametrize(
+    ("header", "years", "kind"),
+    [
+        ("ت. الميلاد", (2020, 2024), "birth_date"),
+        ("col_3", (1950, 2000), "birth_date"),
+        ("hire_date", (1980, 2005), "date"),
+        ("تاريخ القرار ميلادي", (2020, 2024), "date"),
+    ],
+)
+def test_birth_dates_are_told_from_other_dates(header, years, kind):
+    values = many(lambda: date(draw.randint(*years), draw.randint(1, 12), draw.randint(1, 28)))
+    assert column_of(header, values).kind == kind
 
 
 def test_one_phone_number_in_row_90000_counts():

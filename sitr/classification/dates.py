@@ -1,0 +1,61 @@
+"""Whether a column holds dates, and whether they are birth dates."""
+
+from sitr.anonymization.vocabulary import Kind
+from sitr.classification.headers import header_kinds, mentions
+from sitr.classification.profile import Profile
+from sitr.saudi.calendars import day_number
+from sitr.saudi.dates import read_date, style_of
+
+# Unix times from 2012 to 2029. Citizens' IDs and visa numbers would fall before that.
+_RECENT_SECONDS = (1_325_376_000, 1_893_456_000)
+_PLAUSIBLE_SERIALS = (15_000, 60_000)
+_BIRTH = r"\w*birth\w*|born|dob|b ?day|\w*ميلاد|\w*ولاده|مواليد"
+_ADULTS_BORN_BY = day_number(2008, 1, 1) or 0
+DATE_WORDS = r"\w*date|datetime|timestamp|dob|dt|\w*تاريخ\w*"
+
+
+def holds_dates(profile: Profile, suggested: list[Kind]) -> bool:
+    headed = Kind.DATE in suggested or Kind.BIRTH_DATE in suggested
+    if profile.date_share < (0.3 if headed else 0.5):
+        return False
+    order = profile.date_orders[0]
+    if not profile.is_numeric and order not in ("unix", "excel"):
+        return True
+    if profile.has_valid_ids:
+        return False
+    # A bare number under "wait time" is no date, and neither is one under "order id".
+    if order == "excel":
+        low, high = _PLAUSIBLE_SERIALS
+        plausible = sum(low < number < high for number in profile.numbers)
+        return mentions(profile.header, DATE_WORDS) and plausible >= len(profile.numbers) / 2
+    return headed or (not suggested and _only_dates_fit(profile))
+
+
+def date_kind(profile: Profile) -> Kind:
+    """A birth date that was taken for any other would be released to the day, outside k."""
+    header = profile.header
+    if mentions(header, _BIRTH) or Kind.BIRTH_DATE in header_kinds(header):
+        return Kind.BIRTH_DATE
+    # In a released file, only a birth date has become years.
+    if profile.share_like(r"(1[349]|20)\d\d(-\d{4})?") > 0.5:
+        return Kind.BIRTH_DATE
+    style = style_of(profile.sample, profile.date_orders[0])
+    days = sorted(date.day for cell in profile.sample if (date := read_date(cell, style)))
+    if len(days) < 5 or mentions(
+        header, r"hir\w+|join\w*|open\w*|start|death|تعيين|التحاق|فتح|وفاه"
+    ):
+        return Kind.DATE
+    lifetimes = days[-1] - days[0] > 15 * 365 and days[len(days) * 4 // 5] < _ADULTS_BORN_BY
+    return Kind.BIRTH_DATE if lifetimes else Kind.DATE
+
+
+def _only_dates_fit(profile: Profile) -> bool:
+    if profile.date_share < 0.95:
+        return False
+    if profile.date_orders != ["unix"]:
+        return True
+    seconds = [number / 1000 if number > 1e11 else number for number in profile.numbers]
+    span = max(seconds) - min(seconds)
+    in_range = _RECENT_SECONDS[0] <= min(seconds) and max(seconds) <= _RECENT_SECONDS[1]
+    # A few IDs can fall in the range by chance, and consecutive ones span only seconds.
+    return in_range and span > 86_400 and len(seconds) >= (5 if span < 4e7 else 15)
