@@ -42,7 +42,8 @@ _SOUND_RULES = [
 ]
 _SHORTEST_RESPELLING = 4
 
-_ENGLISH_AFFIXES = re.compile(r"^(?:un|non|re|pre|post|over|under|mis|auto)|(?:s|ed|ing|ly|able)$")
+_ENGLISH_PREFIX = re.compile(r"^(?:under|un|non|re|pre|post|over|mis|auto)")
+_ENGLISH_SUFFIX = re.compile(r"(?:s|ed|ing|ly|able)$")
 _ARABIC_PREFIX = re.compile(r"[وف]?(?:[بك]?ال|لل|[بلكس])?")
 _ARABIC_SUFFIXES = ("", *"ه ها هم ك ت ات ين ون وا نا ا ته تها يه".split())
 _IMPERFECT_PREFIXES = "يتن"
@@ -96,8 +97,9 @@ def _is_respelt(word: str, part: NamePart) -> bool:
 
 
 def _is_derived_english(word: str) -> bool:
-    stem = _ENGLISH_AFFIXES.sub("", word)
-    return len(stem) > _SHORTEST_STEM and (stem in _english() or f"{stem}e" in _english())
+    body = _ENGLISH_PREFIX.sub("", word)
+    stem = _ENGLISH_SUFFIX.sub("", body)
+    return len(stem) > _SHORTEST_STEM and not _english().isdisjoint((body, stem, f"{stem}e"))
 
 
 def _is_inflected_arabic(word: str) -> bool:

@@ -40,51 +40,84 @@ _CARD_LABEL = (
 _CODE_LABEL = (
     r"(?:\b(?:account|acct|acc|a/c|mrn|file|ref|reference|ticket|case|claim|policy|order|invoice"
     r"|contract|badge|employee|emp|staff|member|cif|otp|pin|cvv|cheque|licen[cs]e|serial|booking"
-    r"|complaint|request|application|shipment|id|number|no(?=[.:]))"
+    r"|approval|auth|preauth|report|visit|encounter|sample|tracking|awb|voucher|receipt|terminal"
+    r"|code|complaint|request|application|shipment|id|number|no(?=[.:]))"
     r"|(?:رقم|حساب|ملف|مرجع|تذكر[هت]|بلاغ|مطالب[هت]|وثيق[هت]|الطلب|فاتور[هت]|عقد|شكوي|شيك|رخص[هت]"
+    rf"|موافق[هت]|تقرير|ايصال|قضي[هت]|صك|عضوي[هت]|بوليص[هت]|كود|عين[هت]|حجز"
     rf"|قرار|معامل[هت]|وظيفي|رمز|التحقق|السري|الطبي|شحن[هت]){_PRONOUN})"
 )
 _MEASURE = any_of(context("currencies") | context("units"))
 _LABEL_AND_NUMBER = re.compile(r"(?:id|iqama|mob|mobile|tel|phone|card|no)-?(\d+)")
-_AMOUNT = re.compile(rf"{_MEASURE}\d+|\d+{_MEASURE}")
+# Before a longer number, the label may be a word or two away: "file was reopened as 44556".
+_LOOSE_CODE_LABEL = rf"{_CODE_LABEL}(?: [^\W\d]{{1,12}}){{1,2}}[ :]{{1,2}}"
+_VEHICLE = re.compile(
+    r"(?:\b(?:car|vehicle|veh|truck|van|bus|pickup|plates?)|سيار[هت]|مركب[هت])\D{0,20}$"
+)
+_CURRENCY = any_of(context("currencies"))
+_AMOUNT = re.compile(rf"{_CURRENCY}\d+|\d+{_MEASURE}")
 _NOT_A_CODE = re.compile(
     # ICD-10 codes, also in a list or a range.
-    r"(?:[a-z]\d\d(?:\.\d{1,4}[a-z]?|\d{0,2})(?:[/-]|$))+"
+    r"(?:[a-z]\d\d(?:\.\d{1,4}[a-z]?|\d?)(?:[/-]|$))+"
     # Doses, amounts and times: 50/1000mg, sar1500, 2x500mg, 1400hrs.
-    rf"|(?:{_MEASURE}?[\d.]+(?:{_MEASURE}|am|pm|h|s)?(?:[x/-]|$)|{_MEASURE}(?:/|$))+"
+    rf"|(?:{_CURRENCY}?[\d.]+(?:{_MEASURE}|am|pm|h|s)?(?:[x/-]|$)|{_MEASURE}(?:/|$))+"
     # A drug with its strength, a period with its year, a standard.
     rf"|[a-z]{{4,}}-?[\d./]+{_MEASURE}|(?:q[1-4]|h[12]|fy|mid|covid)[/-]?\d{{2,4}}|iso-?\d+"
-    r"|v\d{1,2}(?:\.\d{1,3})+|20\d\d[/-]?[qh][1-4]|t\d\d"
+    r"|v\d{1,2}(?:\.\d{1,3})+|20\d\d[/-]?[qh][1-4]|ca-?(?:125|19-9|15-3)"
 )
 
 
 def _is_plate(note: Note, start: int, end: int) -> bool:
     """SAR 4200 and LDL 130 have the shape of a plate."""
     letters = re.sub("[^a-z]", "", note.text[start:end])
-    is_word = grade(letters) is Grade.WORD or letters in context("not_plates")
+    if letters in context("not_plates") or letters in context("units"):
+        return False
     in_capitals = note.written(start, end).isupper()
-    return not is_word and (in_capitals or grade(letters) is Grade.UNKNOWN)
+    if grade(letters) is Grade.WORD or (grade(letters) is not Grade.UNKNOWN and not in_capitals):
+        is_vehicle = _VEHICLE.search(note.before(start)) and letters not in context("function")
+        has_four_digits = sum(map(str.isdigit, note.text[start:end])) == 4
+        return bool(is_vehicle) or (in_capitals and note.uses_capitals and has_four_digits)
+    return sum(map(str.isdigit, note.text[start:end])) > 2 or bool(
+        _VEHICLE.search(note.before(start))
+    )
 
 
 def _is_short_address(note: Note, start: int, end: int) -> bool:
     letters = note.text[start : start + 4]
     is_spaced = not note.text[start + 4].isdigit()
-    return grade(letters) is Grade.UNKNOWN and not (
-        is_spaced and (has_unit(note, end) or not note.written(start, end).isupper())
+    if grade(letters) is Grade.UNKNOWN:
+        return not (is_spaced and has_unit(note, end))
+    return (
+        grade(letters) is Grade.NAME and note.written(start, end).isupper() and note.uses_capitals
     )
 
 
 def _is_labelled_number(note: Note, start: int, end: int) -> bool:
     value = note.text[start:end]
-    is_round = value.endswith("00") and len(value) < 7 and "رقم" not in note.before(start, 8)
+    is_round = (
+        value.endswith("00")
+        and len(value) < 5 + value.endswith("000")
+        and "رقم" not in note.before(start, 8)
+    )
     return not (is_round or is_quantity(note, start, end) or _AMOUNT.fullmatch(value))
+
+
+def _has_series_letters(note: Note, start: int, end: int) -> bool:
+    """CLM 558210, but not PLT 250000, nor CR 1010123456, whose letters are a label."""
+    letters, digits = note.text[start:end].split()
+    is_series = grade(letters) is Grade.UNKNOWN and note.written(start, end).isupper()
+    is_label = (
+        re.fullmatch(f"{_ID_LABEL}|{_CODE_LABEL}", letters) or kind_of_number(digits) != "CODE"
+    )
+    return is_series and not is_label and not is_quantity(note, end - len(digits), end)
 
 
 def _is_code(note: Note, start: int, end: int) -> bool:
     text = note.text[start:end]
     digits = sum(map(str.isdigit, text))
     letters = sum(map(str.isalpha, text))
-    is_long = digits >= 4 or (digits == 3 and letters >= 2 and note.written(start, end).isupper())
+    # Fewer digits need more structure: C-102, HR-22-A.
+    structure = text.count("-") + text.count("/") + (letters >= 2 and digits == 3)
+    is_long = digits >= 4 or (digits + structure >= 4 and note.written(start, end).isupper())
     if (glued := _LABEL_AND_NUMBER.fullmatch(text)) and kind_of_number(glued[1]) != "CODE":
         return False
     return bool(letters) and is_long and not _NOT_A_CODE.fullmatch(text)
@@ -105,9 +138,8 @@ PLATE_AND_ADDRESS_RULES = (
     ),
     Rule(
         "PLATE",
-        rf"(?<![a-z0-9/.,-])(?:{_LATIN_PLATE}{{3}}[ -]?\d{{3,4}}|\d{{3,4}}[ -]?{_LATIN_PLATE}{{3}})"
+        rf"(?<![a-z0-9/.,-])(?:{_LATIN_PLATE}{{3}}[ -]?\d{{1,4}}|\d{{1,4}}[ -]?{_LATIN_PLATE}{{3}})"
         rf"{END}(?![/.,-]\d)",
-        needs=r"\d{3}",
         check=_is_plate,
     ),
     Rule("ADDRESS", rf"{START}[a-z]{{4}} ?\d{{4}}{END}(?![/-]\w)", r"\d{4}", _is_short_address),
@@ -122,6 +154,9 @@ PASSPORT_RULES = (
     Rule("ID", rf"{_ID_LABEL}{_FILLER}(?P<it>[a-z]{{1,2}} ?\d{{6,9}}[a-z]?){END}", needs=r"\d{6}"),
     Rule("ID", rf"(?<![a-z0-9/-])[a-z]\d{{8}}{END}", needs=r"[a-z]\d{8}"),
 )
+SPACED_CODE = Rule(
+    "CODE", rf"{START}[a-z]{{2,4}} \d{{5,12}}{END}", needs=r" \d{5}", check=_has_series_letters
+)
 MIXED_CODE = Rule(
     "CODE",
     r"(?<![a-z0-9])[a-z0-9]{1,64}+(?:(?:[/_-]|(?<=\d)\.(?=\d))[a-z0-9]{1,64}+){0,8}",
@@ -133,5 +168,6 @@ LABELLED_RULES = (
     Rule("ID", rf"{_ID_LABEL}{_FILLER}(?=\d{{5}}){_VALUE}", r"\d{5}", _is_labelled_number),
     Rule("PHONE", rf"{_PHONE_LABEL}{_FILLER}{_VALUE}", r"\d{3}", _is_labelled_number),
     Rule("CODE", rf"{_CODE_LABEL}{_FILLER}{_VALUE}", r"\d{3}", _is_labelled_number),
+    Rule("CODE", rf"{_LOOSE_CODE_LABEL}(?P<it>\d{{5,20}}){END}", r"\d{5}", _is_labelled_number),
     Rule("CODE", rf"#\d{{3,20}}{END}", needs="#"),
 )

@@ -3,7 +3,7 @@
 import re
 
 from sitr.scrubbing.note import Note
-from sitr.scrubbing.quantities import has_unit
+from sitr.scrubbing.quantities import has_no_unit
 from sitr.scrubbing.rule import END, START, Rule
 
 # Looser than the month names of a date column, since any spelling has to be found here.
@@ -50,10 +50,6 @@ def _is_day_and_month(note: Note, start: int, end: int) -> bool:
     return not (note.text.endswith("may", start, end) and _VERB_AFTER_MAY.match(note.text, end))
 
 
-def _has_no_unit(note: Note, start: int, end: int) -> bool:
-    return not has_unit(note, end)
-
-
 RULES = (
     Rule(
         "DATE",
@@ -67,7 +63,7 @@ RULES = (
         rf"{_ALONE}(?<!\d-)(?:{_DAY}([/.-]){_MONTH_NUMBER}\1|{_MONTH_NUMBER}/{_DAY}/)\d\d"
         rf"{_ENDS}(?!-\d){_ERA}",
         needs=r"\d[/.-]\d",
-        check=_has_no_unit,
+        check=has_no_unit,
     ),
     Rule(
         "DATE",
@@ -81,14 +77,14 @@ RULES = (
         rf"(?<![^\W\d])(?:{_MONTH})(?:\.?[ -](?:the )?{_NUMBERED_DAY}{END}(?![:.,/]\d(?!\d{{3}}))"
         rf"{_THEN_YEAR}?|,? {_YEAR}{END}{_ERA})",
         needs=r"[^\W\d][.,]?[ -]\d",
-        check=_has_no_unit,
+        check=has_no_unit,
     ),
     # Without a year, 7/10 is as likely a score as a day.
     Rule(
         "DATE",
         rf"{_DATE_CUE}(?P<it>{_DAY}/{_MONTH_NUMBER}|{_MONTH_NUMBER}/{_DAY}){_ENDS}",
         needs=r"\d/\d",
-        check=_has_no_unit,
+        check=has_no_unit,
     ),
     Rule("DATE", rf"{_ALONE}(?:0[1-9]/(?:0[1-9]|1[0-2])|{_DAY}/0[1-9]){_ENDS}", needs=r"\d/\d"),
     Rule("DATE", rf"{_DATE_CUE}(?P<it>{_YEAR}[01]\d[0-3]\d)(?!\d)", needs=r"\d{8}"),

@@ -3,43 +3,26 @@
 That word leads in Arabic (مستشفى النور) and trails in English (Al Noor Hospital).
 """
 
-import re
 from collections.abc import Iterator
 from functools import cache
 
+from sitr.saudi.countries import find_country
 from sitr.saudi.lexicon import Grade, grade
+from sitr.scrubbing.addresses import with_house_number
 from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.found import Found
 from sitr.scrubbing.note import Note
-from sitr.scrubbing.quantities import has_unit
-from sitr.scrubbing.rule import END, START, Rule
 from sitr.scrubbing.vocabulary import context, prefixed
 
 _KINDS = {"street": "ADDRESS", "district": "PLACE", "organization": "ORGANIZATION"}
-_LONGEST_NAME = 5
+_LONGEST_NAME = 7
 _NAMES = (Grade.NAME, Grade.NAME_OR_WORD, Grade.FAMILY_SHAPED)
 _HONORIFICS = frozenset(
     "king prince princess imam saudi national الملك الامير الاميره الامام الدكتور د".split()
 )
 # After these, طريق is "by way of" or "on the way to".
 _NOT_A_ROAD = ("عن", "وعن")
-_HOUSE_NUMBER = re.compile(r"(?<![\d.,:/])\d{1,5},? $")
-
-_POSTAL_CODE = re.compile(r",? ([1-8]\d{4})(?!\d)")
-
-_UNIT = (
-    r"(?:villa|building|bldg|apartment|apt|flat|house|plot|street|p\.? ?o\.? ?box|zip(?: code)?"
-    r"|post(?:al)? ?code|additional number)"
-)
-_ARABIC_UNIT = (
-    r"(?:(?:ال)?(?:شارع|فيلا|فله|مبني|عماره|شقه|منزل)|ص\.? ?ب|صندوق (?:ال)?بريد|الرمز البريدي)"
-)
-NUMBERED_ADDRESS = Rule(
-    "ADDRESS",
-    rf"(?:^|\W|(?<!\w)[وبل])(?P<it>(?:{START}{_UNIT}|{_ARABIC_UNIT})[ .:#]{{0,3}}(?:no\.? ?|رقم )?"
-    rf"\d{{1,6}}(?:-\d{{4}})?[a-z]?){END}(?![,.]\d)",
-    check=lambda note, start, end: not has_unit(note, end),
-)
+_AT = ("at", "for", "by", "في", "لدي")
 
 
 def find_headed(note: Note) -> Iterator[Found]:
@@ -48,24 +31,31 @@ def find_headed(note: Note) -> Iterator[Found]:
         if word.key in tails and note.key(index):
             kind, first = tails[word.key], _name_before(note, index)
             if first < index:
-                yield _with_number(note, Found(note.words[first].start, word.end, kind))
+                yield with_house_number(note, Found(note.words[first].start, word.end, kind))
         elif word.key in heads and note.key(index) and note.key(index - 1) not in _NOT_A_ROAD:
             (kind, prefix), last = heads[word.key], _name_after(note, index)
             if last > index:
-                yield _with_number(note, Found(word.start + prefix, note.words[last].end, kind))
+                yield with_house_number(
+                    note, Found(word.start + prefix, note.words[last].end, kind)
+                )
 
 
-def find_postal_codes(note: Note) -> Iterator[Found]:
-    """Five digits straight after a town or a street."""
-    for _, end, kind in note.found:
-        code = kind in ("PLACE", "ADDRESS") and _POSTAL_CODE.match(note.remaining, end)
-        if code and not has_unit(note, code.end()):
-            yield Found(*code.span(1), "ADDRESS")
+def find_employers(note: Note) -> Iterator[Found]:
+    """An unlisted name after "works at" or يعمل في."""
+    for index, word in enumerate(note.words):
+        if word.key in context("employing") and note.key(index + 1) in _AT:
+            end = index + 2
+            while note.joined(end) and end < index + _LONGEST_NAME and _is_proper(note, end):
+                end += 1
+            if end > index + 2:
+                yield Found(note.words[index + 2].start, note.words[end - 1].end, "ORGANIZATION")
 
 
-def _with_number(note: Note, found: Found) -> Found:
-    number = found.kind == "ADDRESS" and _HOUSE_NUMBER.search(note.before(found.start, 9))
-    return found._replace(start=found.start - len(number[0])) if number else found
+def _is_proper(note: Note, index: int) -> bool:
+    key = note.key(index)
+    if not key.isalpha() or cues(key) & (Cue.FUNCTION | Cue.VERB | Cue.ROLE) or find_country(key):
+        return False
+    return grade(key) is not Grade.WORD or note.stands_out(index)
 
 
 def _name_before(note: Note, tail: int) -> int:

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 
 from sitr.saudi.countries import find_country
-from sitr.saudi.lexicon import Grade, grade, is_family_name
+from sitr.saudi.lexicon import Grade, grade, is_family_name, is_listed_word
 from sitr.scrubbing.cues import Cue, cues
-from sitr.scrubbing.neighbours import second_half
+from sitr.scrubbing.neighbours import acts, cue_before, next_word, second_half
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.own import Own
 from sitr.scrubbing.vocabulary import context, unprefixed
@@ -20,7 +20,7 @@ _TECHNICAL = re.compile(
 )
 # Verbs, plurals, and words with a preposition or a pronoun attached.
 _INFLECTED = re.compile(
-    r"^(?:[يت]...|بال|لل|وال|و[يت]|است|مست|مت..|ا..ا.$|م...+ه$)|(?:ات|ها|هم|وا|ته|نا|اوه)$"
+    r"^(?:[يت]...|بي...|بال|لل|وال|و[يت]|است|مست|مت..|ا..ا.$|م...+ه$)|(?:ات|ها|هم|وا|ته|نا|اوه)$"
 )
 
 
@@ -76,7 +76,9 @@ def _words_to_add(note: Note, index: int, own: Own) -> int:
     if own.names(key) or grade(key) in LIKELY or _needs_next_word(before):
         return 1
     if cues(key) & (Cue.VERB | Cue.ROLE | Cue.TITLE):
-        return 0
+        # السيد and الشيخ are family names too, where no name follows them.
+        is_family = grade(key) is Grade.RARELY_A_NAME and is_family_name(key)
+        return int(is_family and not _is_likely_name(note, index + 1))
     if grade(key) is Grade.RARELY_A_NAME and _is_likely_name(note, index + 1):
         return 1
     return int(_continues_latin(note, index) if key.isascii() else _continues_arabic(note, index))
@@ -111,19 +113,36 @@ def _continues_latin(note: Note, index: int) -> bool:
 
 
 def _continues_arabic(note: Note, index: int) -> bool:
-    key = note.key(index)
+    key, following = note.key(index), next_word(note, index)
+    is_last = not following or acts(note, index)
     if grade(key) is Grade.RARELY_A_NAME:
-        following = note.key(index + 1) if note.joined(index + 1) else ""
-        is_last = not following or bool(cues(following) & Cue.VERB)
-        return key not in context("calendar") and (is_last or key.startswith("ال"))
-    if key.startswith("و") and any(grade(rest) in LIKELY for _, rest in unprefixed(key)):
-        return False
-    if key.startswith("ال") and grade(key[2:]) in LIKELY:
-        return True
+        if key in context("calendar"):
+            return is_last and not key.startswith("ال")
+        ends_phrase = cues(following) & Cue.FUNCTION and following not in ("ان", "على")
+        return is_last or bool(ends_phrase) or key not in context("mostly_words")
     # A family name with the article ends a name.
-    is_complete = note.key(index - 1).startswith("ال") and is_family_name(note.key(index - 1))
-    is_unlisted = grade(key) is Grade.UNKNOWN and could_be_name(key) and key[0] not in "ول"
-    return is_unlisted and not is_complete
+    if note.key(index - 1).startswith("ال") and is_family_name(note.key(index - 1)):
+        return False
+    if key.startswith("ال"):
+        return _is_unlisted_family_name(note, index)
+    if key.startswith(("و", "ل")) or not could_be_name(key):
+        return False
+    return grade(key) is Grade.UNKNOWN or (
+        not is_listed_word(key) and not key.startswith("ب") and acts(note, index)
+    )
+
+
+def _is_unlisted_family_name(note: Note, index: int) -> bool:
+    """Almost any noun with the article can be one, unless it is the object of an earlier verb."""
+    key = note.key(index)
+    is_nisba = note.words[index].written.endswith("ي")
+    if grade(key) is Grade.UNKNOWN or grade(key[2:]) in LIKELY or is_nisba:
+        return True
+    if key.endswith("ات"):
+        return False
+    is_common = is_listed_word(key) or is_listed_word(key[2:])
+    follows_verb = cue_before(note, index - 1) & Cue.VERB
+    return not is_common or (not follows_verb and acts(note, index))
 
 
 def _is_first_name(note: Note, index: int) -> bool:

@@ -1,5 +1,7 @@
 """What the words on either side say about whether a word is someone's name."""
 
+import re
+
 from sitr.saudi.lexicon import Grade, grade, is_family_name
 from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.note import Note
@@ -8,6 +10,8 @@ from sitr.scrubbing.vocabulary import context
 _AFTER_TITLE = frozenset((" ", ".", ". ", " . ", "/", "/ ", " / ", " /", ":", ": ", " : "))
 _AFTER_LABEL = _AFTER_TITLE - {".", ". ", " . "} | {", ", " (", " - ", ' "'}
 _INTRODUCING = Cue.NAMING | Cue.ROLE | Cue.VERB | Cue.PERSONAL | Cue.PREPOSITION
+# The masculine present and the feminine past, which few nouns resemble.
+_ARABIC_VERB = re.compile(r"ي(?!وم)\w{3,}|(?!ال)\w{2,}[^اوي]ت")
 _LIST_GAPS = (", ", "/", " / ", " & ")
 
 
@@ -68,6 +72,10 @@ def is_eponym(note: Note, index: int) -> bool:
 def acts(note: Note, index: int) -> bool:
     """Whether a verb follows that only a person could be the subject of."""
     following = next_word(note, index)
+    if following in ("ما", "لم", "لا", "قد"):
+        following = next_word(note, index + 1)
+    if _ARABIC_VERB.fullmatch(following) and not cues(following) & Cue.FUNCTION:
+        return grade(following) in (Grade.WORD, Grade.UNKNOWN)
     return bool(cues(following) & Cue.VERB) and following not in context("impersonal_verbs")
 
 

@@ -7,7 +7,9 @@ from sitr.scrubbing.rule import END, START, Rule
 
 _MAILBOX = r"(?<![a-z0-9])[a-z0-9][a-z0-9._%+'-]{0,63}"
 _LABEL = r"[a-z0-9-]{1,63}"
-_TOP_LEVEL = r"(?:com|net|org|edu|gov|info|biz|io|sa|ly)"
+_TOP_LEVEL = r"(?:com|net|org|edu|gov|info|biz|io|sa|ly|xyz|example|test|invalid)"
+# These are also words that follow a stop with no space, so they need a path after them.
+_WORDLIKE_TOP_LEVEL = r"(?:[a-z]{2}|app|link|site|top|online)"
 _DOT = r"(?:\.| dot | ?[\[(]dot[\])] ?)"
 # A link ends before the punctuation of the sentence around it.
 _PATH = r"""[^\s<>"\0]*[^\s<>"\0.,;:!?)\]'؛؟»]"""
@@ -28,7 +30,7 @@ def _is_ipv6(note: Note, start: int, end: int) -> bool:
 
 
 RULES = (
-    Rule("URL", rf"(?:(?:https?|ftp)://|{START}www\.){_PATH}", needs=r"://|www\."),
+    Rule("URL", rf"(?:(?:h[tx]{{2}}ps?|ftp)://|{START}www\.){_PATH}", needs=r"://|www\."),
     Rule("EMAIL", rf"{_MAILBOX}@{_LABEL}(?:\.{_LABEL}){{1,8}}", needs="@"),
     Rule("EMAIL", r"(?<![\w.+-])[\w.+-]{1,64}@[^\W\d_][\w-]{1,62}(?:\.[\w-]{2,63}){0,8}", "@"),
     Rule(
@@ -39,9 +41,9 @@ RULES = (
     Rule("URL", rf"{START}@[a-z_][a-z0-9_.]{{1,30}}[a-z0-9_]", needs="@"),
     Rule(
         "URL",
-        rf"(?<![a-z0-9.-])(?:{_LABEL}\.){{1,6}}(?:[a-z]{{2,3}}/{_PATH}(?<=[a-z0-9/]{{3}})"
-        rf"|{_TOP_LEVEL}{END}(?:/{_PATH})?)",
-        needs=rf"\.(?:{_TOP_LEVEL}|(?:me|co|gl)/)",
+        rf"(?<![a-z0-9.-])(?:{_LABEL}(?:\.|\[\.\])){{1,6}}(?:{_WORDLIKE_TOP_LEVEL}/{_PATH}"
+        rf"|{_TOP_LEVEL}{END}(?:(?:[/?]|:(?=\d)){_PATH}|/)?)",
+        needs=rf"\.\]?(?:{_TOP_LEVEL}|{_WORDLIKE_TOP_LEVEL}/)",
     ),
     Rule("IP", rf"(?<![\d.])(?:{_OCTET}\.){{3}}{_OCTET}(?!\.?\d)(?::\d{{2,5}})?", r"\.\d+\."),
     Rule("IP", rf"{START}(?:[0-9a-f]{{2}}:){{5}}[0-9a-f]{{2}}{END}", needs=r":\w\w:"),

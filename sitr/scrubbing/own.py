@@ -99,9 +99,10 @@ def _is_same_name(word: str, part: str) -> bool:
         return word == part.removeprefix("ال")
     consonants = _consonants(word)
     # Two consonants match by chance too often, unless the word is listed as a name.
-    shortest = 2 if grade(word) is Grade.NAME_OR_WORD else 3
-    is_likely = grade(word) is not Grade.RARELY_A_NAME and len(consonants) >= shortest
-    return is_likely and consonants == _consonants(part)
+    is_listed = grade(word) in (Grade.NAME_OR_WORD, Grade.RARELY_A_NAME)
+    if is_listed and word.isascii() == part.isascii():
+        return False
+    return len(consonants) >= (2 if is_listed else 3) and consonants == _consonants(part)
 
 
 @lru_cache(maxsize=100_000)

@@ -8,8 +8,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from sitr.scrubbing import codes, dates, numbers, online
-from sitr.scrubbing.headed import NUMBERED_ADDRESS, find_headed, find_postal_codes
+from sitr.scrubbing import addresses, codes, dates, numbers, online
+from sitr.scrubbing.headed import find_employers, find_headed
 from sitr.scrubbing.keys import KeyFinder, find_own_phrases
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.people import find_people, find_repeated_names
@@ -24,7 +24,11 @@ _PATTERNS_WITH_DIGITS: Sequence[Finder] = (
     numbers.MASKED_CARD,
     *codes.PASSPORT_RULES,
     together(
-        *codes.PLATE_AND_ADDRESS_RULES, NUMBERED_ADDRESS, codes.MIXED_CODE, numbers.find_numbers
+        *addresses.RULES,
+        *codes.PLATE_AND_ADDRESS_RULES,
+        codes.SPACED_CODE,
+        codes.MIXED_CODE,
+        numbers.find_numbers,
     ),
     *codes.LABELLED_RULES,
 )
@@ -89,9 +93,9 @@ def _headed(doc: Doc) -> Doc:
 @Language.factory("sitr_gazetteer")
 def _gazetteer(nlp: Language, name: str) -> Component:
     gazetteer = Gazetteer(nlp.vocab)
-    return lambda doc: _run(doc, lambda note: gazetteer(doc, note), find_postal_codes)
+    return lambda doc: _run(doc, lambda note: gazetteer(doc, note), addresses.find_postal_codes)
 
 
 @Language.component("sitr_people")
 def _people(doc: Doc) -> Doc:
-    return _run(doc, find_people, find_repeated_names)
+    return _run(doc, find_employers, find_people, find_repeated_names)

@@ -19,5 +19,9 @@ def is_quantity(note: Note, start: int, end: int) -> bool:
     return has_unit(note, end) or bool(_MEASURE_BEFORE.search(note.before(start, 20)))
 
 
+def has_no_unit(note: Note, start: int, end: int) -> bool:
+    return not has_unit(note, end)
+
+
 def has_unit(note: Note, end: int) -> bool:
     return bool(_UNIT_AFTER.match(note.text, end))

@@ -63,6 +63,7 @@ def test_any_digits_glued_to_an_arabic_word(scrub, kind, digits):
         ("JED 055 123 4567", "[PLATE]"),
         ("mob966544352093", "mob[PHONE]"),
         ("passport no. EK 1234567", "passport no. [ID]"),
+        ("car RED 1234, CLM 558210", "car [PLATE], [CODE]"),
         ("card ending 4421", "card ending [CARD]"),
         ("MRN: 44556, ext 4412", "MRN: [CODE], ext [PHONE]"),
         ("رقم الملف ٤٤٥٥٦", "رقم الملف [CODE]"),
@@ -92,7 +93,7 @@ def test_every_hijri_month(scrub, month, language):
     "text",
     [
         "BP 140/90 HR 88 T 37.9 SpO2 98% LDL 130 HbA1c 7.2, pain 7/10, plt 250000",
-        "E11.9, S72.001A, I10 and COVID-19",
+        "E11.9, S72.001A, I10, COVID-19, CA-125, 2 mm st elevation, unit 2 given, pt.seen/reviewed",
         "metformin 500mg, Janumet 50/1000mg, vit D 50000 IU, B12 1000mcg, 1/2 tab, TAB 500",
         "SAR 1,250,000.00, 125000 SAR, SR2500, USD 4500, salary 18500, 1000000000 SAR",
         "between 5000-10000 in 2023-2024, readings 120 80 72 37, instalments 100 200 3000",

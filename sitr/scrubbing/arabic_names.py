@@ -1,0 +1,103 @@
+"""Whether an Arabic word is a name where it stands. Many names are words, and there is no case."""
+
+from sitr.saudi.lexicon import Grade, grade, is_listed_word
+from sitr.scrubbing.cues import Cue, cues
+from sitr.scrubbing.name_extent import LIKELY, could_be_name
+from sitr.scrubbing.neighbours import acts, cue_before, has_family_name, has_title, next_word
+from sitr.scrubbing.note import Note
+from sitr.scrubbing.vocabulary import context
+
+_STRONG = Cue.NAMING | Cue.ROLE | Cue.PERSONAL
+
+
+def is_arabic_name(note: Note, index: int, key: str, in_list: bool) -> bool:
+    """`key` is the word without an attached prefix."""
+    likelihood = grade(key)
+    if likelihood is Grade.NAME:
+        return True
+    if likelihood is Grade.WORD:
+        return not is_listed_word(key) and _is_inflection_by_chance(note, index, key)
+    if likelihood is Grade.UNKNOWN:
+        return _is_unknown_name(note, index, key, in_list)
+    if cues(key) & (Cue.FUNCTION | Cue.TITLE):
+        return has_title(note, index) and has_family_name(note, index)
+    if has_title(note, index) or cue_before(note, index) & Cue.NAMING:
+        return True
+    if has_family_name(note, index):
+        return True
+    if note.key(index - 1) in context("before_words") and note.joined(index):
+        return False
+    if likelihood is Grade.RARELY_A_NAME:
+        return _is_rare_name(note, index, key, in_list)
+    if key.startswith("ال"):
+        return in_list or _is_lone_family_name(note, index, key)
+    return _is_doubtful_name(note, index, key, in_list)
+
+
+def _is_doubtful_name(note: Note, index: int, key: str, in_list: bool) -> bool:
+    following, before = next_word(note, index), cue_before(note, index)
+    if key == "عمر" and following.isdigit():
+        return False
+    is_adjective = key in context("adjectives")
+    if is_adjective and (following in context("complements") or following.startswith("بال")):
+        return bool(before & Cue.VERB)
+    if in_list or before or _has_preposition(note, index, key) or grade(following) in LIKELY:
+        return True
+    if is_adjective:
+        return acts(note, index) or not note.joined(index)
+    return not _governs(following)
+
+
+def _is_lone_family_name(note: Note, index: int, key: str) -> bool:
+    """After a noun, a word with the article is its adjective: القسط الشهري, راتبه الشهري."""
+    if cue_before(note, index) & (_STRONG | Cue.VERB) or note.key(index) != key:
+        return note.key(index)[0] != "و" or grade(key) is Grade.NAME_OR_WORD or acts(note, index)
+    previous = note.key(index - 1) if note.joined(index) else ""
+    return not previous or bool(cues(previous) & (Cue.FUNCTION | Cue.PREPOSITION))
+
+
+def _is_rare_name(note: Note, index: int, key: str, in_list: bool) -> bool:
+    following, before = next_word(note, index), cue_before(note, index)
+    if cues(key) or _governs(following):
+        return False
+    opens_clause = not note.joined(index) or note.key(index).startswith(f"و{key}")
+    if acts(note, index) and (before & Cue.ROLE or opens_clause):
+        return True
+    if key in context("calendar"):
+        return bool(before & Cue.ROLE)
+    if key in context("mostly_words") or key.startswith("ال"):
+        return bool(before & Cue.PERSONAL or (before & Cue.ROLE and not following))
+    return bool(before or in_list or _has_preposition(note, index, key))
+
+
+def _is_unknown_name(note: Note, index: int, key: str, in_list: bool) -> bool:
+    if len(key) < 3 or cues(key):
+        return False
+    before = cue_before(note, index)
+    if has_title(note, index) or before & Cue.NAMING:
+        return not key.startswith(("ي", "بال", "لل"))
+    if not could_be_name(key):
+        return False
+    if has_family_name(note, index) or before & _STRONG:
+        return True
+    if key.startswith("ال"):
+        return False
+    return in_list or (bool(before or not note.joined(index)) and acts(note, index))
+
+
+def _is_inflection_by_chance(note: Note, index: int, key: str) -> bool:
+    """An unlisted name can look like a known word with affixes, so strong context overrules."""
+    if cues(key) or not could_be_name(key) or key.startswith(("ال", "و", "ب", "ل")):
+        return False
+    is_introduced = has_title(note, index) or cue_before(note, index) & (Cue.NAMING | Cue.ROLE)
+    return bool(is_introduced) and (has_family_name(note, index) or acts(note, index))
+
+
+def _has_preposition(note: Note, index: int, key: str) -> bool:
+    return note.key(index) not in (key, f"و{key}", f"ف{key}")
+
+
+def _governs(following: str) -> bool:
+    """A noun can own the next one, as a name cannot: عمر المريض, "the patient's age"."""
+    is_definite = following.startswith("ال") and grade(following) is Grade.WORD
+    return is_definite and not cues(following) & Cue.FUNCTION
