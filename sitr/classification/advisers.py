@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from sitr.anonymization.vocabulary import Kind, Role
 from sitr.classification.meaning import header_meaning
 from sitr.classification.profile import Profile
-from sitr.errors import InputError
+from sitr.errors import InputError, explained_failure
 from sitr.language import Text
 from sitr.models.embeddings import load_embeddings
 from sitr.models.progress import announce
@@ -24,6 +24,10 @@ _NO_EMBEDDINGS = Text(
     "values alone. Check the kept columns with care.",
     "نموذج فهم العناوين غير المألوفة ليس على هذا الجهاز، فحُكم عليها بقيمها وحدها. راجع الأعمدة "
     "الباقية بعناية.",
+)
+_NO_OPINION = Text(
+    "The language model failed, so the evidence alone decided the doubtful columns. {error}",
+    "تعطّل النموذج اللغوي، فحسمت الدلائل وحدها الأعمدة المشكوك فيها. {error}",
 )
 
 
@@ -43,7 +47,13 @@ class Advisers:
         return header_meaning(embed)(headers)
 
     def choose(self, profile: Profile, roles: Sequence[Role]) -> Role:
-        return self._chooser(profile, roles) if self._chooser else roles[0]
+        chooser = self._chooser
+        try:
+            return chooser(profile, roles) if chooser else roles[0]
+        except Exception as error:
+            self._chooser = None
+            self.remarks.append(_NO_OPINION.fill(error=explained_failure(error)))
+            return roles[0]
 
     @cached_property
     def _chooser(self) -> "Chooser | None":

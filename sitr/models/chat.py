@@ -15,6 +15,8 @@ from langchain_core.runnables import Runnable
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from pydantic import PrivateAttr
 
+from sitr.models.loading import loading
+
 if TYPE_CHECKING:
     from sitr.models.decoder import Decoder
 
@@ -51,9 +53,10 @@ class LocalChatModel(BaseChatModel):
 
     def _load(self, opening: Sequence[BaseMessage]) -> None:
         try:
-            from sitr.models.decoder import Decoder
+            with loading():
+                from sitr.models.decoder import Decoder
 
-            decoder = Decoder(self.folder)
+                decoder = Decoder(self.folder)
             if opening:
                 decoder.read_ahead(_chat(opening))
         except Exception as error:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from sitr.errors import InputError
 from sitr.models.fetch import Tell, hub_folder
+from sitr.models.loading import loading
 
 EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _CURE = "Copy it into the Hugging Face cache from a machine with a network."
@@ -28,14 +29,13 @@ def embeddings_folder(tell: Tell) -> Path:
 def load_embeddings(tell: Tell) -> Embed:
     folder = embeddings_folder(tell)
 
-    import torch
-    import transformers
-
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
-        tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder, local_files_only=True)
-        model: Any = transformers.AutoModel.from_pretrained(folder, local_files_only=True)
+        with loading():
+            import torch
+            from transformers import AutoModel, AutoTokenizer
+
+            tokenizer: Any = AutoTokenizer.from_pretrained(folder, local_files_only=True)
+            model: Any = AutoModel.from_pretrained(folder, local_files_only=True)
     # Damaged files fail in the tokenizer's and safetensors' own ways.
     except Exception as error:
         raise InputError(f"The model {EMBEDDING_MODEL} is damaged. {_CURE}") from error

@@ -165,6 +165,12 @@ def test_the_reply_follows_the_users_language(chat):
     assert "PDPL Art. 11" in talk.say("why is the IBAN removed?").reply
 
 
+def test_the_chat_model_and_the_embeddings_can_load_at_once(tmp_path, real_model, real_embeddings):
+    (tmp_path / "in.csv").write_text("age,zork\n" + "31,1.5\n" * 10)
+    run = sitr("chat", tmp_path / "in.csv", "--model", real_model, stdin="set k to 10\n")
+    assert "k is now 10" in run.stdout and "values alone" not in run.stdout
+
+
 def test_a_real_model_makes_the_calls(chat, real_model):
     talk = chat(model=start_model(str(real_model), print))
     assert talk.say("increase k to 10").tool_calls == [

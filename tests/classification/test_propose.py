@@ -262,6 +262,12 @@ def test_the_model_chooses_only_among_the_open_roles_and_sees_no_identifier():
     assert column_of("x", TRADES, Torn(lambda: strays)).role == QUASI
 
 
+def test_a_model_that_fails_leaves_the_evidence_to_decide_and_says_so():
+    advisers = Torn(lambda: ScriptedModel(None))
+    assert column_of("x", TRADES, advisers).role == QUASI
+    assert "The language model failed" in advisers.remarks[0].en
+
+
 @pytest.mark.parametrize(
     ("header", "values", "role"),
     [
