@@ -14,17 +14,25 @@ _NUMBER_AFTER = re.compile(r",? (?:رقم |no\.? ?)?\d{1,4}(?![\d:/]|[.,]\d)")
 _POSTAL_CODE = re.compile(r",? ([1-8]\d{4})(?!\d)")
 
 _PART = (
-    r"(?:villa|building|bldg|apartment|apt|flat|house|plot|street|p\.? ?o\.? ?box|zip(?: code)?"
-    r"|post(?:al)? ?code|additional number|(?:ال)?(?:شارع|بيت|بنايه|فيلا|فله|مبني|عماره|شقه|منزل)"
+    r"(?:villa|building|bldg|apartment|apt|flat|house|plot|street|(?:p\.? ?o\.? ?|post )box"
+    r"|zip(?: code)?|post(?:al)? ?code|additional number"
+    r"|(?:ال)?(?:شارع|بيت|بنايه|فيلا|فله|مبني|عماره|شقه|منزل)"
     r"|ص\.? ?ب|صندوق (?:ال)?بريد|الرمز البريدي)"
 )
 # Blood comes in units too, so these count only at the end of a phrase.
-_DOUBTFUL_PART = r"(?:unit|block|floor|suite|(?:ال)?(?:وحده|قطعه|بلك|دور|طابق))"
+_DOUBTFUL_PART = (
+    r"(?:unit|block|floor|suite|office|shop|warehouse|tower|camp|compound|exit|km"
+    r"|(?:ال)?(?:وحده|قطعه|بلك|دور|طابق|مكتب|محل|مستودع|برج|مخرج|كيلو))"
+)
 _WORD_START = r"(?:(?<!\w)|(?<=(?<!\w)[وبل]))"
-_PART_NUMBER = rf"[ .:#]{{0,3}}(?:no\.? ?|رقم )?\d{{1,6}}(?:-\d{{4}})?[a-z]?{END}(?![,.]\d)"
+_PART_NUMBER = (
+    rf"[ .:#]{{0,3}}(?:no\.? ?|number |رقم )?"
+    rf"(?:[a-z]-?)?\d{{1,6}}(?:-\d{{4}})?[a-z]?{END}(?![,.]\d)"
+)
 _STREET_WORD = rf"(?!{any_of(context('function') | context('units'))} )[a-z'-]{{2,20}} "
 
 RULES = (
+    Rule("ADDRESS", rf"{START}(?:building|bldg|block|tower) [b-h](?=,)", needs=" [b-h],"),
     # With a house number or an ordinal, any words can name a street.
     Rule(
         "ADDRESS",
@@ -35,7 +43,8 @@ RULES = (
     ),
     Rule(
         "ADDRESS",
-        rf"{_WORD_START}(?:{_PART}{_PART_NUMBER}|{_DOUBTFUL_PART}{_PART_NUMBER}(?! [a-z]))",
+        rf"{_WORD_START}(?:{_PART}{_PART_NUMBER}"
+        rf"|{_DOUBTFUL_PART}{_PART_NUMBER}(?! (?!in |on |at |near )[a-z]))",
         check=has_no_unit,
     ),
 )

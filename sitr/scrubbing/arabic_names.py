@@ -13,6 +13,10 @@ _STRONG = Cue.NAMING | Cue.ROLE | Cue.PERSONAL
 def is_arabic_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     """`key` is the word without an attached prefix."""
     likelihood = grade(key)
+    if key == "على":
+        # A common spelling of علي, but far more often "on".
+        is_introduced = cue_before(note, index) & (Cue.ROLE | Cue.NAMING) or not note.joined(index)
+        return has_title(note, index) or (bool(is_introduced) and has_family_name(note, index))
     if likelihood is Grade.NAME:
         return True
     if likelihood is Grade.WORD:
@@ -58,16 +62,23 @@ def _is_lone_family_name(note: Note, index: int, key: str) -> bool:
 
 def _is_rare_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     following, before = next_word(note, index), cue_before(note, index)
-    if cues(key) or _governs(following):
+    is_mostly_word = key in context("mostly_words") or key in context("calendar") or key[:2] == "ال"
+    if cues(key):
         return False
-    opens_clause = not note.joined(index) or note.key(index).startswith(f"و{key}")
-    if acts(note, index) and (before & Cue.ROLE or opens_clause):
+    if before & Cue.ROLE and key not in context("adjectives"):
+        # It may be the object in طلب العميل خطاب تعريف, or the verb in العميل وعد بالسداد.
+        has_other_part = cues(note.key(index - 2)) & Cue.VERB or following.startswith(
+            ("ب", "ان", "على")
+        )
+        return not (is_mostly_word and following and has_other_part) or acts(note, index)
+    if _governs(following):
+        return False
+    opens_clause = not note.joined(index) or note.key(index) == f"و{key}"
+    if (opens_clause or before & Cue.ROLE) and (acts(note, index) or _describes_someone(following)):
         return True
-    if key in context("calendar"):
-        return bool(before & Cue.ROLE)
-    if key in context("mostly_words") or key.startswith("ال"):
-        return bool(before & Cue.PERSONAL or (before & Cue.ROLE and not following))
-    return bool(before or in_list or _has_preposition(note, index, key))
+    if is_mostly_word:
+        return bool(before & Cue.PERSONAL) and key not in context("calendar")
+    return bool(before or in_list or opens_clause or _has_preposition(note, index, key))
 
 
 def _is_unknown_name(note: Note, index: int, key: str, in_list: bool) -> bool:
@@ -82,7 +93,10 @@ def _is_unknown_name(note: Note, index: int, key: str, in_list: bool) -> bool:
         return True
     if key.startswith("ال"):
         return False
-    return in_list or (bool(before or not note.joined(index)) and acts(note, index))
+    # Most derived nouns and most attached prepositions begin with these letters.
+    if in_list or (before and not key.startswith(tuple("امتبل"))):
+        return True
+    return bool(before or not note.joined(index)) and acts(note, index)
 
 
 def _is_inflection_by_chance(note: Note, index: int, key: str) -> bool:
@@ -100,4 +114,10 @@ def _has_preposition(note: Note, index: int, key: str) -> bool:
 def _governs(following: str) -> bool:
     """A noun can own the next one, as a name cannot: عمر المريض, "the patient's age"."""
     is_definite = following.startswith("ال") and grade(following) is Grade.WORD
-    return is_definite and not cues(following) & Cue.FUNCTION
+    is_common = is_listed_word(following) or is_listed_word(following[2:])
+    return is_definite and is_common and not cues(following) & Cue.FUNCTION
+
+
+def _describes_someone(following: str) -> bool:
+    """ملك حرارتها مرتفعة, "Malak, her temperature is high"."""
+    return following in ("عنده", "لديه") or following.endswith("ها")

@@ -5,7 +5,7 @@ import re
 from sitr.saudi.lexicon import Grade, grade
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.numbers import kind_of_number
-from sitr.scrubbing.quantities import has_unit, is_quantity
+from sitr.scrubbing.quantities import has_no_unit, has_unit, is_quantity
 from sitr.scrubbing.rule import END, START, Rule
 from sitr.scrubbing.vocabulary import any_of, context
 
@@ -50,6 +50,8 @@ _MEASURE = any_of(context("currencies") | context("units"))
 _LABEL_AND_NUMBER = re.compile(r"(?:id|iqama|mob|mobile|tel|phone|card|no)-?(\d+)")
 # Before a longer number, the label may be a word or two away: "file was reopened as 44556".
 _LOOSE_CODE_LABEL = rf"{_CODE_LABEL}(?: [^\W\d]{{1,12}}){{1,2}}[ :]{{1,2}}"
+_YEAR = r"(?:20[0-3]\d|14[34]\d)"
+_ALTERNATION = re.compile(r"[a-z](?=\d)|\d(?=[a-z])")
 _VEHICLE = re.compile(
     r"(?:\b(?:car|vehicle|veh|truck|van|bus|pickup|plates?)|سيار[هت]|مركب[هت])\D{0,20}$"
 )
@@ -62,7 +64,9 @@ _NOT_A_CODE = re.compile(
     rf"|(?:{_CURRENCY}?[\d.]+(?:{_MEASURE}|am|pm|h|s)?(?:[x/-]|$)|{_MEASURE}(?:/|$))+"
     # A drug with its strength, a period with its year, a standard.
     rf"|[a-z]{{4,}}-?[\d./]+{_MEASURE}|(?:q[1-4]|h[12]|fy|mid|covid)[/-]?\d{{2,4}}|iso-?\d+"
-    r"|v\d{1,2}(?:\.\d{1,3})+|20\d\d[/-]?[qh][1-4]|ca-?(?:125|19-9|15-3)"
+    r"|v\d{1,2}(?:\.\d{1,3})+|20\d\d[/-]?[qh][1-4]"
+    # Tumour markers and stages, and an obstetric history.
+    r"|ca-?(?:125|19-9|15-3)|[pc]?t\d[a-d]?n\d[a-c]?m[01x]|g\d+p\d+(?:a\d)?"
 )
 
 
@@ -70,7 +74,9 @@ def _is_plate(note: Note, start: int, end: int) -> bool:
     """SAR 4200 and LDL 130 have the shape of a plate."""
     letters = re.sub("[^a-z]", "", note.text[start:end])
     if letters in context("not_plates") or letters in context("units"):
-        return False
+        return letters not in context("currencies") and bool(
+            _VEHICLE.search(note.before(start, 12))
+        )
     in_capitals = note.written(start, end).isupper()
     if grade(letters) is Grade.WORD or (grade(letters) is not Grade.UNKNOWN and not in_capitals):
         is_vehicle = _VEHICLE.search(note.before(start)) and letters not in context("function")
@@ -111,12 +117,19 @@ def _has_series_letters(note: Note, start: int, end: int) -> bool:
     return is_series and not is_label and not is_quantity(note, end - len(digits), end)
 
 
+def _is_serial(note: Note, start: int, end: int) -> bool:
+    parts = re.split("[/-]", note.text[start:end])
+    is_range = all(re.fullmatch(_YEAR, p) for p in parts) or all(p.endswith("0") for p in parts)
+    return not is_range and not is_quantity(note, start, end)
+
+
 def _is_code(note: Note, start: int, end: int) -> bool:
     text = note.text[start:end]
     digits = sum(map(str.isdigit, text))
     letters = sum(map(str.isalpha, text))
-    # Fewer digits need more structure: C-102, HR-22-A.
+    # Fewer digits need more structure: C-102, HR-22-A, K7QM2X.
     structure = text.count("-") + text.count("/") + (letters >= 2 and digits == 3)
+    structure += len(_ALTERNATION.findall(text)) if len(text) > 5 else 0
     is_long = digits >= 4 or (digits + structure >= 4 and note.written(start, end).isupper())
     if (glued := _LABEL_AND_NUMBER.fullmatch(text)) and kind_of_number(glued[1]) != "CODE":
         return False
@@ -169,5 +182,18 @@ LABELLED_RULES = (
     Rule("PHONE", rf"{_PHONE_LABEL}{_FILLER}{_VALUE}", r"\d{3}", _is_labelled_number),
     Rule("CODE", rf"{_CODE_LABEL}{_FILLER}{_VALUE}", r"\d{3}", _is_labelled_number),
     Rule("CODE", rf"{_LOOSE_CODE_LABEL}(?P<it>\d{{5,20}}){END}", r"\d{5}", _is_labelled_number),
+    # A serial number within a year: 118/2024, 1445/233.
+    Rule(
+        "CODE",
+        rf"(?<![\d/.])(?:{_YEAR}[/-]\d{{3,6}}|\d{{3,6}}/{_YEAR})(?![\d/])",
+        r"\d{4}",
+        _is_serial,
+    ),
+    Rule(
+        "CODE",
+        rf"{_CODE_LABEL}{_FILLER}(?P<it>\d{{1,2}}(?:[/-]\d{{2,6}}){{1,3}}){END}",
+        r"\d[/-]\d\d",
+        has_no_unit,
+    ),
     Rule("CODE", rf"#\d{{3,20}}{END}", needs="#"),
 )

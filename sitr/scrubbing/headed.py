@@ -62,15 +62,17 @@ def _name_before(note: Note, tail: int) -> int:
     """The first word of the name that ends at `tail`, or `tail` if the words only describe."""
     first = tail
     by_capitals = note.words[tail].written.istitle() and note.uses_capitals
-    # No ordinary phrase ends in "LLC", so there is no need for a capital to mark the name.
+    # Few ordinary phrases end in "LLC", so it needs no capital to mark a name.
     takes_any_word = not by_capitals and note.key(tail) in context("legal_forms")
+    is_street = _tails()[note.key(tail)] == "ADDRESS"
     for index in range(tail - 1, max(-1, tail - 1 - _LONGEST_NAME), -1):
         key, gap = note.key(index), note.gap(index + 1)
         if not (key.isascii() and key.isalpha() and (note.joined(index + 1) or gap == " & ")):
             break
         if cues(key) & (Cue.FUNCTION | Cue.VERB):
             break
-        if key in context("generic") or (key in _tails() and not by_capitals):
+        is_generic = key in context("generic") or (key in _tails() and not by_capitals)
+        if is_generic and not (is_street and by_capitals and note.stands_out(index)):
             continue
         is_capitalized = by_capitals and note.words[index].written[0].isupper()
         if _is_distinctive(key) or is_capitalized or (takes_any_word and not cues(key)):
@@ -97,8 +99,9 @@ def _name_after(note: Note, head: int) -> int:
         elif not (
             _is_distinctive(key)
             or cues(before) & Cue.PARTICLE
+            or (grade(key) is not Grade.WORD and before.startswith("ال") and key[0] not in "وبلي")
             or before in _HONORIFICS
-            or (key.startswith(("ال", "لل")) and not cues(key) and index <= head + 3)
+            or (index <= head + 3 and (key[:2] == "لل" or (key[:2] == "ال" and not cues(key))))
         ):
             break
         last = index

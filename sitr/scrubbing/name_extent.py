@@ -71,6 +71,10 @@ def _words_to_add(note: Note, index: int, own: Own) -> int:
         return 2
     if cues(key) & Cue.PARTICLE:
         return _particle_words(note, index)
+    if key == "على" or (len(key) == 1 and key != "و" and not key.isascii()):
+        # A spelling of علي, or an initial, if a family name follows.
+        has_family = note.gap(index + 1) in (" ", ".", ". ") and is_family_name(note.key(index + 1))
+        return 2 if has_family else 0
     if cues(key) & Cue.FUNCTION:
         return 0
     if own.names(key) or grade(key) in LIKELY or _needs_next_word(before):

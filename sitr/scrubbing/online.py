@@ -35,7 +35,8 @@ RULES = (
     Rule("EMAIL", r"(?<![\w.+-])[\w.+-]{1,64}@[^\W\d_][\w-]{1,62}(?:\.[\w-]{2,63}){0,8}", "@"),
     Rule(
         "EMAIL",
-        rf"{_MAILBOX}(?: ?@ ?| at | ?[\[(]at[\])] ?)(?:{_LABEL}{_DOT}){{1,4}}{_TOP_LEVEL}{END}",
+        rf"{_MAILBOX}(?: ?@ ?| at (?=[a-z.]{{1,40}} dot |gmail|hotmail|outlook|yahoo)"
+        rf"| ?[\[(]at[\])] ?)(?:{_LABEL}{_DOT}){{1,4}}{_TOP_LEVEL}{END}",
         needs=r"@|dot|at[\])]|\.(?:com|net|org|edu|gov|sa)",
     ),
     Rule("URL", rf"{START}@[a-z_][a-z0-9_.]{{1,30}}[a-z0-9_]", needs="@"),

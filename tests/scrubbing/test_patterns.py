@@ -64,6 +64,8 @@ def test_any_digits_glued_to_an_arabic_word(scrub, kind, digits):
         ("mob966544352093", "mob[PHONE]"),
         ("passport no. EK 1234567", "passport no. [ID]"),
         ("car RED 1234, CLM 558210", "car [PLATE], [CODE]"),
+        ("the form at example.com/x", "the form at [URL]"),
+        ("under 118/2024, booking K7QM2X", "under [CODE], booking [CODE]"),
         ("card ending 4421", "card ending [CARD]"),
         ("MRN: 44556, ext 4412", "MRN: [CODE], ext [PHONE]"),
         ("رقم الملف ٤٤٥٥٦", "رقم الملف [CODE]"),
