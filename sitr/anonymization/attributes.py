@@ -9,6 +9,8 @@ from sitr.tables.cells import as_number
 
 # A numeric diagnosis code is a label: 250 is no nearer to 251 than to 999.
 _LABEL_KINDS = (Kind.HEALTH, Kind.SPECIAL, Kind.CATEGORY)
+# Not "none", which for a diagnosis is an answer.
+_NO_VALUE = ("", "-", "null", "nan", "n/a", "#n/a")
 
 
 def attribute_values(cells: pl.Series, column: Column) -> pl.Series:
@@ -16,7 +18,7 @@ def attribute_values(cells: pl.Series, column: Column) -> pl.Series:
 
     A blank is null.
     """
-    texts = {cell: fold(cell) or None for cell in cells.unique()}
+    texts = {cell: None if (text := fold(cell)) in _NO_VALUE else text for cell in cells.unique()}
     numbers = {cell: as_number(cell) for cell in texts}
     if column.kind not in _LABEL_KINDS and all(
         text is None or numbers[cell] is not None for cell, text in texts.items()

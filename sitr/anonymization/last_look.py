@@ -15,25 +15,26 @@ from sitr.anonymization.notes import hidden_columns
 from sitr.anonymization.plan import Plan
 from sitr.anonymization.vocabulary import CODE_KINDS, Kind, Technique
 from sitr.errors import ThresholdError
-from sitr.saudi.checksums import passes_iban_check, passes_luhn
-from sitr.saudi.identifiers import EMAIL, canonical
+from sitr.saudi.identifiers import canonical
 from sitr.saudi.places import find_place
+from sitr.saudi.spotting import WORTH_A_LOOK, Sighting, email_or_iban, long_numbers
 from sitr.saudi.text import plain, words
-from sitr.tables.cells import as_number, per_value
+from sitr.tables.cells import per_value
 
-_LOOKED_AT = (Technique.KEEP, Technique.SCRUB)
-_WORTH_A_LOOK = r"@|\d([ -]?\d){8}"
-_EMAIL = re.compile(EMAIL)
-_IBAN = re.compile(r"SA\d\d(?: ?[A-Z0-9]{4}){5}|\b[A-Z]{2}\d\d[A-Z0-9]{11,30}\b", re.IGNORECASE)
-_LONG_NUMBER = re.compile(
-    r"(?<![\d.])(?<![\da-f][a-f])"
-    r"(?:\d{10,19}|(?:\d{4}[ -]){3}\d{4}|(?:966[ -]?|0)5\d(?:[ -]?\d){7})"
-    r"(?!\d|\.\d*[1-9]|[a-f]+\d)"
+# These can pass a cell through unchanged.
+_LOOKED_AT = (
+    Technique.KEEP,
+    Technique.SCRUB,
+    Technique.GENERALIZE,
+    Technique.ROUND,
+    Technique.COARSEN,
 )
-_PHONE = re.compile(r"(?:(?:00)?9660?|0)5[013-9]\d{7}|(?:(?:00)?966|0)1[1-467]\d{7}")
 _NEARLY_AS_LONG = r"^\s*-?\d{8,9}(\.\d*)?\s*$"
+_FEW_NUMBERS = 10
+# One number in ten has a good check digit.
+_ABOVE_CHANCE = 0.4
 _SHORTEST_CODE = 6
-_SHORTEST_NUMBER = 8
+_SHORTEST_TELLING_NUMBER = 8
 
 
 class IdentifierFoundError(ThresholdError):
@@ -50,8 +51,12 @@ def last_look(released: Rows, plan: Plan, original: Rows) -> None:
     own = _own_values(original, plan) if looked_at else None
     findings = []
     for name, technique in looked_at.items():
-        cells = table.get_column(name)
-        what = _validated(cells) or (own is not None and _own_found(who, cells, own))
+        cells = table.get_column(name).alias("cell")
+        if technique not in (Technique.KEEP, Technique.SCRUB):
+            # Only what came through as it was: a band or a rounded sum is nobody's number.
+            unchanged = cells.is_in(original[1].get_column(name).str.strip_chars().implode())
+            cells = cells.zip_with(unchanged, pl.repeat("", len(cells), eager=True))
+        what = valid_identifier(cells) or (own is not None and _own_found(who, cells, own))
         if what:
             cure = f"remove {name}" if technique is Technique.SCRUB else f"scrub {name}"
             findings.append(
@@ -65,39 +70,28 @@ def last_look(released: Rows, plan: Plan, original: Rows) -> None:
         )
 
 
-def _validated(cells: pl.Series) -> str | None:
+def valid_identifier(cells: pl.Series) -> str | None:
+    """What sort of valid identifier the cells hold, beyond what chance would give."""
     distinct = cells.unique()
     # Numbers of one length and first digit are a family, judged by the share that is valid.
-    families: defaultdict[tuple[int, str], dict[str, str | None]] = defaultdict(dict)
-    in_words = set()
-    for cell in map(plain, distinct.filter(distinct.str.contains(_WORTH_A_LOOK)).sort()):
-        if "@" in cell and _EMAIL.search(cell):
-            return "an email address"
-        if any(passes_iban_check(iban.replace(" ", "").upper()) for iban in _IBAN.findall(cell)):
-            return "an IBAN"
-        for written in _LONG_NUMBER.findall(cell):
-            number = re.sub(r"\D", "", written)
-            families[len(number), number[0]][number] = _valid_as(number)
-            if as_number(cell) is None:
-                in_words.add(number)
-    # Among amounts of much the same size, a lone good check digit is chance.
-    large = distinct.str.replace_all(",", "").str.contains(_NEARLY_AS_LONG).any()
+    families: defaultdict[tuple[int, str], dict[str, Sighting]] = defaultdict(dict)
+    for cell in map(plain, distinct.filter(distinct.str.contains(WORTH_A_LOOK)).sort()):
+        if what := email_or_iban(cell):
+            return what
+        for number in long_numbers(cell):
+            if number.valid and number.announced:
+                return number.shape
+            families[len(number.digits), number.digits[0]][number.digits] = number
+    large_amounts = distinct.str.replace_all(",", "").str.contains(_NEARLY_AS_LONG).any()
+    numeric = not distinct.str.contains(r"\p{L}{2}").any()
     for family in families.values():
-        valid = {number: what for number, what in family.items() if what}
-        bare = not in_words & valid.keys() and "a phone number" not in valid.values()
-        enough = 3 if bare and (large or len(valid) < len(family)) else 1
-        if len(valid) >= max(enough, len(family) / 2):
-            return next(iter(valid.values()))
-    return None
-
-
-def _valid_as(number: str) -> str | None:
-    if _PHONE.fullmatch(number):
-        return "a phone number"
-    if re.fullmatch(r"[12]\d{9}", number) and passes_luhn(number):
-        return "a national ID or iqama number"
-    if re.fullmatch(r"[2-69]\d{14,15}", number) and passes_luhn(number):
-        return "a card number"
+        valid = [number for number in family.values() if number.valid]
+        # Among amounts of much the same size, one or two good check digits are chance.
+        amounts = numeric and (large_amounts or len(valid) < len(family))
+        if not valid or (amounts and len(valid) < 3 and valid[0].digits[0] != "0"):
+            continue
+        if len(family) < _FEW_NUMBERS or len(valid) >= _ABOVE_CHANCE * len(family):
+            return valid[0].shape
     return None
 
 
@@ -135,9 +129,7 @@ def _distinctive(table: pl.DataFrame, plan: Plan) -> Iterator[tuple[str, pl.Seri
 def _code(cell: str) -> str:
     text = _spaced(cell)
     digits, characters = sum(map(str.isdigit, text)), len(text.replace(" ", ""))
-    if "@" in cell or digits >= _SHORTEST_NUMBER:
-        return text
-    return text if 3 <= digits < characters and characters >= _SHORTEST_CODE else ""
+    return text if "@" in cell or (digits >= 3 and characters >= _SHORTEST_CODE) else ""
 
 
 def _phone(cell: str) -> str:
@@ -157,7 +149,7 @@ def _full_name(cell: str) -> str:
 
 def _own_found(who: pl.Series, cells: pl.Series, own: pl.DataFrame) -> str | None:
     distinct = cells.unique()
-    suspects = distinct.filter(distinct.str.contains(r"\p{L}.{4}|\d([ ,-]?\d){7}"))
+    suspects = distinct.filter(distinct.str.contains(r"\p{L}.{4}|\d([ ,-]?\d){5}"))
     if suspects.is_empty():
         return None
     spaced = per_value(suspects, _spaced)
@@ -169,4 +161,8 @@ def _own_found(who: pl.Series, cells: pl.Series, own: pl.DataFrame) -> str | Non
     ).explode("value")
     held = pl.DataFrame({"who": who, "cell": cells}).unique()
     matches = held.join(found, on="cell").join(own, on=["who", "value"])
+    # An amount can equal a short key by chance, but not for person after person.
+    short = pl.col("value").str.contains(rf"^ \d{{1,{_SHORTEST_TELLING_NUMBER - 1}}} $")
+    if matches["who"].n_unique() < max(3, who.n_unique() // 10):
+        matches = matches.filter(~short | pl.col("cell").str.contains(r"\p{L}"))
     return None if matches.is_empty() else f"a person's own {min(matches['source'])}"

@@ -50,7 +50,7 @@ OPTION_ROLES: dict[str, tuple[Role, ...]] = {
     "time_unit": (Role.DATE,),
     "show_last": (Role.DIRECT,),
     "stand_in": (Role.DIRECT,),
-    "confirmed": (Role.KEPT, Role.FREE_TEXT),
+    "confirmed": (Role.KEPT, Role.FREE_TEXT, Role.QUASI),
 }
 
 

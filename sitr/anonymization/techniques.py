@@ -1,7 +1,9 @@
 """The techniques that need nothing but a row's own cells and the key."""
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, partial
 
@@ -19,6 +21,7 @@ from sitr.scrubbing.found import EntityFinder
 from sitr.tables.cells import as_number, number_text, per_value, translated, value_counts
 
 _MASK = "****"
+_YEAR = re.compile(r"(1[349]|20)\d\d")
 
 
 @dataclass(frozen=True)
@@ -116,12 +119,16 @@ def _offsets(table: pl.DataFrame, plan: ResolvedPlan, key: ScopedKey) -> pl.Seri
 def _dates(cells: pl.Series, offsets: pl.Series, column: Column) -> pl.Series:
     distinct = cells.unique().to_list()
     style = style_of(distinct, column.date_order or orders_that_fit(distinct)[0])
+    if column.kind is Kind.BIRTH_DATE:
+        style = replace(style, last_short_year=date.today().year % 100)
     dates = {cell: read_date(cell, style) for cell in distinct}
 
     def moved(cell: str, days: int) -> str:
         written = dates[cell]
         if written is None:
-            return ""
+            # A bare year of birth has no day to shift, and goes under k as it is.
+            year = plain(cell)
+            return year if column.kind is Kind.BIRTH_DATE and _YEAR.fullmatch(year) else ""
         if column.kind is Kind.BIRTH_DATE:
             return str(parts[0]) if (parts := written.moved(days)) else ""
         return written.rewritten(days, column.time_unit) or ""

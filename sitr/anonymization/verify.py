@@ -4,12 +4,15 @@ from dataclasses import replace
 
 import polars as pl
 
+from sitr.anonymization.last_look import valid_identifier
 from sitr.anonymization.measures import Measures, Rows, measure
 from sitr.anonymization.people import subjects
 from sitr.anonymization.plan import Plan
 from sitr.anonymization.vocabulary import Technique
 from sitr.errors import InputError, ThresholdError
 from sitr.tables.write import written_names
+
+_HOLD_NO_IDENTIFIER = (Technique.PSEUDONYMIZE, Technique.SCRUB, Technique.KEEP)
 
 
 def shows_subject(plan: Plan) -> bool:
@@ -59,8 +62,14 @@ def check(table: pl.DataFrame, plan: Plan) -> Measures:
         for name in table.columns
         if name not in plan.released
     )
+    untreated = tuple(
+        f"{name} holds {what}."
+        for name, column in plan.columns.items()
+        if column.technique in _HOLD_NO_IDENTIFIER and not column.confirmed and name not in absent
+        if (what := valid_identifier(table.get_column(name).alias("cell")))
+    )
     return replace(
         measures,
         people=measures.people if has_subject else None,
-        failures=measures.failures + lingering,
+        failures=measures.failures + lingering + untreated,
     )

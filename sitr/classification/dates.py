@@ -9,7 +9,7 @@ from sitr.saudi.dates import read_date, style_of
 # Unix times from 2012 to 2029. Citizens' IDs and visa numbers would fall before that.
 _RECENT_SECONDS = (1_325_376_000, 1_893_456_000)
 _PLAUSIBLE_SERIALS = (15_000, 60_000)
-_BIRTH = r"\w*birth\w*|born|dob|b ?day|\w*ميلاد|\w*ولاده|مواليد"
+_BIRTH = r"\w*birth\w*|born|\w*dob\w*|b ?day|\w*ميلاد|\w*ولاده|مواليد"
 _ADULTS_BORN_BY = day_number(2008, 1, 1) or 0
 DATE_WORDS = r"\w*date|datetime|timestamp|dob|dt|\w*تاريخ\w*"
 

@@ -39,6 +39,10 @@ _STRAYS = Text(
     "{count} of its values hold an ID, phone number, email, IBAN or card number.",
     "في {count} من قيمه رقم هوية أو هاتف أو بريد أو آيبان أو بطاقة.",
 )
+_STRAY_DATES = Text(
+    "{count} of its values hold a date, which would be released unshifted.",
+    "في {count} من قيمه تاريخ كان سيُنشر بلا إزاحة.",
+)
 _NO_SIGN = Text(
     "It holds {what}, with no sign of an identifier.", "يحوي {what}، ولا أثر فيه لمعرّف."
 )
@@ -69,14 +73,16 @@ def examine(profile: Profile) -> Finding:
         or _from_values(profile)
     )
     if finding.role is Role.KEPT:
-        codes = profile.is_numeric and hinted in (
+        measured = profile.is_numeric and hinted in (
             Kind.AMOUNT,
             Kind.HEALTH,
             Kind.CREDIT,
             Kind.NUMBER,
         )
-        if strays := profile.stray_identifiers(bare_numbers=not codes):
+        if strays := profile.stray_identifiers(measured):
             return Finding(Kind.TEXT, _STRAYS.fill(count=strays), 0.9)
+        if strays := profile.stray_dates():
+            return Finding(Kind.TEXT, _STRAY_DATES.fill(count=strays), 0.9)
     return finding
 
 
@@ -171,6 +177,8 @@ def _from_header(profile: Profile, hinted: Kind | None) -> Finding | None:
         return _unreadable_date(profile) or _key_named_for_its_person(profile)
     if hinted is Kind.BIRTH_DATE and profile.share_like(r"\d{4}(\.0)?") >= _MOST:
         return _found(Kind.YEAR, _BY_BOTH, 0.9)
+    if hinted is Kind.BIRTH_DATE and profile.filled:
+        return _found(Kind.TRAIT, _BY_HEADER, 0.6)
     # Whatever the header says, keys, names and sentences are not released as they are.
     labels = hinted in (Kind.CATEGORY, Kind.OCCUPATION, Kind.EDUCATION, Kind.PLACE, Kind.CREDIT)
     if labels and profile.variety > 0.3 and _are_keys(profile, numeric=hinted is not Kind.CREDIT):

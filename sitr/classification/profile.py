@@ -11,22 +11,23 @@ from sitr.saudi.checksums import passes_luhn
 from sitr.saudi.dates import DateOrder, orders_that_fit, read_date, style_of
 from sitr.saudi.identifiers import PATTERNS, Pattern, compact
 from sitr.saudi.names import looks_like_name
+from sitr.saudi.spotting import WORTH_A_LOOK, email_or_iban, long_numbers
 from sitr.saudi.text import fold, plain
-from sitr.scrubbing.masking import holds_identifier
 from sitr.tables.cells import as_number
 
 _SAMPLED_VALUES = 300
 # Written where there is no value. They are evidence of nothing, though they are treated as text.
 _PLACEHOLDERS = ["", "لا يوجد", *"- -- ? * null none nan nat n/a na #n/a".split()]
 _FLAG_WORDS = frozenset("0 1 0.0 1.0 y n yes no true false t f unknown نعم لا".split())
-_COULD_IDENTIFY = r"@|(^|[^\d.])\d([ ,-]?\d){8}"
+_WRITTEN_DATE = r"\b(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
+    r"|\d\d?[- ][A-Za-z]{3}[- ](19|20)\d\d)(\D|$)"
 _SAUDI_ID = re.compile(r"[12]\d{9}")
 
 
 class Profile:
     def __init__(self, cells: pl.Series) -> None:
         self.header = cells.name
-        stripped = cells.str.strip_chars()
+        stripped = cells.alias("value").str.strip_chars()
         self._filled = stripped.filter(~stripped.str.to_lowercase().is_in(_PLACEHOLDERS))
         self._distinct = self._filled.unique().sort()
         self.filled = len(self._filled)
@@ -104,7 +105,17 @@ class Profile:
         style = style_of(self.sample, orders_that_fit(self.sample)[0])
         return self.share(lambda value: read_date(value, style))
 
-    def stray_identifiers(self, bare_numbers: bool) -> int:
-        """How many distinct values, anywhere in the column, hold an identifier."""
-        suspects = self._distinct.filter(self._distinct.str.contains(_COULD_IDENTIFY))
-        return sum(holds_identifier(value, bare_numbers) for value in suspects)
+    def stray_identifiers(self, measured: bool) -> int:
+        """How many distinct values, anywhere in the column, hold an identifier.
+
+        A failed check digit clears nothing, unless the column is known to hold measurements.
+        """
+        suspects = self._distinct.filter(self._distinct.str.contains(WORTH_A_LOOK))
+        return sum(
+            bool(email_or_iban(text))
+            or any(n.shape and (not measured or text[0] in "+0") for n in long_numbers(text))
+            for text in map(plain, suspects)
+        )
+
+    def stray_dates(self) -> int:
+        return int(self._distinct.str.contains(_WRITTEN_DATE).sum())

@@ -9,12 +9,15 @@ import polars as pl
 from sitr.anonymization.people import subjects
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.anonymization.vocabulary import Kind, Technique
-from sitr.classification.dependence import Codes, codes, reveals, share_varying
+from sitr.classification.dependence import Codes, agreement, codes, reveals, share_varying
 from sitr.language import Text
-from sitr.saudi.dates import read_date, style_of
+from sitr.saudi.calendars import calendar_date
+from sitr.saudi.dates import WrittenDate, read_date, style_of
 
 _MOST_ROWS = 20_000
 _FEWEST_PEOPLE = 3
+# A year has 53 weeks.
+_MOST_DERIVED_VALUES = 54
 
 _SAME_DATE = Text(
     "{share:.0%} of people share one date in it, which anyone who knows that date can use to undo "
@@ -36,6 +39,8 @@ _UNSHIFTED = Text(
 _PARTS = {
     "weekday": Text("weekday", "يوم الأسبوع"),
     "month": Text("month", "الشهر"),
+    "hijri month": Text("Hijri month", "الشهر الهجري"),
+    "week": Text("week", "الأسبوع"),
     "day": Text("day of the month", "يوم الشهر"),
     "year": Text("year", "السنة"),
 }
@@ -82,21 +87,44 @@ class Relations:
             twins = (n for n, parts in self.shifted.items() if (parts["number"] == days).mean())
             source = next(twins, None)
             return _UNSHIFTED.fill(source=source) if source else None
-        for source in self.shifted:
-            # Rows that repeat both the date and the value are one piece of evidence.
-            pairs = self._part(source, "number") * (self._table.height + 1) + self.codes(name)
-            rows = np.unique(pairs, return_index=True)[1]
-            values = self.codes(name)[rows]
+        values = self.codes(name)
+        if not 0 < values.max() < _MOST_DERIVED_VALUES:
+            return None
+        for source, calendar in self._cycles.items():
+            # Rows that share a date must share the value, and are one piece of evidence.
+            share, repeats = agreement(calendar["number"], values)
+            if repeats and share < 0.98:
+                continue
+            rows = self._first_of_each_date[source]
             for part, wording in _PARTS.items():
                 if part == "weekday" and self._plan.shift_weeks:
                     continue
-                cycle = self._part(source, part)[rows]
+                cycle, held = calendar[part][rows], values[rows]
                 # Prices and rates follow the year without telling it.
-                if reveals(cycle, values) >= 0.98 and (
-                    part != "year" or reveals(values, cycle) >= 0.98
+                if reveals(cycle, held) >= 0.98 and (
+                    part != "year" or reveals(held, cycle) >= 0.98
                 ):
                     return _DERIVED.fill(part=wording, source=source)
         return None
+
+    def shared_date(self, name: str) -> Text | None:
+        """One date that stands out, as a system's "never" or "unknown" does."""
+        dated = self.shifted[name].with_columns(who=self._who).drop_nulls("number")
+        holders = dated.group_by("number").agg(pl.col("who").n_unique())["who"].to_numpy()
+        if len(holders) and holders.max() >= max(5, 0.05 * self.people, 10 * np.median(holders)):
+            return _SAME_DATE.fill(share=holders.max() / self.people)
+        return None
+
+    @cached_property
+    def _cycles(self) -> dict[str, dict[str, Codes]]:
+        return {
+            name: {part.name: part.fill_null(-1).to_numpy() for part in calendar}
+            for name, calendar in self.shifted.items()
+        }
+
+    @cached_property
+    def _first_of_each_date(self) -> dict[str, Codes]:
+        return {n: np.unique(c["number"], return_index=True)[1] for n, c in self._cycles.items()}
 
     @cached_property
     def shifted(self) -> dict[str, pl.DataFrame]:
@@ -111,21 +139,18 @@ class Relations:
     def _first_rows(self) -> Codes:
         return np.unique(self._who, return_index=True)[1]
 
-    def _part(self, name: str, part: str) -> Codes:
-        return self.shifted[name][part].fill_null(-1).to_numpy()
-
     def _calendar(self, name: str) -> pl.DataFrame:
-        cells = self._table.get_column(name)
-        style = style_of(cells.unique(), self._plan.columns[name].date_order or "dmy")
-        parts = {}
-        for cell in cells.unique():
-            if (written := read_date(cell, style)) and (ymd := written.moved(0)):
-                parts[cell] = (written.day, date.fromordinal(written.day).weekday(), *ymd)
-        schema = dict.fromkeys(("number", "weekday", "year", "month", "day"), pl.Int64)
-        return pl.DataFrame([parts.get(c, (None,) * 5) for c in cells], schema, orient="row")
+        cells = self._table.get_column(name).to_list()
+        style = style_of(set(cells), self._plan.columns[name].date_order or "dmy")
+        dates = {cell: read_date(cell, style) for cell in set(cells)}
+        parts = {cell: _parts(written) for cell, written in dates.items() if written}
+        schema = dict.fromkeys(("number", *_PARTS), pl.Int64)
+        return pl.DataFrame(
+            [parts.get(c, (None,) * len(schema)) for c in cells], schema, orient="row"
+        )
 
     def _known_date(self, calendar: pl.DataFrame) -> Text | None:
-        dated = calendar.with_columns(who=self._who).drop_nulls()
+        dated = calendar.with_columns(who=self._who).drop_nulls("number")
         people = dated["who"].n_unique()
         if people < _FEWEST_PEOPLE:
             return None
@@ -138,3 +163,11 @@ class Relations:
         if same_day >= 0.8 and dated.height >= 10:
             return _SAME_DAY.fill(share=same_day)
         return None
+
+
+def _parts(written: WrittenDate) -> tuple[int | None, ...]:
+    """The day's number, then its place in each cycle of _PARTS."""
+    day, hijri = date.fromordinal(written.day), calendar_date(written.day, hijri=True)
+    year, _, day_of_month = written.moved(0) or (None, None, None)
+    week = day.isocalendar().week
+    return written.day, day.weekday(), day.month, hijri and hijri[1], week, day_of_month, year

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from enum import IntEnum, auto
 from statistics import mean
 
+import numpy as np
 import polars as pl
 
 from sitr.anonymization.people import subjects
 from sitr.anonymization.plan import Column
 from sitr.anonymization.vocabulary import Kind, Role
-from sitr.classification.dependence import Codes, agreement, codes
+from sitr.classification.dependence import agreement, codes
 from sitr.classification.headers import mentions
 
 _NAMES_A_PERSON = (Kind.PERSON_KEY, Kind.NATIONAL_ID, Kind.IQAMA)
@@ -35,12 +36,16 @@ _PERSONAL = (
     Kind.POSTAL_CODE,
 )
 _EVENT = (
-    "trans\\w*|txn|trx|order|invoice|payment|visit|encounter|admission|claim|session|event|row|"
+    "transaction|transfer|order|invoice|payment|visit|encounter|admission|claim|session|event|row|"
     "unnamed|index|ticket|receipt|عمليه|معامله|فاتوره|طلب|زياره|مطالبه|حركه"
 )
 _BYSTANDER = "{other_person}|{thing}|branch|فرع|counterparty|emergency|to|dest\\w*"
 _STAFF = "employee|emp|staff|user|موظف|مستخدم"
-_HOLDING = "account|acct|card|policy|loan|contract|حساب|بطاقه|وثيقه|قرض|عقد"
+_HOLDING = "account|acc|card|policy|loan|contract|حساب|بطاقه|وثيقه|قرض|عقد"
+_AGREEING = 0.9
+# A few shared values are slips or placeholders. Changing the subject for them would move every
+# person's dates differently from the same person's in a file that lacks the other column.
+_MANY_MERGED = 0.1
 
 
 class _Standing(IntEnum):
@@ -51,58 +56,100 @@ class _Standing(IntEnum):
     LAST_RESORT = auto()
 
 
-def infer_subject(table: pl.DataFrame, columns: Mapping[str, Column]) -> str | None:
-    """The key that the personal attributes depend on; of several, the one with fewest people.
+class Candidates:
+    """The identifier columns of a table, and the personal attributes to test them against."""
 
-    Counting too few people only costs detail, whereas counting too many would overstate k.
-    """
-    present = {name: column for name, column in columns.items() if name in table.columns}
-    traits = [n for n, c in present.items() if c.kind in _PERSONAL]
-    traits = traits or [n for n, c in present.items() if c.is_quasi or c.kind is Kind.NAME]
-    trait_codes = {name: codes(table.get_column(name)) for name in traits}
-    ranked = []
-    for position, (name, column) in enumerate(present.items()):
-        if column.role not in (Role.DIRECT, Role.LINKAGE) and column.kind not in SUBJECT_KINDS:
-            continue
-        who = codes(subjects(table, name))
-        standing = _standing(name, column, who, [c for n, c in trait_codes.items() if n != name])
-        if standing is not None:
-            people = _distinct(who) + int((who < 0).sum())
-            weak = column.kind not in _NAMES_A_PERSON
-            ranked.append(((standing, people, column.role is Role.DIRECT, weak, position), name))
-    return min(ranked)[1] if ranked else None
+    def __init__(self, table: pl.DataFrame, columns: Mapping[str, Column]) -> None:
+        present = {name: column for name, column in columns.items() if name in table.columns}
+        traits = [n for n, c in present.items() if c.kind in _PERSONAL]
+        traits = traits or [n for n, c in present.items() if c.is_quasi or c.kind is Kind.NAME]
+        self._table, self._columns = table, present
+        self._traits = {name: codes(table.get_column(name)) for name in traits}
+        self._who = {
+            name: codes(subjects(table, name))
+            for name, column in present.items()
+            if column.role in (Role.DIRECT, Role.LINKAGE) or column.kind in SUBJECT_KINDS
+        }
 
+    def subject(self) -> str | None:
+        """The key that the attributes depend on; the released one, where several would do."""
+        ranked = [
+            (standing, self._columns[name].role is Role.DIRECT, self._people(name), position, name)
+            for position, name in enumerate(self._who)
+            if (standing := self._standing(name)) is not None
+        ]
+        if not ranked:
+            return None
+        chosen = min(ranked)[-1]
+        other, merged = self.coarser(chosen)
+        return other if merged > _MANY_MERGED * self._people(chosen) else chosen
 
-def _standing(name: str, column: Column, who: Codes, traits: list[Codes]) -> _Standing | None:
-    """None for a column that does not identify the people of the table."""
-    filled, distinct = int((who >= 0).sum()), _distinct(who)
-    mostly_blank = 2 * filled < len(who)
-    if mostly_blank or (distinct <= 1 and column.kind is not Kind.PERSON_KEY):
-        return None
-    if column.kind is not Kind.PERSON_KEY and mentions(name, _EVENT):
-        return None
-    fits = [share for share, repeats in (agreement(who, trait) for trait in traits) if repeats]
-    agrees = bool(fits) and mean(fits) >= 0.9
-    recurs = filled - distinct >= 0.2 * filled
-    if column.kind in SUBJECT_KINDS and agrees:
-        return _Standing.SURE
-    if mentions(name, _BYSTANDER):
-        return _Standing.LAST_RESORT if agrees and recurs else None
-    if column.kind in _NAMES_A_PERSON:
-        if not mentions(name, _STAFF):
+    def coarser(self, subject: str | None) -> tuple[str | None, int]:
+        """The column that shows most of the subject's people to be the same person, and how many.
+
+        Counting too few people only costs detail, whereas counting too many overstates k.
+        """
+        who = codes(subjects(self._table, subject))
+        people, rows = np.unique(who, return_index=True)
+        rows = rows[people >= 0]
+        found: list[tuple[str | None, int]] = [(None, 0)]
+        for name, other in self._who.items():
+            kind = self._columns[name].kind
+            if (
+                name == subject
+                or mentions(name, _BYSTANDER)
+                or kind not in (*SUBJECT_KINDS, Kind.NAME)
+            ):
+                continue
+            traits = [trait[rows] for n, trait in self._traits.items() if n != name]
+            fits = [agreement(other[rows], trait) for trait in traits]
+            # Namesakes share their sex by nature, so a name needs a finer attribute to agree.
+            telling = kind is not Kind.NAME or any(trait.max() >= 5 for trait in traits)
+            if fits and telling and all(share >= _AGREEING for share, _ in fits):
+                found.append((name, max(repeats for _, repeats in fits)))
+        return max(found, key=lambda candidate: candidate[1])
+
+    def _people(self, name: str) -> int:
+        who = self._who[name]
+        return int(who.max()) + 1 + int((who < 0).sum())
+
+    def _standing(self, name: str) -> _Standing | None:
+        """None for a column that does not identify the people of the table."""
+        who, column = self._who[name], self._columns[name]
+        filled, distinct = int((who >= 0).sum()), int(who.max()) + 1
+        if distinct <= (column.kind is not Kind.PERSON_KEY):
+            return None
+        personal = column.kind in SUBJECT_KINDS or mentions(name, f"{{person}}|{_HOLDING}")
+        if mentions(name, _EVENT) and not personal:
+            return None
+        tested = (agreement(who, trait) for n, trait in self._traits.items() if n != name)
+        fits = [share for share, repeats in tested if repeats]
+        agrees = bool(fits) and mean(fits) >= _AGREEING
+        recurs = filled - distinct >= 0.2 * filled
+        # Rows without it count as one person a group, which is safe but loses much.
+        if 2 * filled < len(who):
+            return _Standing.LAST_RESORT if personal and agrees and recurs else None
+        if column.kind in _NAMES_A_PERSON and agrees:
             return _Standing.SURE
-        # With attributes that disagree, it may be the clerk who served the person.
-        return _Standing.DOUBTFUL if fits else _Standing.LIKELY
-    if column.role is Role.LINKAGE and agrees and recurs:
-        return _Standing.SURE
-    if column.kind in _BELONGS_TO_A_PERSON or mentions(name, _HOLDING):
-        return _Standing.POSSIBLE if recurs else _Standing.LAST_RESORT
-    if column.role is Role.LINKAGE and traits and mentions(name, "^({number})$") and not recurs:
-        return _Standing.DOUBTFUL
-    # A name or an address that recurs with the same attributes is one person.
-    names = column.kind is Kind.NAME and not fits
-    return _Standing.POSSIBLE if recurs and (agrees or names) else None
+        if column.kind in _BELONGS_TO_A_PERSON and agrees:
+            return _Standing.LIKELY
+        if mentions(name, _BYSTANDER):
+            return _Standing.LAST_RESORT if agrees and recurs else None
+        if column.kind in _NAMES_A_PERSON:
+            if not mentions(name, _STAFF):
+                return _Standing.SURE
+            # With attributes that disagree, it may be the clerk who served the person.
+            return _Standing.DOUBTFUL if fits else _Standing.LIKELY
+        if column.role is Role.LINKAGE and agrees and recurs:
+            return _Standing.LIKELY
+        if personal and column.kind is not Kind.NAME:
+            return _Standing.POSSIBLE if recurs else _Standing.LAST_RESORT
+        if column.role is Role.LINKAGE and self._traits and mentions(name, "^({number})$"):
+            return None if recurs else _Standing.DOUBTFUL
+        # A name or an address that recurs with the same attributes is one person.
+        names = column.kind is Kind.NAME and not fits
+        return _Standing.POSSIBLE if recurs and (agrees or names) else None
 
 
-def _distinct(who: Codes) -> int:
-    return int(who.max()) + 1
+def infer_subject(table: pl.DataFrame, columns: Mapping[str, Column]) -> str | None:
+    return Candidates(table, columns).subject()

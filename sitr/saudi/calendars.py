@@ -8,8 +8,8 @@ from hijridate import Gregorian, Hijri
 from sitr.saudi.text import fold
 
 HIJRI_YEARS = range(1343, 1501)
-# 1900-01-01 and 9999-12-31 stand for "none" in many systems. Shifted, they would show the offset.
-GREGORIAN_YEARS = range(1901, 2200)
+# 1900-01-01 and 2099-12-31 stand for "none" in many systems. Shifted, they would show the offset.
+GREGORIAN_YEARS = range(1901, 2099)
 
 YearMonthDay = tuple[int, int, int]
 MonthNames = tuple[str, ...]

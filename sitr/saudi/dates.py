@@ -22,30 +22,32 @@ from sitr.saudi.text import ARABIC_DIGITS, PERSIAN_DIGITS, plain
 DateOrder = Literal["ymd", "dmy", "mdy", "unix", "excel"]
 
 _CLOCK = (
-    r"(?P<clock>[T ,]\s*(?P<hour>\d{1,2})(?P<past>[:.]\d\d(?::\d\d(?:[.,]\d{1,9})?)?)"
+    r"(?P<clock>[T ,:-][ -]{0,2}(?P<hour>\d{1,2})(?P<past>[:.]\d\d(?:[:.]\d\d(?:[.,:]\d{1,9})?)?)"
     r"(?:\s*(?:[AP]\.?M\.?|ص|م|صباحا|مساء)\W?)?(?:\s*(?:Z|UTC|GMT|AST)?(?:[+-]\d\d(?::?\d\d)?)?))?"
 )
 # Nothing else may follow a date: it would be released untreated.
 _ENDING = r"(?:\s*(?:هـ|ه|م|A\.?H\.?|H|G|AD|CE))?" + _CLOCK
 _NAME = r"(?P<name>[^\W\d_](?:[^\W\d_]|['’ -](?=[\W]?[^\W\d_]))*)\.?"
 _DAY = r"(?P<day>\d{1,2})(?P<th>st|nd|rd|th)?"
+_CENTURY_YEAR = r"(?P<year>(?:1[3459]|20)\d\d)"
+_PACKED_ENDING = r"(?P<packed>\.0|)(?P<clock>T?(?P<hour>\d\d)(?P<past>\d{4})Z?)?"
 _FORMS = [
     re.compile(rf"(?:(?P<weekday>{'|'.join(WEEKDAYS)})[,،]? )?{form}", re.IGNORECASE)
     for form in (
         r"(?P<year>\d{4})[-/. ](?P<month>\d{1,2})[-/. ](?P<day>\d{1,2})" + _ENDING,
         r"(?P<first>\d{1,2})[-/. ](?P<second>\d{1,2})[-/. ](?P<year>\d{4}|\d\d)" + _ENDING,
-        r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?P<clock>T?(?P<hour>\d\d)(?P<past>\d{4})Z?)?",
+        _CENTURY_YEAR + r"(?P<month>0\d|1[0-2])(?P<day>\d\d)" + _PACKED_ENDING,
+        r"(?P<first>\d\d)(?P<second>\d\d)" + _CENTURY_YEAR + _PACKED_ENDING,
         _DAY + r"[-/ ]?" + _NAME + r",?[-/ ]?(?P<year>\d{4}|\d\d)" + _ENDING,
-        _NAME + r"[-/ ]" + _DAY + r",?[-/ ](?P<year>\d{4})" + _ENDING,
+        _NAME + r"[-/ ] ?" + _DAY + r",?[-/ ](?P<year>\d{4})" + _ENDING,
     )
 ]
+_WRITTEN = ("first", "second", "year")
 _UNIX_TIME = re.compile(r"(?P<seconds>1\d{9}|[6-9]\d{8})(?P<rest>\d{3}|\.\d{1,9})?")
-_EXCEL_SERIAL = re.compile(r"(?P<days>\d{3,5})(?P<rest>\.\d+)?")
+_EXCEL_SERIAL = re.compile(r"(?P<days>\d{5})(?P<rest>\.\d+)?")
 _UNIX_EPOCH = date(1970, 1, 1).toordinal()
 _EXCEL_EPOCH = date(1899, 12, 30).toordinal()
 _DAY_SECONDS = 86_400
-# Two-digit years up to this one are read as 20xx, the rest as 19xx.
-_LAST_SHORT_YEAR = 35
 
 TimeUnit = Literal["hour", "day"]
 
@@ -57,6 +59,8 @@ class DateStyle:
     order: DateOrder = "dmy"
     padded: bool = True
     full_month_names: bool = False
+    # Two-digit years up to this one are read as 20xx, the rest as 19xx.
+    last_short_year: int = 35
 
 
 @dataclass(frozen=True)
@@ -93,14 +97,13 @@ class WrittenDate:
         year, month, day = moved
         groups = self.match.groupdict()
         padded = self.style.padded and not groups.get("th")
-        width = 2 if padded or _is_fixed_width(self.match) else 1
+        width = 2 if padded or "packed" in groups else 1
         fields = {"day": f"{day:0{width}}", "month": f"{month:0{width}}"}
-        fields["first"], fields["second"] = (
-            (fields["month"], fields["day"])
-            if self.style.order == "mdy"
-            else (fields["day"], fields["month"])
-        )
         fields["year"] = str(year)[-len(groups["year"]) :]
+        if "first" in groups:
+            fields = dict(
+                zip(_WRITTEN, (fields[part] for part in _meaning(groups, self.style)), strict=True)
+            )
         fields["th"] = "th" if 11 <= day <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(day % 10, "th")
         if self.months:
             fields["name"] = _in_case_of(groups["name"], self.months[month - 1])
@@ -127,16 +130,14 @@ def read_date(cell: str, style: DateStyle) -> WrittenDate | None:
             return None
         month, day = found[0], int(groups["day"])
         months = found[1][-1 if style.full_month_names else 0]
-    elif "first" in groups:
-        day, month = int(groups["first"]), int(groups["second"])
-        if style.order == "mdy":
-            day, month = month, day
     else:
+        if "first" in groups:
+            groups |= dict(zip(_meaning(groups, style), match.group(*_WRITTEN), strict=True))
         month, day = int(groups["month"]), int(groups["day"])
     year = int(groups["year"])
-    if len(groups["year"]) == 2:
+    if len(groups["year"]) <= 2:
         marked_hijri = is_hijri(months) or "ه" in text[match.end("year") :]
-        year += 1400 if marked_hijri else 2000 if year <= _LAST_SHORT_YEAR else 1900
+        year += 1400 if marked_hijri else 2000 if year <= style.last_short_year else 1900
     hijri = year in HIJRI_YEARS
     number = day_number(year, month, day)
     if number is None or (months and is_hijri(months) != hijri):
@@ -154,7 +155,7 @@ def orders_that_fit(cells: Iterable[str]) -> list[DateOrder]:
             return ["unix"]
         if sum(bool(_EXCEL_SERIAL.fullmatch(text)) for text in texts) >= len(texts) / 2:
             return ["excel"]
-    if not turnable:
+    if not turnable or _is_year_first(turnable):
         return ["ymd"]
     orders: list[DateOrder] = ["dmy", "mdy"]
     texts = [match.string for match in turnable]
@@ -180,6 +181,19 @@ def style_of(cells: Iterable[str], order: DateOrder) -> DateStyle:
     return style
 
 
+def _meaning(groups: dict[str, str], style: DateStyle) -> tuple[str, str, str]:
+    """What the three numbers of 03/04/24 stand for."""
+    if style.order == "ymd" and len(groups["year"]) == 2:
+        return "year", "month", "day"
+    return ("month", "day", "year") if style.order == "mdy" else ("day", "month", "year")
+
+
+def _is_year_first(matches: list[re.Match[str]]) -> bool:
+    """As in 20/05/09, where the last number runs through a month and the first hardly moves."""
+    firsts, lasts = ({int(match[field]) for match in matches} for field in ("first", "year"))
+    return max(lasts) <= 31 and len(lasts) > 2 * len(firsts) and len(lasts) >= 10
+
+
 def _match_form(text: str) -> re.Match[str] | None:
     if len(text) <= 60:
         for form in _FORMS:
@@ -190,10 +204,6 @@ def _match_form(text: str) -> re.Match[str] | None:
 
 def _in_case_of(model: str, name: str) -> str:
     return name.upper() if model.isupper() else name.lower() if model.islower() else name
-
-
-def _is_fixed_width(match: re.Match[str]) -> bool:
-    return match.re is _FORMS[2]
 
 
 def _substituted(match: re.Match[str], fields: dict[str, str]) -> str:

@@ -11,7 +11,7 @@ from sitr.saudi.text import plain
 
 # Commercial registrations issued in Riyadh, Dammam and Jeddah.
 REGISTRY_PREFIXES = ("1010", "2050", "4030")
-EMAIL = r"[\w.+%'-]{1,64}@[\w-]+(?:\.[\w-]+)+"
+EMAIL = r"[\w.+%'-]{1,64}@(?:[\w-]+\.)+[^\W\d_]{2,}"
 
 _GROUPED_NUMBER = re.compile(r"[+-]?(\d{1,3}(,\d{3})+|\d+)(\.0)?")
 _SPACING = re.compile(r"[\s()\u2010-\u2015-]")

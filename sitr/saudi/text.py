@@ -10,8 +10,12 @@ INVISIBLE_MARKS = (
     "\u200b\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufeff"
 )
 
+# Full-width, Devanagari and Bengali digits come from expatriates' keyboards.
+_OTHER_DIGITS = "".join(chr(zero + n) for zero in (0xFF10, 0x0966, 0x09E6) for n in range(10))
 _PLAIN = str.maketrans(
-    ARABIC_DIGITS + PERSIAN_DIGITS + "\u066b\u066c", "0123456789" * 2 + ".,", INVISIBLE_MARKS
+    ARABIC_DIGITS + PERSIAN_DIGITS + _OTHER_DIGITS + "\u066b\u066c",
+    "0123456789" * 5 + ".,",
+    INVISIBLE_MARKS,
 )
 _LETTERS = str.maketrans("ةىیکٱ", "هييكا", "\u0640")
 _WORD = re.compile(r"[^\W\d_]+|\d+")

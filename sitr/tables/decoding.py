@@ -52,9 +52,10 @@ def _encoding(content: bytes) -> str:
         return "utf-16-be" if even > odd else "utf-16-le"
     if _is_mostly_utf8(content):
         return "utf-8"
-    # Either code page decodes nearly anything. Arabic letters come in runs, accents singly.
-    runs = re.findall(rb"[\xc0-\xff]+", content)
-    return "cp1256" if sum(map(len, runs)) >= 1.5 * len(runs) else "cp1252"
+    # Either code page decodes nearly anything. An accent touches a Latin letter; Arabic does not.
+    letters = len(re.findall(rb"[\xc0-\xff]", sample := content[: 16 * _SAMPLE]))
+    accents = len(re.findall(rb"(?<=[A-Za-z])[\xc0-\xff]|[\xc0-\xff](?=[A-Za-z])", sample))
+    return "cp1252" if accents > letters / 2 else "cp1256"
 
 
 def _is_mostly_utf8(content: bytes) -> bool:

@@ -28,5 +28,5 @@ def _is_footer(row: list[str], width: int) -> bool:
     cells = [fold(cell) for cell in row if cell.strip()]
     if len(cells) == 1 and width > 3 and _NOTE.fullmatch(fold(row[0])):
         return True
-    sums_only = not any(character.isalpha() for cell in cells[1:] for character in cell)
+    sums_only = sum(not any(map(str.isdigit, cell)) for cell in cells[1:]) == 0
     return width > 1 and sums_only and bool(_TOTAL.fullmatch(cells[0]))

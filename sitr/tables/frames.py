@@ -15,10 +15,13 @@ def from_pandas(frame: pd.DataFrame) -> pl.DataFrame:
     if frame.empty:
         raise InputError("The frame is empty. Give one with columns and rows.")
     names = column_names([str(label) for label in frame.columns])
-    return pl.DataFrame(
-        pl.Series(name, _cells(frame.iloc[:, position]), dtype=pl.String)
-        for position, name in enumerate(names)
-    )
+    columns = []
+    for position, name in enumerate(names):
+        try:
+            columns.append(pl.Series(name, _cells(frame.iloc[:, position]), dtype=pl.String))
+        except UnicodeError:
+            raise InputError(f"{name} holds bytes or broken text. Decode it first.") from None
+    return pl.DataFrame(columns)
 
 
 def to_pandas(table: pl.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """Reading a table as people save it. Every cell is text, and a blank is ""."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -18,6 +19,8 @@ from sitr.tables.parquet import read_parquet
 
 _BATCH_CELLS = 500_000
 _LONGEST_LONE_HEADER_WORDS = 7
+# An empty row, or the line of dashes that a database puts under its header.
+_RULED = re.compile(r"\s*|[\s=+|]*(?:-{2}|={2})[\s=+|-]{3,}")
 _NEEDS_ROWS = "Give a file with a header row and rows of data."
 
 
@@ -84,7 +87,7 @@ def _assembled(
     records: Iterator[Record], name: str, options: ReadOptions, remarks: Remarks
 ) -> pl.DataFrame:
     if not options.released:
-        records = (record for record in records if "".join(record[1]).strip())
+        records = (record for record in records if not _RULED.fullmatch("".join(record[1])))
     first = list(islice(records, SNIFFED_ROWS))
     header, body = _split_at_header(first, name)
     names = column_names(header)
@@ -125,13 +128,13 @@ def _split_at_header(first: list[Record], name: str) -> tuple[list[str], list[Re
     if not first:
         raise InputError(f"{name} is empty. {_NEEDS_ROWS}")
     require_shape(name, max(len(row) for _, row in first))
-    position = find_header([row for _, row in first])
-    if position is None:
+    heading = find_header([row for _, row in first])
+    if heading is None:
         raise InputError(
             f"{name} seems to have no header: its first row looks like data. "
             "Add a first row that names the columns."
         )
-    header, body = first[position][1], first[position + 1 :]
+    header, body = first[heading.start][1], first[heading.stop :]
     if len(header) == 1 and _is_a_sentence(header[0]):
         raise InputError(f"{name} looks like running text, not a table. {SAVE_AS_CSV}")
     if not body:

@@ -6,6 +6,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from datetime import datetime, time
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from sitr.tables.header import Record
 from sitr.tables.limits import MOST_UNZIPPED_BYTES, require_shape, require_size
 
 _MOST_ROWS = 1_048_575
+_SIZED_ROWS = 30
 _LONGEST_CELL = 32_767
 # Written as a number only if Excel will show the same digits: no leading zero, no exponent.
 _PLAIN_NUMBER = re.compile(r"0|-?[1-9]\d{0,8}|-?(0|[1-9]\d{0,8})\.\d{0,3}[1-9]")
@@ -47,9 +49,10 @@ class Workbook:
         return list(self._sheets)
 
     def choose(self, wanted: str | None) -> str:
-        """The sheet of that name, or else the first that holds more than a cover note."""
+        """The sheet of that name, or else the first that is more than a cover note."""
         if wanted is None:
-            return next((title for title in self._sheets if self._has_table(title)), self.sheets[0])
+            sizes = {title: self._size(title) for title in self._sheets}
+            return next(title for title, size in sizes.items() if 4 * size >= max(sizes.values()))
         for title in self._sheets:
             if title.strip().casefold() == wanted.strip().casefold():
                 return title
@@ -73,9 +76,10 @@ class Workbook:
         except Exception as error:
             raise InputError(f"The sheet {title} of {self._name} is damaged. {_CURE}") from error
 
-    def _has_table(self, title: str) -> bool:
-        wide_rows = (row for _, row in self.records(title) if sum(map(bool, row)) > 1)
-        return all(next(wide_rows, None) for _ in range(2))
+    def _size(self, title: str) -> int:
+        """Filled cells in the first rows. A hidden sheet is the last resort."""
+        filled = sum(sum(map(bool, row)) for _, row in islice(self.records(title), _SIZED_ROWS))
+        return filled if self._sheets[title].sheet_state == "visible" else 0
 
 
 def _text(cell: Any) -> str:

@@ -117,3 +117,21 @@ def test_a_value_that_the_hierarchy_lacks_is_counted_and_reported(tmp_path):
     assert report.draft.table["city"].to_list() == ["Najd", "Najd", "*"]
     assert report.to_dict()["rows_outside_hierarchy"] == {"city": 1}
     assert "outside_hierarchy" in [caution.code for caution in report.cautions]
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "top"),
+    [
+        ("marital_status", "غير متزوج/ة", "بلا زواج قائم"),
+        ("marital_status", "متزوج سابقا", "بلا زواج قائم"),
+        ("marital_status", "Not currently married", "Not currently married"),
+        ("marital_status", "Formerly Married", "Not currently married"),
+        ("marital_status", "Not single", "Not single"),
+        ("education", "No high school", "School education or none"),
+        ("education", "Below College", "Below College"),
+        ("education", "غير جامعي", "غير جامعي"),
+        ("education", "Post-secondary", "Post-secondary"),
+    ],
+)
+def test_a_negation_never_climbs_to_its_opposite(kind, value, top):
+    assert path(kind, value).split(" > ")[-2] == top

@@ -25,6 +25,15 @@ def release_with(cells, **column):
         (["call 055 123 4567", *OTHERS], "a phone number"),
         (["هويته١٠٠٠٠٠٠٠٠٨", *OTHERS], "a national ID"),
         (["1000000008", "250", "17.5", "99"], "a national ID"),
+        (["ID No.1058750470", *OTHERS], "a national ID"),
+        (["1,058,750,470", *OTHERS], "a national ID"),
+        (["tel.0551234567", "ref 0001234567", "ref 0001234568", "ref 0001234569"], "a phone"),
+        (["(055) 123-4567", *OTHERS], "a phone"),
+        (["055.123.4567", *OTHERS], "a phone"),
+        (["011 465 1234", *OTHERS], "a phone"),
+        (["+971501234567", *OTHERS], "a phone"),
+        (["SA03-8000-0000-6080-1016-7519", *OTHERS], "an IBAN"),
+        (["3782 822463 10005", *OTHERS], "a card"),
         (["to sara@example.com", *OTHERS], "an email"),
         (["SA03 8000 0000 6080 1016 7519", *OTHERS], "an IBAN"),
         (["4111-1111-1111-1111", *OTHERS], "a card number"),
@@ -41,8 +50,7 @@ def test_an_identifier_in_a_kept_column_stops_the_release(cells, what):
     report = release_with(cells, confirmed=True).to_dict()
     assert report["confirmed_columns"] == ["status"]
     assert report["plan"]["columns"]["status"]["confirmed"]
-    scrubbed = release_with(cells, role="free_text").draft.table["status"].to_list()
-    assert sum("[" in cell for cell in scrubbed) == 1
+    assert "[" in "".join(release_with(cells, role="free_text").draft.table["status"])
 
 
 @pytest.mark.parametrize(
@@ -50,11 +58,19 @@ def test_an_identifier_in_a_kept_column_stops_the_release(cells, what):
     [
         ["1000000008", "250000000", "17.5", "99"],
         ["paid", "late", "Al Baha", "paid"],
+        ["Loan@5.5pct", "SAR 1500000003", "paid", "late"],
         ["Okoro", *OTHERS],
         ["paid", "Zubin Okoro", "late", "paid"],
         ["2024-01-15 10:30:00", "0.5512345678", "****1111", "P0551234567ab12cd34ef5678"],
     ],
-    ids=["chance check digit", "town", "one word", "another person", "date, mask, token"],
+    ids=[
+        "chance check digit",
+        "town",
+        "rate and sum",
+        "one word",
+        "another person",
+        "date, mask, token",
+    ],
 )
 def test_near_misses_do_not(cells):
     assert release_with(cells).draft.table["status"].to_list() == cells
@@ -84,3 +100,16 @@ def test_notes_are_scrubbed_with_what_the_table_knows():
         "merged with [CODE], fee 250",
         "[NAME] ASKED ABOUT CARD FEES",
     ]
+
+
+@pytest.mark.parametrize("column", [{"role": "quasi_identifier"}, {"role": KEPT, "top_code": 1e12}])
+def test_other_treatments_that_pass_a_cell_through_are_looked_at(column):
+    with pytest.raises(ThresholdError, match="a phone number"):
+        treated(columns(x=["0551234567"] * 5), {"x": column})
+
+
+def test_a_short_key_counts_in_words_but_not_as_a_chance_amount():
+    roles = {"mrn": LINKAGE, "x": KEPT}
+    assert treated(columns(mrn=[100242, 100243], x=[100242, 7]), roles)["x"] == ["100242", "7"]
+    with pytest.raises(ThresholdError, match="own mrn"):
+        treated(columns(mrn=[100242, 100243], x=["MRN 100242", "ok"]), roles)

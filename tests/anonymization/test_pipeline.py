@@ -84,6 +84,7 @@ def test_a_person_in_two_groups_fails_the_check():
         ("a,flu / b,gout", 2),
         ("a,flu / b,FLU ", 1),
         ("a,flu / b,", 1),
+        ("a,flu / b,N/A", 1),
         ("a, / b,", None),
         ("a,flu / a,gout / b,flu / b,acne", 1),
     ],
@@ -232,3 +233,15 @@ def test_two_overlapping_releases_break_k_unless_their_levels_are_pinned(tmp_pat
 
 def test_the_report_holds_no_key():
     assert KEY.secret.hex() not in str(rehearsed(customers(20), ROLES).to_dict()) + repr(KEY)
+
+
+def test_check_fails_a_file_whose_keys_were_never_pseudonymized():
+    measures = checked("id,sex / 1000000008,F / 1000000016,F", {"id": LINKAGE, "sex": QUASI}, k=2)
+    assert measures.failures == ("id holds a national ID or iqama number.",)
+
+
+@pytest.mark.parametrize(
+    ("cell", "years"), [("1948", ["1948"]), ("01-MAR-34", ["1933", "1934", "1935"])]
+)
+def test_odd_birth_dates_stay_true(cell, years):
+    assert treated(columns(dob=[cell]), {"dob": DATE}, k=1)["dob"][0] in years

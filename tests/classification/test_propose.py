@@ -10,7 +10,18 @@ from sitr.classification.propose import propose
 from sitr.saudi.fake import saudi_faker
 from sitr.tables.read import read_table
 from tests.agent.scripted import ScriptedModel
-from tests.helpers import DATE, DIRECT, KEPT, LINKAGE, QUASI, SAMPLES, columns, table, treated
+from tests.helpers import (
+    DATE,
+    DIRECT,
+    KEPT,
+    LINKAGE,
+    QUASI,
+    SAMPLES,
+    columns,
+    rehearsed,
+    table,
+    treated,
+)
 
 TEXT = "free_text"
 NAMED = {
@@ -93,6 +104,8 @@ def test_patterns_under_a_header_that_says_nothing(value, kind):
         ("id_check", ["matched", "not matched"] * 20, KEPT),
         ("product", many(lambda: f"MRB-24-{draw.randrange(10**6):06}"), LINKAGE),
         ("zip", many(lambda: f"12345-{draw.randrange(1000, 9999)}"), DIRECT),
+        ("deceased", ["Alive"] * 30 + ["2021-03-04"] * 3, TEXT),
+        ("birth_day", range(1, 31), QUASI),
         ("card_type", ["mada", "visa"] * 20, KEPT),
         ("contact", ["cellular", "telephone"] * 20, KEPT),
         ("merchant_name", ["Panda", "Jarir"] * 20, KEPT),
@@ -167,6 +180,46 @@ def test_a_file_of_500_columns():
 )
 def test_the_subject_is_what_the_attributes_depend_on(text, subject):
     assert propose(table(text)).plan.subject == subject
+
+
+def with_repeats(**keys):
+    """Twenty people with three rows each. Each key is made from the person and the row."""
+    rows = [(who, row) for who in range(20) for row in range(3)]
+    made = {name: [make(who, row) for who, row in rows] for name, make in keys.items()}
+    return columns(**made, age=[20 + who for who, _ in rows])
+
+
+IDS, NAMES = many(fake.national_id, 20), many(lambda: fake.saudi_name("en"), 20)
+
+
+@pytest.mark.parametrize(
+    ("keys", "subject"),
+    [
+        ({"رقم هوية مقدم الطلب": lambda who, _: IDS[who]}, "رقم هوية مقدم الطلب"),
+        ({"payment_account": lambda who, _: f"A-{who:04}"}, "payment_account"),
+        ({"national_id": lambda who, _: IDS[who] * (who < 8)}, "national_id"),
+        ({"iban": lambda *_: fake.saudi_iban(), "name": lambda who, _: NAMES[who]}, "name"),
+        ({"national_id": lambda who, _: IDS[max(who, 1)], "mrn": lambda who, _: who}, "mrn"),
+    ],
+    ids=["event word", "account", "mostly blank", "several accounts", "one shared ID"],
+)
+def test_awkward_subjects(keys, subject):
+    assert propose(with_repeats(**keys)).plan.subject == subject
+
+
+def test_people_who_may_be_counted_twice_are_warned_of():
+    def codes(data, subject):
+        roles = dict.fromkeys(data.columns, DIRECT) | {"age": QUASI}
+        return [caution.code for caution in rehearsed(data, roles, subject=subject).cautions]
+
+    assert "counted_twice" in codes(with_repeats(national_id=lambda who, _: IDS[who]), None)
+    assert "spelt_twice" in codes(with_repeats(mrn=lambda who, row: "0" * row + f"1{who}"), "mrn")
+
+
+def test_a_date_that_stands_for_never_is_warned_of():
+    days = [date(2020, 1, 1) + timedelta(9 * n) for n in range(60)] + ["2050-12-31"] * 20
+    cautions = rehearsed(columns(closed=days), {"closed": DATE}).cautions
+    assert "gives_back_offset" in [caution.code for caution in cautions]
 
 
 def visits():

@@ -21,6 +21,13 @@ def moved(cell, days, *others):
         ("25.12.99", "04.01.00"),
         ("20240315", "20240325"),
         ("20240315143000", "20240325143000"),
+        ("20240315.0", "20240325.0"),
+        ("25032024", "04042024"),
+        ("Oct  2 2020  6:54PM", "Oct  12 2020  6:54PM"),
+        ("02-Oct-20 06.54.07.000000 PM", "12-Oct-20 06.54.07.000000 PM"),
+        ("02Oct2020:18:54:07", "12Oct2020:18:54:07"),
+        ("2020-10-02-18.54.07.000000", "2020-10-12-18.54.07.000000"),
+        ("25/10/2020 - 18:54", "04/11/2020 - 18:54"),
         ("25-DEC-23", "04-JAN-24"),
         ("25 December 2023", "04 January 2024"),
         ("March 22nd, 2024", "April 1st, 2024"),
@@ -44,7 +51,16 @@ def test_calendar_and_spelling_are_kept(cell, ten_days_on):
 
 @pytest.mark.parametrize(
     "cell",
-    ["2024-02-30", "1445-13-01", "1900-01-01", "2024-01-05 Sara", "5 Sara 2024", "1 رمضان 2024"],
+    [
+        "2024-02-30",
+        "1445-13-01",
+        "1900-01-01",
+        "2099-12-31",
+        "1989",
+        "2024-01-05 Sara",
+        "5 Sara 2024",
+        "1 رمضان 2024",
+    ],
 )
 def test_near_misses_are_not_dates(cell):
     assert moved(cell, 10) is None
@@ -66,3 +82,7 @@ def test_the_whole_column_decides_the_order(cells, orders):
 def test_padding_is_the_columns_so_that_it_hints_at_nothing():
     assert moved("25/12/2023", 10, "1/2/2023") == "4/1/2024"
     assert moved("25 May 2023", 10, "13 January 2023") == "04 June 2023"
+
+
+def test_a_two_digit_year_can_come_first():
+    assert moved("20/05/25", 10, *(f"21/01/{day:02}" for day in range(1, 20))) == "20/06/04"

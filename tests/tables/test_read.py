@@ -53,6 +53,10 @@ VARIANTS = {
     "padded title": "تقرير العملاء,,\n,,\n" + CLEAN,
     "comments": "# exported by core, v2, nightly\n" + CLEAN,
     "empty rows": CLEAN.replace("\nعمر", "\n\n,,\nعمر") + "\n,,\n",
+    "full title": "Branch:,Riyadh,Khalid Alharbi\n" + CLEAN,
+    "group headings": "Patient,,Clinical\n" + CLEAN,
+    "translated header": CLEAN.replace("note\n", "note\nName,الجوال,ملاحظات\n"),
+    "ruler": CLEAN.replace("note\n", "note\n----,------,----\n"),
     "total": CLEAN + "الإجمالي,2,\n",
     "space after separator": CLEAN.replace(",", ", ").replace("a,  b", "a, b"),
     "spaces in header": CLEAN.replace("mobile", " mobile "),
@@ -74,6 +78,9 @@ def test_an_ordinary_variant_reads_as_the_clean_file(variant):
         (",,city\n1,2,Abha\n3,4,Taif\n", ["column_1", "column_2", "city"]),
         ("# of visits,age\n1,30\n", ["# of visits", "age"]),
         ("branch,2023,2024\nAbha,10,20\n", ["branch", "2023", "2024"]),
+        ("id,name,30,60\na,b,1,2\n", ["id", "name", "30", "60"]),
+        ("who,Due on 31/12/2024\na,1\n", ["who", "Due on 31/12/2024"]),
+        ("*,^a.*$\nx,y\n", ["column_1", "a.*"]),
         ("name\nSara\n", ["name"]),
     ],
 )
@@ -107,6 +114,7 @@ def test_a_short_row_is_filled_out_and_noted():
         ("a,b\n", "single row"),
         ("Sara,1000000008\nOmar,1000000016\n", "no header"),
         ("Sara,34,Abha\nOmar,51,Taif\n", "no header"),
+        ("Sara,Female,Abha,HIV\nHuda,Female,Abha,flu\n", "no header"),
         ("This is a letter.\nIt has lines.\n", "running text"),
         ('{"a": 1,\n"b": 2}', "JSON"),
         (b"%PDF-1.7\n1 0 obj", "a PDF"),
@@ -127,7 +135,7 @@ def test_what_is_not_a_table_is_explained(content, message):
 
 def test_a_workbook_reads_as_excel_shows_it():
     content = book(
-        Cover=[["About this file"]],
+        Cover=[["Report", "Q1"]],
         Data=[
             ["Report"],
             ["id", "mobile", "day", "at", "pay", "ok"],
@@ -186,3 +194,8 @@ def test_a_workbook_holds_no_formula(tmp_path):
     write_table(pl.DataFrame({"=1+1": ["=A1"]}), tmp_path / "out.xlsx", ".xlsx")
     sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
     assert [(cell.value, cell.data_type) for cell in sheet["A"]] == [("=1+1", "s"), ("=A1", "s")]
+
+
+@pytest.mark.parametrize(("text", "code"), [("sex\nذ\nأ\n", "cp1256"), ("name\nJosé\n", "cp1252")])
+def test_code_pages_are_told_apart(text, code):
+    assert cells(text.encode(code)) == cells(text)

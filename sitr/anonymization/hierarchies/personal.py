@@ -13,18 +13,22 @@ _SEXES = {
 }
 
 # The first pattern found in a value decides, so "never married" stands before "married".
-Classes = Sequence[tuple[str, tuple[Text, Text]]]
+# A value with no class is a leaf under `*`, which is never untrue.
+Classes = Sequence[tuple[str, tuple[Text, Text] | None]]
+
+_NEGATED = r"\b(not|no|non|without|غير|بدون|ليس|ليست|لا)\b"
 
 _MARRIED = Text("Currently married", "في زواج قائم")
 _UNMARRIED = Text("Not currently married", "بلا زواج قائم")
 _MARITAL: Classes = (
-    (r"^(not married|unmarried|غير متزوجه?)$", (_UNMARRIED, _UNMARRIED)),
+    (r"^(not (currently )?married|un ?married|غير متزوج( ?ه)?)$", (_UNMARRIED, _UNMARRIED)),
+    (_NEGATED, None),
     (
         r"\b(never|single|اعزب|عزباء|عازبه?|انسه|لم يسبق|لم [يت]تزوج)\b|^s$",
         (Text("Never married", "لم يسبق الزواج"), _UNMARRIED),
     ),
     (
-        r"\b(divorc\w+|widow\w*|مطلقه?|ارمله?)\b|^[dw]$",
+        r"\b(divorc\w+|widow\w*|previously|formerly|ex|was|مطلقه?|ارمله?|سابقا|سبق)\b|^[dw]$",
         (Text("Previously married", "سبق الزواج"), _UNMARRIED),
     ),
     (r"\b(married|separated|متزوجه?|منفصله?)\b|^m$", (_MARRIED, _MARRIED)),
@@ -34,7 +38,8 @@ _HIGHER = Text("Higher education", "تعليم عالٍ")
 _SCHOOL = Text("School education or none", "تعليم عام أو دونه")
 _BASIC = (Text("Below secondary", "دون الثانوي"), _SCHOOL)
 _EDUCATION: Classes = (
-    (r"\b(less than|below|اقل من|دون) (high|secondary|ثانوي)", _BASIC),
+    (r"\b(less than|below|no|اقل من|دون) (high|secondary|ثانوي)|\bno (formal|school\w*)", _BASIC),
+    (rf"{_NEGATED}|\b(less|below|under|above|post secondary|pre|اقل|دون|فوق|بعد|قبل)\b", None),
     (
         r"\b(masters?|m ?sc|mba|ph ?d|doctora\w+|post ?grad\w*|prof school|higher diploma"
         r"|ماجستير|دكتوراه?|عليا|دبلوم عالي?)\b",
@@ -51,7 +56,7 @@ _EDUCATION: Classes = (
     ),
     (
         r"\b(primary|elementary|intermediate|middle|basic|preschool|illiterate|uneducated"
-        r"|no (formal|school\w*)|[1-9] (st|th)|ابتداييه?|متوسطه?|اميه?|يقرا|تقرا)\b",
+        r"|[1-9] (st|th)|ابتداييه?|متوسطه?|اميه?|يقرا|تقرا)\b",
         _BASIC,
     ),
 )
@@ -81,7 +86,7 @@ def _class_ladder(classes: Classes, language: Language) -> Ladder:
         text = " ".join(map(without_article, words(value)))
         for pattern, above in classes:
             if re.search(pattern, text):
-                return Rungs(text, tuple(label.say(language) for label in above))
+                return above and Rungs(text, tuple(label.say(language) for label in above))
         return None
 
     return Ladder(("group", "broad group"), climb)

@@ -4,15 +4,29 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from sitr.anonymization.people import subjects
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.anonymization.vocabulary import Kind, Role, Technique
 from sitr.classification.cautions.caution import Caution, Fix, give_role, set_option
 from sitr.classification.relations import Relations
+from sitr.classification.subject import Candidates
 from sitr.language import Text, listed
 
 _GIVES_BACK = Text(
     "{name} is kept, and its value gives back {quasi}, which is generalized.",
     "{name} يبقى كما هو، وقيمته تكشف {quasi} بعد تعميمه.",
+)
+_COUNTED_TWICE = Text(
+    "{count:,} of those counted as separate people have the same {name} and the same attributes as "
+    "another. If they are one person, k is overstated.",
+    "{count:,} ممن عُدّوا أشخاصًا مستقلين يطابقون غيرهم في {name} وفي الصفات. إن كانوا شخصًا واحدًا "
+    "فقيمة k الحقيقية أقل.",
+)
+_SPELT_TWICE = Text(
+    "{count:,} values of {name} differ from another only in spacing, leading zeros or a country "
+    "code, and count as separate people. If they are not, k is overstated: write them one way.",
+    "{count:,} من قيم {name} لا تختلف عن غيرها إلا في المسافات أو الأصفار الأولى أو رمز الدولة، "
+    "وتُعدّ أشخاصًا مستقلين. إن لم تكن كذلك فقيمة k الحقيقية أقل، فوحّد كتابتها.",
 )
 _SHORT_SPAN = Text(
     "The dates span {span} days, less than the shift of up to {most}. Trends over time will be "
@@ -31,19 +45,39 @@ _AMBIGUOUS = Text(
 
 
 def data_cautions(table: pl.DataFrame, plan: ResolvedPlan) -> Iterator[Caution]:
+    if plan.quasi_identifiers:
+        yield from _counted_twice(table, plan)
     relations = Relations(table, plan)
     for name, column in plan.columns.items():
         exposed = column.technique is Technique.KEEP
         if exposed and (quasi := relations.quasi_identifier_given_back(name)):
             text = _GIVES_BACK.fill(name=name, quasi=quasi)
             yield Caution("gives_back_value", text, (name, quasi), give_role(Role.QUASI, name))
-        if (exposed or name in relations.shifted) and (how := relations.offset_given_back(name)):
+        shifted = name in relations.shifted
+        how = relations.offset_given_back(name) if exposed or shifted else None
+        if how := how or (relations.shared_date(name) if shifted else None):
             text = Text("{name}: {how}", "{name}: {how}").fill(name=name, how=how)
             unshifted = exposed and column.kind is Kind.DATE
             fix = give_role(Role.DATE if unshifted else Role.DIRECT, name)
             yield Caution("gives_back_offset", text, (name,), fix)
     yield from ambiguous_dates(plan)
     yield from _short_span(relations, plan)
+
+
+def _counted_twice(table: pl.DataFrame, plan: ResolvedPlan) -> Iterator[Caution]:
+    other, merged = Candidates(table, plan.columns).coarser(plan.subject)
+    if other:
+        say = Text("the subject is {name}", "{name} يميز الأشخاص").fill(name=other)
+        text = _COUNTED_TWICE.fill(count=merged, name=other)
+        yield Caution("counted_twice", text, (other,), Fix(say, {"subject": other}))
+    if plan.subject is not None:
+        spellings = subjects(table, plan.subject).unique()
+        digits = spellings.filter(spellings.str.contains(r"^[\d +()-]+$")).str.replace_all(
+            r"\D", ""
+        )
+        if twins := len(digits) - digits.str.replace(r"^0*(966)?0*", "").n_unique():
+            text = _SPELT_TWICE.fill(count=twins, name=plan.subject)
+            yield Caution("spelt_twice", text, (plan.subject,))
 
 
 def ambiguous_dates(plan: ResolvedPlan) -> Iterator[Caution]:

@@ -1,0 +1,65 @@
+"""Identifiers anywhere in a cell, however they are spaced."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sitr.saudi.checksums import passes_iban_check, passes_luhn
+from sitr.saudi.identifiers import EMAIL
+
+# For Polars, to pick out the few cells of a column that are worth reading closely.
+WORTH_A_LOOK = r"@|\d([ .,()-]{0,2}\d){8}"
+
+_EMAIL = re.compile(EMAIL)
+_IBAN = re.compile(r"SA ?\d\d(?:[ -]?[A-Z0-9]){20}|\b[A-Z]{2}\d\d[A-Z0-9]{11,30}\b", re.IGNORECASE)
+_RUN = re.compile(r"\+?\d(?:[ .,()-]{0,2}\d){8,}")
+_NOT_A_NUMBER = re.compile(
+    r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=\d*[a-f]+\d+[a-f])[0-9a-f]{16,}"
+    r"|(?<![\d.])\d+(?:,\d{3})*\.(?!0\b)\d+(?![.\d])|\b\d{4}[-.]\d\d[-.]\d\d\b|\b\d\d[-.]\d\d[-.]\d{4}\b"
+    r"|(?:SAR|SR|USD|\$|ريال|ر\.س) ?[\d,]+|[\d,]+ ?(?:SAR|SR|USD|ريال|ر\.س)",
+    re.IGNORECASE,
+)
+_PHONE = re.compile(r"(?:(?:00)?9660?|0)(?:5[013-9]|1[1-467])\d{7}")
+_CUE = re.compile(
+    r"(?:\b(?:id|iqama|tel|call|phone|mobile|card)\b|هوي[ةهت]|[إا]قام[ةهت]|جوال|هاتف|بطاق[ةهت])\D{0,12}$",
+    re.IGNORECASE,
+)
+
+
+class Sighting(NamedTuple):
+    """A long number. `shape` is what it could be, and `valid` whether its check digit agrees."""
+
+    digits: str
+    shape: str | None
+    valid: bool
+    # A word before it says what it is.
+    announced: bool
+
+
+def email_or_iban(text: str) -> str | None:
+    if "@" in text and _EMAIL.search(text):
+        return "an email address"
+    ibans = (re.sub(r"\W", "", iban).upper() for iban in _IBAN.findall(text))
+    return "an IBAN" if any(map(passes_iban_check, ibans)) else None
+
+
+def long_numbers(text: str) -> Iterator[Sighting]:
+    """Fractions, sums of money, dates and hexadecimal keys are passed over."""
+    text = _NOT_A_NUMBER.sub("#", text)
+    for run in _RUN.finditer(text):
+        announced = bool(_CUE.search(text, max(run.start() - 24, 0), run.start()))
+        whole = re.sub(r"\D", "", run[0].removesuffix(".0"))
+        for digits in dict.fromkeys([whole, *re.findall(r"\d{10,}", run[0])]):
+            foreign = run[0][0] == "+" and digits == whole and 11 <= len(digits) <= 15
+            # Excel drops the zero of a mobile number, which then could be any count.
+            short = announced and bool(re.fullmatch(r"5[013-9]\d{7}", digits))
+            if _PHONE.fullmatch(digits) or foreign or short:
+                yield Sighting(digits, "a phone number", True, announced)
+            elif re.fullmatch(r"[12]\d{9}", digits):
+                yield Sighting(
+                    digits, "a national ID or iqama number", passes_luhn(digits), announced
+                )
+            elif re.fullmatch(r"[2-69]\d{14,15}", digits):
+                yield Sighting(digits, "a card number", passes_luhn(digits), announced)
+            else:
+                yield Sighting(digits, None, False, announced)
