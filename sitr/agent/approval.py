@@ -10,21 +10,24 @@ _OBJECT = (
 )
 _APPROVES = (
     r"yes|yeah|yep|yup|approved|confirmed|agreed|go ahead( and)?|go for it|lgtm|do it|lets go",
-    rf"(i |we )?(hereby )?(approve|confirm|accept)( of)?( {_OBJECT})?|(i|we) agree",
+    rf"((i |we )?(hereby )?(approve|accept)|(i|we) confirm)( of)?( {_OBJECT})?|(i|we) agree",
+    r"(write|create|generate|produce|make) (the|my) (anonymi[sz]ed )?(file|release|output)",
     r"(lets |you (can|may) )?(proceed|execute|run|start|anonymi[sz]e|go ahead)"
     rf"(( with)? {_OBJECT})?",
     rf"lets do (it|this)|{_OBJECT} is approved|plan approved|you have my approval",
-    r"نعم|اجل|ايوه|ايوا|موافق|موافقه|اوافق|وافقت|معتمد|معتمده|تمت الموافقه|تم الاعتماد",
+    # Not أجل, "yes", which without its vowel marks is also "postpone".
+    r"نعم|ايوه|ايوا|موافق|موافقه|اوافق|وافقت|معتمد|معتمده|تمت الموافقه|تم الاعتماد",
     r"(انا )?(موافق|موافقه|اوافق)( عليها| علي (الخطه|المقترح|التنفيذ))?",
-    r"[وف]?(اعتمد|نفذ|شغل|ابدا|تابع|استمر|كمل|اكمل)ي?(ها|ه)?( (الخطه|التنفيذ|بالتنفيذ|المقترح))?",
+    r"[وف]?(اعتمد|نفذ|شغل|ابدا)ي?(ها|ه)?( (الخطه|التنفيذ|بالتنفيذ|المقترح))?",
     r"توكلي? علي الله",
 )
 # Harmless beside an approval, and no approval on their own: "ok, thanks" only acknowledges.
 _COURTESIES = (
     r"please|pls|ok|okay|sure|alright|all right|great|good|perfect|fine|thanks|thank you|now",
     r"((it|this|that|the plan|everything) )?(looks|sounds) (good|fine|great|right)( to me)?",
-    r"all good|as is|as proposed",
+    r"all good|as is|as proposed|no changes|thats (fine|good|great)|confirm|continue",
     r"تمام|طيب|حسنا|ممتاز|زين|اوكي|اكيد|شكرا|لو سمحت|من فضلك|رجاء|الان|الحين|يلا|يالله|خلاص|اي",
+    r"لا مانع|ابشر|تابع|استمر|كمل|اكمل",
 )
 _APPROVAL, _COURTESY = (
     re.compile(rf"(?:{'|'.join(phrases)})") for phrases in (_APPROVES, _COURTESIES)
@@ -36,10 +39,13 @@ _MOST_WORDS = 14
 
 def is_plain_approval(message: str) -> bool:
     """Whether the whole message is approval and courtesy, with not one word more."""
-    text = re.sub(r"\blet['’]s\b", "lets", fold(message))
+    text = re.sub(r"\b(let|that)['’]s\b", r"\1s", fold(message))
     words = re.findall(r"\w+", text)
     if not _PLAIN.fullmatch(text) or len(words) > _MOST_WORDS or words[-1:] == ["and"]:
         return False
+    # Alone it is an order. "Please confirm" asks Sitr to do the confirming.
+    if words == ["confirm"]:
+        return True
     # approving[n]: the first n words are known phrases, and whether one of them approves.
     approving: dict[int, bool] = {0: False}
     for end in range(1, len(words) + 1):

@@ -9,12 +9,13 @@ from langchain_core.language_models import BaseChatModel
 from sitr.agent.prompts import OPENING, user_turn
 from sitr.agent.reading import Offer, Reading
 from sitr.regulations.answers import is_legal_question
+from sitr.regulations.references import find_references
 from sitr.saudi.text import fold
 from sitr.tools import TOOLS
 
 _ASKS_WHY = re.compile(r"\b(why|reasons?|justif\w+|explain|لماذا|ليش|ليه|سبب|اشرح|برر)\b")
 _ASKS_OF_RESULT = re.compile(
-    r"\b(preview|sample|unique|risky?|cost|los[est]+|how many|look like|dry run"
+    r"\b(preview|sample|unique|risky?|cost|los[est]+|how many|look like|dry run|the plan"
     r"|معاينه|عاين|عينه|فريد\w*|(ال)?خطر|(ال)?مخاطر|تكلفه|يضيع|نخسر|كم (شخص|صف|عدد))\b"
 )
 _CHANGING_TOOLS = ("update_classification", "update_thresholds", "classify_columns")
@@ -50,11 +51,11 @@ def _choices(message: str, reading: Reading) -> Iterator[Choice]:
     if reading.changes or reading.unclear:
         return
     offers, text = [explain, preview], fold(message)
-    if _ASKS_WHY.search(text):
+    if _ASKS_WHY.search(text) or find_references(message).stored:
         yield Choice(message, offers, explain)
     elif _ASKS_OF_RESULT.search(text) or (reading.is_question and reading.thresholds):
         yield Choice(message, offers, preview)
-    elif (reading.is_question and reading.columns) or is_legal_question(message):
+    elif reading.is_question and (reading.columns or is_legal_question(message)):
         yield Choice(message, offers, explain)
     else:
         yield Choice(message, [*offers, Offer("execute_pipeline", {"confirmed": [True]})], None)

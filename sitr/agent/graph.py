@@ -52,13 +52,13 @@ def build_graph(
 
 
 def _entry(state: State) -> str:
-    return "gate" if state.get("plan") and not rereading(state["message"], True) else "analyze"
+    return "gate" if state.get("plan") and not rereading(state) else "analyze"
 
 
 def _analyze(state: State, config: RunnableConfig, model: BaseChatModel | None) -> State:
     call = ToolCall(name="classify_columns", arguments={})
     update = State(phase=Phase.ANALYZING.value, plan=None, reasons={}, shown="", told=[])
-    update.update(rereading(state["message"], bool(state.get("plan"))))
+    update.update(rereading(state))
     try:
         workspace = replace(_workspace(state | update, config), advisers=Advisers(lambda: model))
         outcome = _run(call, state | update, workspace)
@@ -68,6 +68,8 @@ def _analyze(state: State, config: RunnableConfig, model: BaseChatModel | None) 
         return _failed(state, error)
     if not state["message"]:
         update["language"] = language_of(" ".join(workspace.source.table.columns))
+    if state.get("plan"):
+        update.update(_saying(state, replies.STARTED_AGAIN))
     update.update(_taken_up(state | update, outcome))
     update.update(
         State(phase=Phase.PROPOSED.value, ran=[call], source_sha256=workspace.source.sha256)
@@ -102,7 +104,7 @@ def _discuss(state: State, model: BaseChatModel | None) -> State:
         return _saying(state, replies.TOO_LONG.fill(limit=_LONGEST_MESSAGE))
     if asks_to_reverse(message):
         return _saying(state, replies.NO_REVERSAL)
-    focus = Focus(tuple(state.get("focus_columns", ())), state.get("focus_threshold", "k"))
+    focus = Focus(tuple(state.get("focus_columns", ())), state.get("focus_setting", "k"))
     reading = read(message, plan, focus)
     try:
         calls = decide(message, reading, model)
@@ -110,14 +112,18 @@ def _discuss(state: State, model: BaseChatModel | None) -> State:
         return _saying(state, replies.MODEL_FAILED.fill(error=explained_failure(error)))
     update: State = {
         "calls": [ToolCall(name=call.name, arguments=call.arguments) for call in calls],
-        "focus_columns": reading.columns or list(focus.columns),
-        "focus_threshold": next(reversed(reading.thresholds), focus.threshold),
+        "focus_columns": list(reading.focus.columns),
+        "focus_setting": reading.focus.setting,
     }
     if reading.unclear or (reading.changes and not calls):
         return update | _saying(state, replies.UNCLEAR.fill(columns=listed(plan.columns)))
+    if not calls and state.get("released"):
+        return update | _saying(state, replies.ALREADY_RELEASED)
     if not calls:
         example = next(iter(plan.quasi_identifiers or plan.columns))
         return update | _saying(state, replies.HELP.fill(column=example))
+    if reading.thresholds and not reading.changes:
+        return update | _saying(state, replies.NOT_SET.fill(k=plan.thresholds.k))
     return update
 
 

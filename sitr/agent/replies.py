@@ -13,8 +13,8 @@ INVITE = Text(
     "اسألني عن السبب، أو اذكر ما تريد تغييره، أو اكتب «نعم، نفّذ» لإنشاء الملف.",
 )
 ASK_AGAIN = Text(
-    "Nothing has run yet. Say “yes, proceed” if you approve the plan as it now stands.",
-    "لم يُنفَّذ شيء بعد. اكتب «نعم، نفّذ» إن كنت توافق على الخطة بصورتها الحالية.",
+    "This plan has not run. Say “yes, proceed” if you approve it as it now stands.",
+    "لم تُنفَّذ هذه الخطة بعد. اكتب «نعم، نفّذ» إن كنت توافق على الخطة بصورتها الحالية.",
 )
 NOT_APPROVAL = Text(
     "I have not run anything, because that was not a plain approval. To write the file, say "
@@ -30,16 +30,25 @@ ALREADY_RELEASED = Text(
     "نُفِّذت هذه الخطة من قبل وملفها جاهز. غيّر الخطة لإنشاء ملف آخر.",
 )
 HELP = Text(
-    "I have changed nothing. You can say “set k to 10”, “remove {column}”, “why is {column} "
-    "treated this way?”, “preview”, or “yes, proceed”.",
-    "لم أغيّر شيئًا. يمكنك أن تكتب «اجعل k = 10» أو «احذف {column}» أو «لماذا يُعامل {column} هكذا؟» "
-    "أو «معاينة» أو «نعم، نفّذ».",
+    "I have changed and run nothing. You can say “set k to 10”, “remove {column}”, "
+    "“why is {column} treated this way?”, “preview”, or “yes, proceed”.",
+    "لم أغيّر شيئًا ولم أنفّذ. يمكنك أن تكتب «اجعل k = 10» أو «احذف {column}» "
+    "أو «لماذا يُعامل {column} هكذا؟» أو «معاينة» أو «نعم، نفّذ».",
 )
 UNCLEAR = Text(
-    "There is a part of that I am not sure of, so I have not acted on it. Name the column and say "
-    "what to do: remove, generalize, pseudonymize, shift or keep. The columns are: {columns}.",
-    "في طلبك جزء لم يتضح لي فلم أنفّذه. اذكر العمود وما تريده له: احذف أو عمّم أو رمّز أو أزح أو "
-    "أبقِ. الأعمدة هي: {columns}.",
+    "I am not sure what you want, so I have changed nothing. Say it in few words, with the "
+    "column's exact name: “set k to 10”, or remove, generalize, pseudonymize, shift, scrub or keep "
+    "and one of: {columns}.",
+    "لم يتضح لي طلبك فلم أغيّر شيئًا. اكتبه بكلمات قليلة مع اسم العمود كما هو: «اجعل k = 10»، أو "
+    "احذف أو عمّم أو رمّز أو أزح أو نقِّ أو أبقِ مع واحد من: {columns}.",
+)
+NOT_SET = Text(
+    "I take that as a question, so the plan still has k = {k}, and approving would use that.",
+    "عددتُ ذلك سؤالًا، فالخطة ما زالت على k = {k}، وبها سيكون التنفيذ إن وافقت.",
+)
+STARTED_AGAIN = Text(
+    "That is another table, so I have started afresh, without your earlier changes.",
+    "هذا جدول آخر، ولذلك بدأت من جديد دون تعديلاتك السابقة.",
 )
 NO_REVERSAL = Text(
     "Pseudonyms cannot be reversed here: Sitr keeps no table of them, and will not say who one is.",

@@ -66,7 +66,7 @@ class State(TypedDict, total=False):
     # Cautions already given, so that each is said once.
     told: list[str]
     focus_columns: list[str]
-    focus_threshold: str
+    focus_setting: str | None
     released: Released | None
     # The exit status that stands: not 0 while the plan cannot be, or has failed to be, carried out.
     status: int

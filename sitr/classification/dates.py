@@ -39,14 +39,16 @@ def date_kind(profile: Profile) -> Kind:
     # In a released file, only a birth date has become years.
     if profile.share_like(r"(1[349]|20)\d\d(-\d{4})?") > 0.5:
         return Kind.BIRTH_DATE
+    return Kind.DATE
+
+
+def span_lifetimes(profile: Profile) -> bool:
+    """Where the header says nothing, dates that go back decades are most likely births."""
     style = style_of(profile.sample, profile.date_orders[0])
     days = sorted(date.day for cell in profile.sample if (date := read_date(cell, style)))
-    if len(days) < 5 or mentions(
-        header, r"hir\w+|join\w*|open\w*|start|death|تعيين|التحاق|فتح|وفاه"
-    ):
-        return Kind.DATE
-    lifetimes = days[-1] - days[0] > 15 * 365 and days[len(days) * 4 // 5] < _ADULTS_BORN_BY
-    return Kind.BIRTH_DATE if lifetimes else Kind.DATE
+    if len(days) < 5:
+        return False
+    return days[-1] - days[0] > 15 * 365 and days[len(days) * 4 // 5] < _ADULTS_BORN_BY
 
 
 def _only_dates_fit(profile: Profile) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sitr.anonymization.hierarchies.personal import marital_ladder, sex_ladder
 from sitr.anonymization.vocabulary import CODE_KINDS, Kind, Role
-from sitr.classification.dates import DATE_WORDS, date_kind, holds_dates
+from sitr.classification.dates import DATE_WORDS, date_kind, holds_dates, span_lifetimes
 from sitr.classification.headers import header_kinds, mentions
 from sitr.classification.kinds import KINDS
 from sitr.classification.profile import Profile
@@ -131,7 +131,7 @@ def _are_plain_labels(profile: Profile) -> bool:
 def _dates(profile: Profile, suggested: list[Kind]) -> Finding | None:
     if not holds_dates(profile, suggested):
         return None
-    kind = date_kind(profile)
+    kind = Kind.BIRTH_DATE if not suggested and span_lifetimes(profile) else date_kind(profile)
     return _found(kind, _BY_BOTH, 0.99) if kind in suggested else _found(kind, _BY_VALUES, 0.85)
 
 

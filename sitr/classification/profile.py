@@ -19,8 +19,10 @@ _SAMPLED_VALUES = 300
 # Written where there is no value. They are evidence of nothing, though they are treated as text.
 _PLACEHOLDERS = ["", "لا يوجد", *"- -- ? * null none nan nat n/a na #n/a".split()]
 _FLAG_WORDS = frozenset("0 1 0.0 1.0 y n yes no true false t f unknown نعم لا".split())
-_WRITTEN_DATE = r"\b(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
+_WRITTEN_DATE = (
+    r"\b(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
     r"|\d\d?[- ][A-Za-z]{3}[- ](19|20)\d\d)(\D|$)"
+)
 _SAUDI_ID = re.compile(r"[12]\d{9}")
 
 

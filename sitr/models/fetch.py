@@ -21,6 +21,7 @@ _CURE = (
 )
 
 Tell = Callable[[str], None]
+Check = Callable[[Path], bool]
 
 
 def model_folder(choice: str | None, tell: Tell) -> Path | None:
@@ -55,11 +56,13 @@ def default_model(tell: Tell) -> str:
     return SMALLER_MODEL
 
 
-def hub_folder(name: str, tell: Tell, cure: str) -> Path:
-    return _cached(name) or _download(name, tell, cure)
+def hub_folder(name: str, tell: Tell, cure: str, is_complete: Check | None = None) -> Path:
+    """`is_complete` is for a model that needs other files than a chat model does."""
+    is_complete = is_complete or _is_complete
+    return _cached(name, is_complete) or _download(name, tell, cure, is_complete)
 
 
-def _cached(name: str) -> Path | None:
+def _cached(name: str, is_complete: Check) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
     try:
@@ -67,10 +70,10 @@ def _cached(name: str) -> Path | None:
     except ValueError:
         return None
     folder = Path(config).parent if isinstance(config, str) else None
-    return folder if folder and _is_complete(folder) else None
+    return folder if folder and is_complete(folder) else None
 
 
-def _download(name: str, tell: Tell, cure: str) -> Path:
+def _download(name: str, tell: Tell, cure: str, is_complete: Check) -> Path:
     from huggingface_hub import snapshot_download
 
     tell(f"Downloading {name} from Hugging Face, once. None of your data is sent.")
@@ -82,7 +85,7 @@ def _download(name: str, tell: Tell, cure: str) -> Path:
         raise InputError(
             f"{missing} ({type(error).__name__}). Check its name and the network. {cure}"
         ) from error
-    if not _is_complete(folder):
+    if not is_complete(folder):
         raise InputError(f"{missing} whole, with safetensors weights. {cure}")
     return folder
 

@@ -21,7 +21,7 @@ _OPTIONS = {
     "round_to": Text("to the nearest {:,g}", "إلى أقرب {:,g}"),
     "top_code": Text("capped at {:,.10g}", "بحد أعلى {:,.10g}"),
     "time_unit": Text("times cut to the {}", "الأوقات مقتطعة إلى {}"),
-    "show_last": Text("last {} shown", "تظهر آخر {} خانات"),
+    "show_last": Text("at most the last {} shown", "تظهر آخر {} خانات على الأكثر"),
 }
 
 

@@ -9,8 +9,11 @@ _IBAN = r"(?<![A-Za-z0-9])[A-Za-z]{2}\d\d(?: ?[A-Za-z0-9]{4}){0,1}(?: ?\d{4}){3,
 _PLACEHOLDERS = (
     (re.compile(EMAIL), "[EMAIL]"),
     (re.compile(_IBAN), "[IBAN]"),
+    # A key or a passport number, or something as long as a secret.
+    (re.compile(r"\b(?:[A-Za-z]{1,6}-?\d{5,}|[0-9a-fA-F]{32,})\b"), "[CODE]"),
     # Nine digits or more, however spaced; but not a date with its time, nor a fraction.
-    (re.compile(r"(?<![\d-])(?<!\d\.)(?!\d{4}-\d\d-\d\d)\+?\d(?:[ ()-]{0,2}\d){8,}"), "[NUMBER]"),
+    (re.compile(r"(?<!\d)(?<!\d[.-])(?!\d{4}-\d\d-\d\d)\+?\d(?:[ ()-]{0,2}\d){8,}"), "[NUMBER]"),
+    (re.compile(r"\d{2,4}(?:\.\d{3,4}){2,}"), "[NUMBER]"),
 )
 
 

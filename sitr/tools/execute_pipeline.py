@@ -18,7 +18,16 @@ _DONE = Text(
     "Done. I wrote {name}, read it back and measured it:",
     "تم. كتبت {name} ثم أعدت قراءته وقياسه:",
 )
-_TOLD_AGAIN = ("identifier_kept", "confirmed", "rows_left_out", "rows_lost", "repeat_release")
+_TOLD_AGAIN = (
+    "identifier_kept",
+    "confirmed",
+    "counted_twice",
+    "nothing_protected",
+    "k_is_off",
+    "rows_left_out",
+    "rows_lost",
+    "repeat_release",
+)
 
 
 class Arguments(Frozen):

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from sitr.anonymization.plan import OPTION_ROLES, Amount, Frozen, LastDigits, Positive
-from sitr.anonymization.vocabulary import Role
+from sitr.anonymization.plan import OPTION_ROLES, Amount, Column, Frozen, LastDigits, Positive
+from sitr.anonymization.vocabulary import Kind, Role
 from sitr.classification.propose import Proposal, with_choices
 from sitr.language import Text, joined
 from sitr.regulations.cite import cited
@@ -41,7 +41,7 @@ class Arguments(Frozen):
 def run(workspace: Workspace, arguments: Arguments) -> Outcome:
     workspace.require_columns(arguments.columns)
     before = workspace.plan
-    choices = {name: _choice(arguments, before.columns[name].role) for name in arguments.columns}
+    choices = {name: _choice(arguments, before.columns[name]) for name in arguments.columns}
     proposal = with_choices(
         Proposal(before, dict(workspace.reasons)), workspace.source.table, choices
     )
@@ -53,7 +53,7 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
     return Outcome(joined(lines), plan, proposal.reasons)
 
 
-def _choice(arguments: Arguments, role: Role) -> dict[str, Any]:
+def _choice(arguments: Arguments, column: Column) -> dict[str, Any]:
     """The column's new fields. Asking for a mask or a level implies the role that has one."""
     fields = arguments.model_dump(exclude_none=True, exclude={"columns"})
     if fields.get("level") == UNPINNED:
@@ -63,7 +63,9 @@ def _choice(arguments: Arguments, role: Role) -> dict[str, Any]:
         return dict.fromkeys(OPTION_ROLES) | {"stand_in": False, "confirmed": False} | fields
     if arguments.show_last or arguments.stand_in:
         return {"role": Role.DIRECT, "show_last": None, "stand_in": False} | fields
-    if arguments.weight and role is Role.KEPT:
+    if (arguments.weight and column.role is Role.KEPT) or (
+        arguments.level and column.kind is Kind.DATE
+    ):
         return {"role": Role.QUASI} | fields
     return fields
 

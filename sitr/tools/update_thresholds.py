@@ -69,7 +69,7 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
     for name in arguments.protect:
         if before.columns[name].role is not Role.KEPT:
             raise InputError(
-                f"l and t protect kept columns, and {name} is not kept. Keep it first."
+                f"l and t protect kept columns, and {name} is not kept, so it needs neither."
             )
     if fields.pop("unprotect", None) or arguments.protect:
         protect = (*before.protect, *arguments.protect)

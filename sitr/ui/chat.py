@@ -29,11 +29,7 @@ def chat(file: Path, options: ReadOptions, model_choice: str | None, as_json: bo
             turn = agent.send(turn.conversation, message)
             _print(turn, as_json)
     if turn.status:
-        tell(
-            turn.reply
-            if turn.phase is Phase.FAILED
-            else "The plan cannot run; no file was written."
-        )
+        tell(turn.reply if turn.phase is Phase.FAILED else "The last plan cannot run as it stands.")
     return turn.status
 
 

@@ -53,6 +53,7 @@ def merged(fields, change):
         ("knowable_columns", "hello"),
         ("gives_back_value", "keep gender_code"),
         ("gives_back_offset", "keep weekday"),
+        ("k_is_off", "set k to 1"),
         ("outside_k", "keep city"),
         ("no_quasi_identifier", "keep city, sex and gender_code"),
         ("identifier_kept", "keep customer_id"),

@@ -118,7 +118,10 @@ def test_a_conversation_survives_a_restart(chat):
 def test_no_identifier_or_key_reaches_a_prompt_a_checkpoint_or_a_report(chat, sitr_home):
     model = ScriptedModel("preview_release")
     talk, source = chat(model=model), read_csv(FRAUD)
-    talk.say(f"is {source.national_id[0]} or {source.iban[0]} in there?")
+    talk.say(
+        f"is ID-{source.national_id[0]}, no.{source.phone_number[0]} or {source.iban[0]} there?"
+    )
+    talk.say(f"and {source.customer_id[0]}? The key is {load_key().secret.hex()}")
     talk.say("yes")
     stored = b"".join(
         p.read_bytes() for p in sitr_home.rglob("*") if p.is_file() and p.name != "key"

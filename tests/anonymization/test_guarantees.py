@@ -70,7 +70,7 @@ def run(data, choice, subject_role, path):
         "age": QUASI,
         "city": {"role": QUASI, "kind": "place"},
         "born": {"role": DATE, "kind": "birth_date"},
-        "seen": {"role": DATE, "kind": "date"},
+        "seen": DATE,
     }
     plan = planned(data, roles, subject="who", protect=["illness", "fee"], **choice)
     path.unlink(missing_ok=True)

@@ -6,7 +6,7 @@ from itertools import product
 
 from sitr.anonymization.plan import Plan
 from sitr.anonymization.vocabulary import Kind
-from sitr.classification.headers import header_kinds
+from sitr.classification.headers import header_kinds, mentions
 from sitr.language import language_of
 from sitr.saudi.text import fold, without_article, words
 
@@ -15,7 +15,7 @@ _FIRST_MARK = 0xF0000
 MARK = "[\U000f0000-\U000ffffd]"
 _ARABIC_PREFIX = r"(?:[وف]?[بك]?ال|[وف]?لل|[وبل])?"
 _PLURALS = {"مدن": "مدينه", "اعمار": "عمر", "تواريخ": "تاريخ", "اسماء": "اسم", "مبالغ": "مبلغ"}
-_VAGUE_KINDS = (Kind.CATEGORY, Kind.NUMBER, Kind.TRAIT, Kind.RECORD_KEY, Kind.PERSON_KEY)
+_VAGUE_KINDS = (Kind.CATEGORY, Kind.NUMBER, Kind.TRAIT, Kind.RECORD_KEY)
 _BROAD_KINDS = (Kind.AMOUNT, Kind.CREDIT, Kind.HEALTH, Kind.PLACE, Kind.GOVERNMENT_ID)
 # Words of requests and questions, which must not be taken for part of a header.
 _COMMON = frozenset(
@@ -43,9 +43,13 @@ class ColumnMarker:
         """Names of several words. One word may belong to a phrase first: "last" in "last 4"."""
         return self._mark(re.sub(MARK, " ", text), lambda parts: len(parts) > 1)
 
-    def mark_the_rest(self, text: str, loosely: bool = True) -> str:
+    def mark_short_names(self, text: str) -> str:
         text = self._mark(text, lambda parts: len(parts) == 1)
-        for length in (2, 1) if loosely else ():
+        # In "the city name", the name is the city's.
+        return re.sub(rf"({MARK}) +names?\b|\bاسم +({MARK})", r"\1\2 ", text)
+
+    def mark_guesses(self, text: str) -> str:
+        for length in (2, 1):
             phrase = r"(?<!\w)" + " ".join([r"[^\W\d_]+"] * length)
             for found in re.findall(rf"(?=({phrase}))", text):
                 if marks := self._meant_by(found):
@@ -93,4 +97,6 @@ def _kind_named(parts: list[str]) -> Kind | None:
     """Two words count only where together they mean what neither does alone: "birth date"."""
     kind = next(iter(header_kinds(" ".join(parts), mending=False)), None)
     alone = len(parts) > 1 and any(kind in header_kinds(part, mending=False) for part in parts)
-    return None if alone or kind in _VAGUE_KINDS else kind
+    # "The customer" is not the customer's name.
+    person = kind is Kind.NAME and mentions(" ".join(parts), "^{person}$")
+    return None if alone or person or kind in _VAGUE_KINDS else kind

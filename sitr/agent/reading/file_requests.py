@@ -18,9 +18,10 @@ _SKIP_ROWS = re.compile(
 )
 
 
-def rereading(message: str, has_plan: bool) -> State:
+def rereading(state: State) -> State:
     """The change to how the file is read; empty if the message asks for none."""
-    if sheet := _SHEET.fullmatch(message):
+    message, plan = state["message"], state.get("plan")
+    if (sheet := _SHEET.fullmatch(message)) and (not plan or plan["sheet"]):
         return {"sheet": (sheet["after"] or sheet["before"]).strip("\"'“”«»")}
     # Once there is a plan, "drop them" is about columns.
-    return {"skip_bad_rows": True} if not has_plan and _SKIP_ROWS.fullmatch(fold(message)) else {}
+    return {"skip_bad_rows": True} if not plan and _SKIP_ROWS.fullmatch(fold(message)) else {}

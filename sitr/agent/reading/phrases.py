@@ -39,7 +39,7 @@ NUMBER = (
 # What may stand between a setting and its value: "k to 10", "k from 5 up to 10", "k = 10".
 _TO = (
     r"(?:\s*(?:[=:≥]|>=|\b(?:from|من) \S+|\b(?:value|threshold|level|limit|to|of|at|be|is|should"
-    r"|must|were|was|up|down|least|most|equal|equals|as|الي|يساوي|تساوي|يكون|تكون|يصير|علي|عند|قيمه)"
+    r"|must|were|was|up|down|least|most|below|under|equal|equals|as|الي|يساوي|تساوي|يكون|تكون|يصير|علي|عند|قيمه)"
     r"\b|\b[لب]))*\s*"
 )
 _OFF = r"(?:turn off|switch off|disable|remove|drop|no|without|الغ|الغي|عطل|بدون)"
@@ -48,9 +48,12 @@ _THRESHOLDS = {
     "l": r"l(?:[- ]?diversity)?|diversity|التنوع",
     "t": r"(?<!['’])t(?:[- ]?closeness)?|closeness|التقارب",
     "max_suppression": r"(?:max(?:imum)?[ _])?suppression(?: rate)?|(?:نسبه|حد) الحذف",
-    "max_risk": r"(?:(?:max(?:imum)?|average)[ _])*risk|(?:حد|متوسط) (?:الخطر|المخاطر)",
+    "max_risk": r"(?:(?:max(?:imum)?|average)[ _])+risk|(?:keep the )?risk"
+    r"(?= below| under| at most)"
+    r"|(?:حد|متوسط) (?:الخطر|المخاطر)",
     "max_shift_days": r"max_shift_days|(?:max(?:imum)? |date )+shift|اقصي ازاحه",
 }
+_DAYS = {"day": 1, "week": 7, "month": 30, "يوم": 1, "ايام": 1, "اسابيع": 7, "اشهر": 30}
 _PLACE_LEVELS = {
     "province": r"provinces?|(?:ال)?(?:منطقه|مناطق)(?: (?:ال)?اداريه)?",
     "region": r"regions?|(?:ال)?(?:اقليم|اقاليم)",
@@ -94,30 +97,36 @@ OPTIONS = (
     _bands(rf"{NUMBER}[- ]years? (?:age )?(?:bands?|groups?|ranges?|buckets?|bins?|intervals?)"),
     _bands(rf"\b(?:bands?|ranges?|buckets?|bins?|intervals?) of {NUMBER}(?: years)?"),
     _bands(rf"\bgroups of {NUMBER} years"),
+    _bands(rf"\b(?P<keep>ages?) (?:in )?groups of {NUMBER}"),
     _bands(rf"(?:فيات|نطاقات|شرايح)(?: عمريه)?(?: من| كل)? {NUMBER}"),
     _fixed(r"decades?", level="bands of 10"),
     Phrase(re.compile(r"\b(?:prefix|level) \d+\b"), lambda match: {"level": match[0]}),
     _fixed(r"unpin|فك تثبيت", level=UNPINNED),
-    _fixed(r"(?:cut|truncate)(?=.* to the hour)|to the hour|الي الساعه", time_unit="hour"),
+    _fixed(r"to the hour|الي الساعه", time_unit="hour"),
     _fixed(r"to the day|without (?:the )?times?|الي اليوم", time_unit="day"),
-    _fixed(r"confirm(?! (?:the plan|it|this|that)\b)|اكد", confirmed=True),
+    _fixed(r"confirm|اكد", confirmed=True),
     _fixed(r"month first|بالشهر اولا", date_order="mdy"),
     _fixed(r"day first|باليوم اولا", date_order="dmy"),
     *(
         _fixed(rf"(?:as|to|at|by|into|الي|مستوي)(?: the)? (?:{spellings})(?: level)?", level=level)
         for level, spellings in _PLACE_LEVELS.items()
     ),
+    _fixed(r"مناطق", level="province"),
     _valued(rf"\b(?:last|اخر) {NUMBER}(?: (?:digits|characters|ارقام|خانات))?", "show_last"),
     _fixed(r"partial(?:ly)? mask|mask|احجب", show_last=4),
     _fixed(
-        r"stand[- ]?ins?|(?:fake|synthetic|dummy|realistic)(?: (?:ones|values|data))?"
+        r"(?:(?:realistic|faker?) )*stand[- ]?ins?"
+        r"|(?:realistic )?(?:fakes?|synthetic|dummy)(?: (?:ones|values|data))?"
         r"|(?:ب?قيم )?وهميه",
         stand_in=True,
     ),
     _valued(rf"\b(?:round(?:ed)?|قرب)\b(?P<keep>\D*?)(?:nearest |اقرب )?{NUMBER}", "round_to"),
     _valued(rf"\b(?:cap(?:ped)?|top[- ]?coded?|سقف)\b(?P<keep>\D*?){NUMBER}", "top_code"),
     _valued(rf"\b(?:weight|وزن)\b(?P<keep>[^\d,]*?){NUMBER}", "weight"),
-    _fixed(r"precise(?:ly)?|accurate|detailed|prioriti[sz]e|دقيقا?|دقيقه|بدقه", weight=5),
+    _fixed(
+        r"(?:more )?(?:precise(?:ly)?|accurate|detailed)|prioriti[sz]e|matters most|دقيقا?|دقيقه|بدقه",
+        weight=5,
+    ),
 )
 
 # Arguments of update_thresholds.
@@ -130,7 +139,14 @@ SETTINGS = (
     _valued(rf"{NUMBER}[- ]divers\w+", "l"),
     _valued(rf"{NUMBER} (?:people|persons) (?:in each|in every|per|a) group", "k"),
     _valued(rf"\b(?:drop|suppress|lose)\D{{0,14}}{NUMBER} of (?:the )?rows", "max_suppression"),
-    _valued(rf"\bshift\b[^\d,]*{NUMBER} days", "max_shift_days"),
+    Phrase(
+        re.compile(
+            rf"\b(?:shift|ازح|ازاحه)\b(?P<keep>[^\d,]*?){NUMBER} (?P<unit>{'|'.join(_DAYS)})s?ا?\b"
+            r"(?: كحد اقصي)?"
+        ),
+        lambda match: {"max_shift_days": number_in(match) * _DAYS[match["unit"]]},
+    ),
+    _fixed(r"(?:don['’]?t|do not|never) (?:drop|suppress) any rows", max_suppression=0),
     *(
         _fixed(rf"{_OFF} (?:{_THRESHOLDS[field]})", **{field: None})
         for field in ("l", "t", "max_risk")
@@ -176,12 +192,12 @@ ROLE_NAMES = {
     Role.FREE_TEXT: r"free[- _]text|ك?نص حر",
 }
 ROLE_VERBS = {
-    Role.DIRECT: r"remov\w+|drop(?:ped)?|delet\w+|suppress(?:ed)?|exclude|leave out|get rid of"
-    r"|take out|و?(?:احذف|حذف|ازل|شيل|امسح|استبعد)ي?",
+    Role.DIRECT: r"removed?|drop(?:ped)?|deleted?|suppress(?:ed)?|excluded?|get rid of"
+    r"|و?(?:احذف|حذف|ازل|شيل|امسح|استبعد)ي?",
     Role.QUASI: r"generali[sz]ed?|و?(?:عمم|تعميم)ي?",
     Role.LINKAGE: r"pseudonymi[sz]ed?|hash(?:ed)?|tokeni[sz]ed?|و?(?:رمز|رمزي|ترميز|شفر)",
     Role.DATE: r"(?:date[- _]?)?shift(?:ed)?|و?(?:ازح|ازيحي|ازاحه)",
     Role.FREE_TEXT: r"scrub(?:bed)?|redact(?:ed)?|و?(?:نق|نقي|تنقيه|نظف)",
-    Role.KEPT: r"keep|kept|retain|preserve|unchanged|as is|as it is|leave(?! out)"
+    Role.KEPT: r"keep|kept|retain|preserve|unchanged|as is|as it is|leave"
     r"|و?(?:ابق|ابقي|احتفظ|احتفظي|اترك|اتركي)|كما هو|كما هي",
 }

@@ -120,6 +120,7 @@ def _pinned(name: str, level: int | str | None, levels: tuple[str, ...]) -> int 
         return level
     if level in levels:
         return levels.index(level)
-    if level == "city" and "province" in levels:
+    # The exact value of a place is its city, and that of a birth date its year.
+    if (level == "city" and "province" in levels) or (level == "year" and "bands of 40" in levels):
         return 0
     raise InputError(f"{name} has no level {level!r}. Its levels are: {', '.join(levels)}.")

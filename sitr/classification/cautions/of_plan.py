@@ -37,6 +37,10 @@ _NO_QUASI = Text(
     "لا يوجد شبه معرّف، فلا يُقاس k ولا l ولا t ولا يُدّعى تحققها. كل عمود قد يعرفه الغير ينبغي أن "
     "يكون شبه معرّف.",
 )
+_K_IS_OFF = Text(
+    "k = 1 turns k-anonymity off, so a person may be alone in their group.",
+    "القيمة k = 1 تعطّل الحماية، فقد يكون الشخص وحده في مجموعته.",
+)
 _NOTHING_PROTECTED = Text(
     "l and t are enforced only on protected columns, and none is protected.",
     "لا يُطبَّق l و t إلا على الأعمدة المحمية، ولا يوجد عمود محمي.",
@@ -76,6 +80,9 @@ def plan_cautions(plan: ResolvedPlan, has_repeats: bool) -> Iterator[Caution]:
     if not plan.quasi_identifiers:
         fix_or_none = give_role(Role.QUASI, *knowable) if knowable else None
         yield Caution("no_quasi_identifier", _NO_QUASI, fix=fix_or_none)
+    elif plan.thresholds.k == 1:
+        fix = Fix(Text("set k to 5", "اجعل k = 5"), {"thresholds": {"k": 5}})
+        yield Caution("k_is_off", _K_IS_OFF, fix=fix)
     if knowable:
         text = _OUTSIDE_K.fill(names=listed(knowable))
         yield Caution("outside_k", text, tuple(knowable), give_role(Role.QUASI, *knowable))
