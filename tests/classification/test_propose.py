@@ -105,6 +105,7 @@ def test_patterns_under_a_header_that_says_nothing(value, kind):
         ("product", many(lambda: f"MRB-24-{draw.randrange(10**6):06}"), LINKAGE),
         ("zip", many(lambda: f"12345-{draw.randrange(1000, 9999)}"), DIRECT),
         ("deceased", ["Alive"] * 30 + ["2021-03-04"] * 3, TEXT),
+        ("YearsAtCompany", range(30), KEPT),
         ("birth_day", range(1, 31), QUASI),
         ("card_type", ["mada", "visa"] * 20, KEPT),
         ("contact", ["cellular", "telephone"] * 20, KEPT),

@@ -124,7 +124,8 @@ OPTIONS = (
     _valued(rf"\b(?:cap(?:ped)?|top[- ]?coded?|سقف)\b(?P<keep>\D*?){NUMBER}", "top_code"),
     _valued(rf"\b(?:weight|وزن)\b(?P<keep>[^\d,]*?){NUMBER}", "weight"),
     _fixed(
-        r"(?:more )?(?:precise(?:ly)?|accurate|detailed)|prioriti[sz]e|matters most|دقيقا?|دقيقه|بدقه",
+        r"(?:more )?(?:precise(?:ly)?|accurate|detailed)|prioriti[sz]e|matters most"
+        r"|دقيقا?|دقيقه|بدقه",
         weight=5,
     ),
 )
