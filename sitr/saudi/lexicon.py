@@ -23,9 +23,10 @@ class Grade(Enum):
 
 _COMPOUND_NAME = re.compile(
     r"abd[aeou]+l\w{3,}|abd[aeiu]r+a[hz]\w+|\w{2,}(?:[aeu]l?dd(?:in|een)|[au]llah)"
-    r"|عبدال\w{2,}|عبدرب\w+"
+    r"|عبدال\w{2,}|عبدرب\w+|[^\Wوبل]\w{2,}(?:الدين|الرحمن)"
 )
-_FAMILY_SHAPE = re.compile(r"[ae]l\w{3,}(?:[iy]|ee|ie|an)|ال\w{3,}ي")
+_FAMILY_SHAPE = re.compile(r"[ae]l\w{3,}(?:[iy]|ee|ie|an)|ال\w{3,}ي|ال\w\wي\w(?:ان|[^هت])")
+_PATRONYMIC = re.compile(r"(?:ال|بن|بو|با|ابو|bin|ben|abu|abou|al|el)(\w{3,})")
 _LATIN_ARTICLE = re.compile(r"^[ae]l(?=\w{3})")
 # What romanizations of one name disagree on: Yousef, Yusuf; Qahtani, Gahtany.
 _SOUND_RULES = [
@@ -63,7 +64,7 @@ def grade(word: str) -> Grade:
         return Grade.WORD
     if _COMPOUND_NAME.fullmatch(word) or _is_respelt(word, "given") or _is_respelt(word, "family"):
         return Grade.NAME
-    if _FAMILY_SHAPE.fullmatch(word) and word[2:] not in _arabic():
+    if (_FAMILY_SHAPE.fullmatch(word) and word[2:] not in _arabic()) or _is_patronymic(word):
         return Grade.FAMILY_SHAPED
     is_derived = _is_derived_english(word) if word.isascii() else _is_inflected_arabic(word)
     return Grade.WORD if is_derived else Grade.UNKNOWN
@@ -94,6 +95,14 @@ def marked(kind: Literal["everyday", "rarely_a_name", "thing"]) -> frozenset[str
 
 def _is_respelt(word: str, part: NamePart) -> bool:
     return word.isascii() and len(word) >= _SHORTEST_RESPELLING and sound(word) in _sounds(part)
+
+
+def _is_patronymic(word: str) -> bool:
+    """A family that is called after a forefather: الفهيد, بنصالح, بوناصر, باسعيد, Binsaleh."""
+    parts = _PATRONYMIC.fullmatch(word)
+    if not parts or is_listed_word(parts[1]) or parts[1] in marked("rarely_a_name"):
+        return False
+    return parts[1] in _names("given")
 
 
 def _is_derived_english(word: str) -> bool:

@@ -2,32 +2,43 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
+from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.found import Found
-from sitr.scrubbing.note import Note
+from sitr.scrubbing.note import Note, words_of
 from sitr.scrubbing.quantities import has_no_unit, has_unit
 from sitr.scrubbing.rule import END, START, Rule
-from sitr.scrubbing.vocabulary import any_of, context
+from sitr.scrubbing.vocabulary import PREFIXES, any_of, context
 
 _NUMBER_BEFORE = re.compile(r"(?<![\d.,:/])\d{1,5}[a-z]?,? $")
 _NUMBER_AFTER = re.compile(r",? (?:رقم |no\.? ?)?\d{1,4}(?![\d:/]|[.,]\d)")
-_POSTAL_CODE = re.compile(r",? ([1-8]\d{4})(?!\d)")
+_POSTAL_CODE = re.compile(r"(?:,? | ?- ?)([1-8]\d{4}(?: ?- ?\d{4})?)(?!\d)")
+_STOREY = re.compile(
+    r"[ ,-]{1,3}((?:\d{1,2}(?:st|nd|rd|th)|ground|first|second|third|fourth|top) floor"
+    r"|(?:ال)?(?:دور|طابق) ال(?:ارضي|اول|ثاني|ثالث|رابع|خامس|سادس|سابع|علوي)"
+    r"|(?:unit|room|floor|office|suite|gate|block|وحده|غرفه|مكتب|بوابه|مدخل|(?:ال)?دور)"
+    r" (?:no\.? ?|رقم )?(?:[a-z]?\d{1,4}[a-z]?|[b-h])(?!\w))"
+)
+_BRIDGE = re.compile(r"[ ,-]{1,3}((?:[^\W_]{1,20}[ ,-]{1,3}){0,3}[^\W_]{1,20})[ ,-]{1,3}")
 
 _PART = (
     r"(?:villa|building|bldg|apartment|apt|flat|house|plot|street|(?:p\.? ?o\.? ?|post )box"
-    r"|zip(?: code)?|post(?:al)? ?code|additional number"
-    r"|(?:ال)?(?:شارع|بيت|بنايه|فيلا|فله|مبني|عماره|شقه|منزل)"
-    r"|ص\.? ?ب|صندوق (?:ال)?بريد|الرمز البريدي)"
+    r"|zip(?: code)?|post(?:al)? ?code|(?:additional|secondary) (?:number|no|code)"
+    r"|blk|bld|pob|p\.o\.b|chalet|barangay|brgy|purok"
+    r"|(?:ال)?(?:شارع|بيت|بنايه|فيلا|فله|مبني|عماره|شقه|منزل|استراحه|شاليه|مخطط)"
+    r"|ص\.? ?ب|صندوق (?:ال)?بريد|(?:ال)?رمز (?:ال)?بريدي?"
+    r"|(?:ال)?رقم (?:ال)?(?:اضافي|فرعي)|رقم (?:ال)?(?:مبني|وحده|شقه|منزل|عماره|قطعه))"
 )
 # Blood comes in units too, so these count only at the end of a phrase.
 _DOUBTFUL_PART = (
-    r"(?:unit|block|floor|suite|office|shop|warehouse|tower|camp|compound|exit|km"
+    r"(?:unit|block|floor|suite|office|shop|warehouse|tower|camp|compound|exit|km|lot|sector|zone|phase|box"
     r"|(?:ال)?(?:وحده|قطعه|بلك|دور|طابق|مكتب|محل|مستودع|برج|مخرج|كيلو))"
 )
 _WORD_START = r"(?:(?<!\w)|(?<=(?<!\w)[وبل]))"
 _PART_NUMBER = (
     rf"[ .:#]{{0,3}}(?:no\.? ?|number |رقم )?"
-    rf"(?:[a-z]-?)?\d{{1,6}}(?:-\d{{4}})?[a-z]?{END}(?![,.]\d)"
+    rf"(?:[a-z]-?)?\d{{1,6}}(?:-\d{{4}}|/\d{{1,3}})?(?:-?[a-z])?{END}(?![,.]\d)"
 )
 _STREET_WORD = rf"(?!{any_of(context('function') | context('units'))} )[a-z'-]{{2,20}} "
 
@@ -37,9 +48,9 @@ RULES = (
     Rule(
         "ADDRESS",
         rf"{START}(?<![.,:/])(?:\d{{1,5}},? (?:{_STREET_WORD}){{1,3}}"
-        rf"|(?:\d{{1,5}} )?\d{{1,3}}(?:st|nd|rd|th) )(?:street|st|road|rd|avenue|ave){END}"
+        rf"|(?:\d{{1,5}} )?\d{{1,3}}(?:st|nd|rd|th) )(?:street|st|road|rd|avenue|ave|blvd){END}"
         r"(?! elevation| depression)",
-        needs=rf" (?:street|st|road|rd|avenue|ave){END}",
+        needs=rf" (?:street|st|road|rd|avenue|ave|blvd){END}",
     ),
     Rule(
         "ADDRESS",
@@ -66,3 +77,21 @@ def find_postal_codes(note: Note) -> Iterator[Found]:
         code = kind in ("PLACE", "ADDRESS") and _POSTAL_CODE.match(note.remaining, end)
         if code and not has_unit(note, code.end()):
             yield Found(*code.span(1), "ADDRESS")
+
+
+def find_rest_of_addresses(note: Note) -> Iterator[Found]:
+    """A storey or a room after an address, and the few words between two of its parts."""
+    for found in note.found:
+        end = found.end
+        while found.kind == "ADDRESS" and (storey := _STOREY.match(note.remaining, end)):
+            yield Found(*storey.span(1), "ADDRESS")
+            end = storey.end()
+    for first, second in pairwise(sorted(note.found)):
+        if first.kind == "ADDRESS" and second.kind in ("ADDRESS", "PLACE"):
+            between = _BRIDGE.fullmatch(note.remaining, first.end, second.start)
+            if between and not any(map(_ends_address, words_of(between[1]))):
+                yield Found(*between.span(1), "ADDRESS")
+
+
+def _ends_address(word: str) -> bool:
+    return word in PREFIXES or bool(cues(word) & (Cue.FUNCTION | Cue.VERB | Cue.ROLE))

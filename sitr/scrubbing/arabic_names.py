@@ -1,12 +1,15 @@
 """Whether an Arabic word is a name where it stands. Many names are words, and there is no case."""
 
-from sitr.saudi.lexicon import Grade, grade, is_listed_word
+import re
+
+from sitr.saudi.lexicon import Grade, grade, is_family_name, is_listed_word
 from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.name_extent import LIKELY, could_be_name
 from sitr.scrubbing.neighbours import acts, cue_before, has_family_name, has_title, next_word
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.vocabulary import context
 
+_DEFINITE = re.compile(r"^[وبفك]?(?:ال|لل)|(?:ه|ها|هم|ي|ك|نا)$")
 _STRONG = Cue.NAMING | Cue.ROLE | Cue.PERSONAL
 
 
@@ -19,7 +22,11 @@ def is_arabic_name(note: Note, index: int, key: str, in_list: bool) -> bool:
         return has_title(note, index) or (bool(is_introduced) and has_family_name(note, index))
     if likelihood is Grade.NAME:
         return True
+    if likelihood is not Grade.WORD and _heads_list(note, index, key):
+        return True
     if likelihood is Grade.WORD:
+        if _is_declared(note, index, key) or _begins_full_name(note, index, key):
+            return True
         return not is_listed_word(key) and _is_inflection_by_chance(note, index, key)
     if likelihood is Grade.UNKNOWN:
         return _is_unknown_name(note, index, key, in_list)
@@ -27,7 +34,7 @@ def is_arabic_name(note: Note, index: int, key: str, in_list: bool) -> bool:
         return has_title(note, index) and has_family_name(note, index)
     if has_title(note, index) or cue_before(note, index) & Cue.NAMING:
         return True
-    if has_family_name(note, index):
+    if has_family_name(note, index) or _is_pair(note, index, key):
         return True
     if note.key(index - 1) in context("before_words") and note.joined(index):
         return False
@@ -57,14 +64,64 @@ def _is_lone_family_name(note: Note, index: int, key: str) -> bool:
     if cue_before(note, index) & (_STRONG | Cue.VERB) or note.key(index) != key:
         return note.key(index)[0] != "و" or grade(key) is Grade.NAME_OR_WORD or acts(note, index)
     previous = note.key(index - 1) if note.joined(index) else ""
-    return not previous or bool(cues(previous) & (Cue.FUNCTION | Cue.PREPOSITION))
+    if not previous or cues(previous) & (Cue.FUNCTION | Cue.PREPOSITION):
+        return True
+    # Only a definite noun takes such an adjective, so after any other the word is its owner.
+    return grade(key) is not Grade.RARELY_A_NAME and not _DEFINITE.search(previous)
+
+
+def _is_pair(note: Note, index: int, key: str) -> bool:
+    """Two words that are each doubtful are seldom side by side by chance: ظفر إقبال."""
+    following = next_word(note, index)
+    is_listed = grade(following) in (Grade.NAME_OR_WORD, Grade.RARELY_A_NAME)
+    if not is_listed or key.startswith("ال") or cues(following) & (Cue.FUNCTION | Cue.VERB):
+        return False
+    return not ({key, following} <= context("mostly_words") or following in context("calendar"))
+
+
+def _heads_list(note: Note, index: int, key: str) -> bool:
+    """What "and" joins to a sure name is a name too: الصقري وتوفيق."""
+    following = next_word(note, index)
+    is_joined = following.startswith("و") and grade(following[1:]) is Grade.NAME
+    return is_joined and not cues(key) and could_be_name(key) and key not in context("mostly_words")
+
+
+def _is_declared(note: Note, index: int, key: str) -> bool:
+    """After "his name is", even an ordinary word is one."""
+    is_declared = note.key(index - 1).removeprefix("و") in context("declaring")
+    could_be = not cues(key) and not key.startswith(("ال", "بال", "م", "ي")) and len(key) > 2
+    return (
+        is_declared
+        and bool(cue_before(note, index))
+        and could_be
+        and key not in context("of_names")
+    )
+
+
+def _begins_full_name(note: Note, index: int, key: str) -> bool:
+    """Any word can be a given name between a title or a role and a lineage or a family name."""
+    if cues(key) or key.startswith(("ال", "و", "ب", "ل")) or len(key) < 3:
+        return False
+    following = next_word(note, index)
+    if following in ("بن", "بنت") and grade(next_word(note, index + 1)) in LIKELY:
+        return could_be_name(key)
+    is_introduced = has_title(note, index) or cue_before(note, index) & (Cue.NAMING | Cue.ROLE)
+    return bool(is_introduced) and following.startswith("ال") and grade(following) is Grade.NAME
 
 
 def _is_rare_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     following, before = next_word(note, index), cue_before(note, index)
     is_mostly_word = key in context("mostly_words") or key in context("calendar") or key[:2] == "ال"
     if cues(key):
-        return False
+        # صديق is "friend", but a name straight after another such word.
+        return bool(before & (Cue.ROLE | Cue.PERSONAL)) and acts(note, index)
+    if (
+        key.startswith("ال")
+        and is_family_name(key)
+        and acts(note, index)
+        and not note.joined(index)
+    ):
+        return not is_listed_word(key)
     if before & Cue.ROLE and key not in context("adjectives"):
         # It may be the object in طلب العميل خطاب تعريف, or the verb in العميل وعد بالسداد.
         has_other_part = cues(note.key(index - 2)) & Cue.VERB or following.startswith(
@@ -77,6 +134,8 @@ def _is_rare_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     if (opens_clause or before & Cue.ROLE) and (acts(note, index) or _describes_someone(following)):
         return True
     if is_mostly_word:
+        if key.startswith("ال") and note.key(index - 1) in context("possessions"):
+            return not is_listed_word(key[2:])
         return bool(before & Cue.PERSONAL) and key not in context("calendar")
     return bool(before or in_list or opens_clause or _has_preposition(note, index, key))
 
@@ -88,11 +147,16 @@ def _is_unknown_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     if has_title(note, index) or before & Cue.NAMING:
         return not key.startswith(("ي", "بال", "لل"))
     if not could_be_name(key):
-        return False
+        # تهاني and يعرب are shaped like verbs, but a family name seldom follows a verb and a role.
+        return bool(before & Cue.ROLE) and has_family_name(note, index)
     if has_family_name(note, index) or before & _STRONG:
         return True
+    following = next_word(note, index)
     if key.startswith("ال"):
-        return False
+        is_subject = not note.joined(index) and acts(note, index)
+        return not key.endswith("ه") and (in_list or is_subject or bool(before & Cue.PREPOSITION))
+    if grade(following) in LIKELY or following in context("second_halves"):
+        return key not in context("blessings") and not key.endswith("و")
     # Most derived nouns and most attached prepositions begin with these letters.
     if in_list or (before and not key.startswith(tuple("امتبل"))):
         return True

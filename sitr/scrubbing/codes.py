@@ -1,25 +1,16 @@
-"""Plates, short addresses, passports and references: letters and digits, or a labelled number."""
+"""Short addresses, passports and references: letters and digits, or a labelled number."""
 
 import re
+from collections.abc import Iterator
 
 from sitr.saudi.lexicon import Grade, grade
+from sitr.scrubbing.found import Found
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.numbers import kind_of_number
 from sitr.scrubbing.quantities import has_no_unit, has_unit, is_quantity
-from sitr.scrubbing.rule import END, START, Rule
+from sitr.scrubbing.rule import END, FILLER, START, Rule
 from sitr.scrubbing.vocabulary import any_of, context
 
-_LATIN_PLATE = "[abjdrsxtegklznhuv]"
-_ARABIC_PLATE = "[ابحدرسصطعقكلمنهوي]"
-_PLATE_DIGITS = r"(?:\d{1,4}|\d(?: \d){1,3})"
-_SPACED_LETTERS = rf"(?:[a-z](?:[ -][a-z]){{2}}|{_ARABIC_PLATE}(?:[ -]{_ARABIC_PLATE}){{2}})"
-_ANY_LETTERS = r"[^\W\d_](?: ?[^\W\d_]){2}"
-_BETWEEN = r"(?: ?[-/] ?| {0,2})"
-_PLATE_CUE = r"(?:plates?|reg|لوح[هت]\w{0,2})"
-# What may stand between a label and its number: "file no. is", "رقم الملف هو".
-_FILLER = (
-    r"(?:[ .:#=-]{0,3}(?:no|num|number|id|is|was|رقم|برقم|رقمه|رقمها|هو|هي)){0,3}[ .:#=(-]{0,3}"
-)
 _VALUE = (
     r"(?P<it>\d{3} \d{4}|(?:[a-z]{1,4}[/-]?)?\d{3,20}(?:[/-]\d{1,12}){0,3}"
     rf"(?:[a-z]|/[^\W\d](?!\w))?){END}"
@@ -41,10 +32,16 @@ _CODE_LABEL = (
     r"(?:\b(?:account|acct|acc|a/c|mrn|file|ref|reference|ticket|case|claim|policy|order|invoice"
     r"|contract|badge|employee|emp|staff|member|cif|otp|pin|cvv|cheque|licen[cs]e|serial|booking"
     r"|approval|auth|preauth|report|visit|encounter|sample|tracking|awb|voucher|receipt|terminal"
-    r"|code|complaint|request|application|shipment|id|number|no(?=[.:]))"
+    r"|code|complaint|request|application|shipment|id|number|no(?=[.:])"
+    r"|incident|accident|ovr|po|wo|rx|txn|trx|transaction|prescription|specimen|accession"
+    r"|admission|episode|referral|permit|visa|deed|certificate|quote|quotation|endorsement|dispute"
+    r"|letter|memo|decision|requisition|asset|device|merchant|subscriber|meter|pos|atm"
+    r"|batch|docket|waybill|reservation|confirmation|token|passcode|password|chq|inv|tkt|folio)"
     r"|(?:رقم|حساب|ملف|مرجع|تذكر[هت]|بلاغ|مطالب[هت]|وثيق[هت]|الطلب|فاتور[هت]|عقد|شكوي|شيك|رخص[هت]"
-    rf"|موافق[هت]|تقرير|ايصال|قضي[هت]|صك|عضوي[هت]|بوليص[هت]|كود|عين[هت]|حجز"
-    rf"|قرار|معامل[هت]|وظيفي|رمز|التحقق|السري|الطبي|شحن[هت]){_PRONOUN})"
+    r"|موافق[هت]|تقرير|ايصال|قضي[هت]|صك|عضوي[هت]|بوليص[هت]|كود|عين[هت]|حجز"
+    r"|قرار|معامل[هت]|وظيفي|رمز|التحقق|السري|الطبي|شحن[هت]"
+    r"|حادث|وصف[هت]|احال[هت]|تصريح|تاشير[هت]|شهاد[هت]|خطاب|تعميم|محضر|دعوي|وكال[هت]|سند|مخالف[هت]"
+    rf"|اشتراك|صادر|وارد|عملي[هت]|جهاز|صراف|اعتراض|امر شراء|مرجعي|تسلسلي|جامعي|طلب){_PRONOUN})"
 )
 _MEASURE = any_of(context("currencies") | context("units"))
 _LABEL_AND_NUMBER = re.compile(r"(?:id|iqama|mob|mobile|tel|phone|card|no)-?(\d+)")
@@ -52,9 +49,8 @@ _LABEL_AND_NUMBER = re.compile(r"(?:id|iqama|mob|mobile|tel|phone|card|no)-?(\d+
 _LOOSE_CODE_LABEL = rf"{_CODE_LABEL}(?: [^\W\d]{{1,12}}){{1,2}}[ :]{{1,2}}"
 _YEAR = r"(?:20[0-3]\d|14[34]\d)"
 _ALTERNATION = re.compile(r"[a-z](?=\d)|\d(?=[a-z])")
-_VEHICLE = re.compile(
-    r"(?:\b(?:car|vehicle|veh|truck|van|bus|pickup|plates?)|سيار[هت]|مركب[هت])\D{0,20}$"
-)
+_HEAD = re.compile(r"(?<![a-z])(?:[a-z]{1,5}[/-]){1,2}$")
+_TAIL = re.compile(r"(?:[/-][a-z]{0,4}\d{1,12}[a-z]?){1,3}(?![\w:])")
 _CURRENCY = any_of(context("currencies"))
 _AMOUNT = re.compile(rf"{_CURRENCY}\d+|\d+{_MEASURE}")
 _NOT_A_CODE = re.compile(
@@ -68,23 +64,6 @@ _NOT_A_CODE = re.compile(
     # Tumour markers and stages, and an obstetric history.
     r"|ca-?(?:125|19-9|15-3)|[pc]?t\d[a-d]?n\d[a-c]?m[01x]|g\d+p\d+(?:a\d)?"
 )
-
-
-def _is_plate(note: Note, start: int, end: int) -> bool:
-    """SAR 4200 and LDL 130 have the shape of a plate."""
-    letters = re.sub("[^a-z]", "", note.text[start:end])
-    if letters in context("not_plates") or letters in context("units"):
-        return letters not in context("currencies") and bool(
-            _VEHICLE.search(note.before(start, 12))
-        )
-    in_capitals = note.written(start, end).isupper()
-    if grade(letters) is Grade.WORD or (grade(letters) is not Grade.UNKNOWN and not in_capitals):
-        is_vehicle = _VEHICLE.search(note.before(start)) and letters not in context("function")
-        has_four_digits = sum(map(str.isdigit, note.text[start:end])) == 4
-        return bool(is_vehicle) or (in_capitals and note.uses_capitals and has_four_digits)
-    return sum(map(str.isdigit, note.text[start:end])) > 2 or bool(
-        _VEHICLE.search(note.before(start))
-    )
 
 
 def _is_short_address(note: Note, start: int, end: int) -> bool:
@@ -110,6 +89,8 @@ def _is_labelled_number(note: Note, start: int, end: int) -> bool:
 def _has_series_letters(note: Note, start: int, end: int) -> bool:
     """CLM 558210, but not PLT 250000, nor CR 1010123456, whose letters are a label."""
     letters, digits = note.text[start:end].split()
+    if not digits.isdigit() and not _is_serial(note, end - len(digits), end):
+        return False
     is_series = grade(letters) is Grade.UNKNOWN and note.written(start, end).isupper()
     is_label = (
         re.fullmatch(f"{_ID_LABEL}|{_CODE_LABEL}", letters) or kind_of_number(digits) != "CODE"
@@ -121,6 +102,13 @@ def _is_serial(note: Note, start: int, end: int) -> bool:
     parts = re.split("[/-]", note.text[start:end])
     is_range = all(re.fullmatch(_YEAR, p) for p in parts) or all(p.endswith("0") for p in parts)
     return not is_range and not is_quantity(note, start, end)
+
+
+def _is_no_range(note: Note, start: int, end: int) -> bool:
+    """A range rises, by less than ten times, and has no leading zero."""
+    low, high = note.text[start:end].split("-")
+    is_range = int(low) < int(high) < 10 * int(low) and "0" not in (low[0], high[0])
+    return not is_range and not high.endswith("00") and _is_serial(note, start, end)
 
 
 def _is_code(note: Note, start: int, end: int) -> bool:
@@ -136,39 +124,24 @@ def _is_code(note: Note, start: int, end: int) -> bool:
     return bool(letters) and is_long and not _NOT_A_CODE.fullmatch(text)
 
 
-PLATE_AND_ADDRESS_RULES = (
-    Rule(
-        "PLATE",
-        rf"(?<![^\W\d]){_SPACED_LETTERS}{_BETWEEN}{_PLATE_DIGITS}(?!\d)"
-        rf"|(?<!\d){_PLATE_DIGITS}{_BETWEEN}{_SPACED_LETTERS}(?![^\W\d])",
-        needs=r"[ -][^\W\d][ -]",
-    ),
-    Rule(
-        "PLATE",
-        rf"{_PLATE_CUE}{_FILLER}(?P<it>(?!رقم){_ANY_LETTERS}{_BETWEEN}{_PLATE_DIGITS}(?!\d)"
-        rf"|{_PLATE_DIGITS}{_BETWEEN}{_ANY_LETTERS}(?!\w))",
-        needs="plate|reg|لوح",
-    ),
-    Rule(
-        "PLATE",
-        rf"(?<![a-z0-9/.,-])(?:{_LATIN_PLATE}{{3}}[ -]?\d{{1,4}}|\d{{1,4}}[ -]?{_LATIN_PLATE}{{3}})"
-        rf"{END}(?![/.,-]\d)",
-        check=_is_plate,
-    ),
+SHORT_ADDRESS_RULES = (
     Rule("ADDRESS", rf"{START}[a-z]{{4}} ?\d{{4}}{END}(?![/-]\w)", r"\d{4}", _is_short_address),
     Rule(
         "ADDRESS",
-        rf"(?:short address|national address|المختصر|الوطني){_FILLER}"
+        rf"(?:short address|national address|المختصر|الوطني){FILLER}"
         rf"(?P<it>[a-z]{{4}}[ -]?\d{{4}}){END}",
         needs=r"\d{4}",
     ),
 )
 PASSPORT_RULES = (
-    Rule("ID", rf"{_ID_LABEL}{_FILLER}(?P<it>[a-z]{{1,2}} ?\d{{6,9}}[a-z]?){END}", needs=r"\d{6}"),
+    Rule("ID", rf"{_ID_LABEL}{FILLER}(?P<it>[a-z]{{1,2}} ?\d{{6,9}}[a-z]?){END}", needs=r"\d{6}"),
     Rule("ID", rf"(?<![a-z0-9/-])[a-z]\d{{8}}{END}", needs=r"[a-z]\d{8}"),
 )
 SPACED_CODE = Rule(
-    "CODE", rf"{START}[a-z]{{2,4}} \d{{5,12}}{END}", needs=r" \d{5}", check=_has_series_letters
+    "CODE",
+    rf"{START}[a-z]{{2,4}} (?:\d{{2,4}}[/-]\d{{4,12}}|\d{{5,12}}){END}",
+    needs=r"\d{4}",
+    check=_has_series_letters,
 )
 MIXED_CODE = Rule(
     "CODE",
@@ -177,10 +150,10 @@ MIXED_CODE = Rule(
     check=_is_code,
 )
 LABELLED_RULES = (
-    Rule("CARD", rf"{_CARD_LABEL}{_FILLER}(?P<it>\d{{4}}){END}", r"\d{4}", _is_labelled_number),
-    Rule("ID", rf"{_ID_LABEL}{_FILLER}(?=\d{{5}}){_VALUE}", r"\d{5}", _is_labelled_number),
-    Rule("PHONE", rf"{_PHONE_LABEL}{_FILLER}{_VALUE}", r"\d{3}", _is_labelled_number),
-    Rule("CODE", rf"{_CODE_LABEL}{_FILLER}{_VALUE}", r"\d{3}", _is_labelled_number),
+    Rule("CARD", rf"{_CARD_LABEL}{FILLER}(?P<it>\d{{4}}){END}", r"\d{4}", _is_labelled_number),
+    Rule("ID", rf"{_ID_LABEL}{FILLER}(?=\d{{5}}){_VALUE}", r"\d{5}", _is_labelled_number),
+    Rule("PHONE", rf"{_PHONE_LABEL}{FILLER}{_VALUE}", r"\d{3}", _is_labelled_number),
+    Rule("CODE", rf"{_CODE_LABEL}{FILLER}{_VALUE}", r"\d{3}", _is_labelled_number),
     Rule("CODE", rf"{_LOOSE_CODE_LABEL}(?P<it>\d{{5,20}}){END}", r"\d{5}", _is_labelled_number),
     # A serial number within a year: 118/2024, 1445/233.
     Rule(
@@ -191,9 +164,40 @@ LABELLED_RULES = (
     ),
     Rule(
         "CODE",
-        rf"{_CODE_LABEL}{_FILLER}(?P<it>\d{{1,2}}(?:[/-]\d{{2,6}}){{1,3}}){END}",
+        rf"{_CODE_LABEL}{FILLER}(?P<it>\d{{1,2}}(?:[/-]\d{{2,6}}){{1,3}}){END}",
         r"\d[/-]\d\d",
         has_no_unit,
     ),
+    Rule("CODE", r"(?<![\d/.,:-])\d{2,6}-\d{3,6}(?![\d/:]|[.,]\d)", r"\d-\d{3}", _is_no_range),
+    Rule("CODE", r"(?<![\d/.,])\d\d/\d{4,6}(?![\d/]|[.,]\d)", r"\d/\d{4}", _is_serial),
+    # With Arabic letters for its series: 45/ت/1445, ق-4412.
+    Rule(
+        "CODE",
+        r"(?<![\w/.])(?:\d{1,6}[/-][ا-ي]{1,3}[/-]\d{2,8}|[ا-ي]{1,2}[/-]\d{3,8})(?:[/-]\d{1,8}){0,2}",
+        needs=r"[ا-ي][/-]\d",
+        check=has_no_unit,
+    ),
     Rule("CODE", rf"#\d{{3,20}}{END}", needs="#"),
 )
+# A five-digit amount is usually round, or has a comma, a currency or a word such as "salary".
+BARE_CODE = Rule(
+    "CODE", rf"(?<![a-z\d/.,])\d{{5}}(?<![05]0){END}(?![/.,]\d)", r"\d{5}", _is_labelled_number
+)
+
+
+def find_rest_of_codes(note: Note) -> Iterator[Found]:
+    """A part of a reference may have passed for a date or a number: MAR-24-5518, INV-2024-03-12."""
+    for start, end, kind in note.found:
+        if kind not in ("DATE", "CODE", "PLATE", "ID"):
+            continue
+        head = _HEAD.search(note.remaining[max(0, start - 16) : start])
+        if head and _is_series(note, start - len(head[0]), start - 1):
+            yield Found(start - len(head[0]), end, "CODE")
+        if (tail := _TAIL.match(note.remaining, end)) and not has_unit(note, tail.end()):
+            yield Found(start, tail.end(), "CODE")
+
+
+def _is_series(note: Note, start: int, end: int) -> bool:
+    letters = note.text[start:end]
+    is_label = re.fullmatch(f"{_ID_LABEL}|{_CODE_LABEL}|dob|exp", letters)
+    return note.written(start, end).isupper() and not is_label

@@ -18,7 +18,7 @@ _ENGLISH_MONTH = (
 )
 _ARABIC_MONTH = (
     r"يناير|فبراير|مارس|ابريل|مايو|يوني[وه]|يولي[وه]|اغسطس|سبتمبر|اكتوبر|نوفمبر|ديسمبر"
-    r"|شباط|اذار|نيسان|ايار|حزيران|تموز|ايلول|(?:تشرين|كانون) (?:ال)?(?:اول|ثاني)"
+    r"|اوغسطس|اب|شباط|اذار|نيسان|ايار|حزيران|تموز|ايلول|(?:تشرين|كانون) (?:ال)?(?:اول|ثاني)"
     r"|محرم|صفر|رجب|شعبان|رمضان|شوال|(?:ربيع|جمادي?) (?:ال)?(?:اولي?|ثانيه?|اخره?)"
     r"|(?:ذ[وي] ?)?ال(?:قعده|حجه)"
 )
@@ -29,19 +29,25 @@ _YEAR = r"(?:1[349]\d\d|20\d\d)"
 _ERA = r"(?: ?(?:ه|م|a\.?h|h|g|ad)(?![^\W\d]))?"
 _ORDINAL = (
     r"(?:(?:twenty|thirty)[ -])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven"
-    r"|twelf|(?:thir|four|fif|six|seven|eigh|nine)teen|twentie|thirtie)th)(?= of)"
-    r"|غره|ال(?:اول|حادي|ثاني|ثالث|رابع|خامس|سادس|سابع|ثامن|تاسع|عاشر|عشرين|ثلاثين)"
-    r"(?: عشر| وال(?:عشرين|ثلاثين))?(?= من)"
+    r"|twelf|(?:thir|four|fif|six|seven|eigh|nine)teen|twentie|thirtie)th)"
+    r"|غره|ال(?:اول|حادي|واحد|ثاني|ثالث|رابع|خامس|سادس|سابع|ثامن|تاسع|عاشر|عشرين|ثلاثين)"
+    r"(?: عشر| و ?ال(?:عشر|ثلاث)[وي]ن)?(?= من)"
 )
 _NUMBERED_DAY = rf"{_DAY}(?:st|nd|rd|th)?"
-_THEN_YEAR = rf"(?:\.?,?[ /-]?(?:(?:عام|سنه|لعام) )?{_YEAR}(?!\d){_ERA}|[/-]\d\d(?![\d:]))"
+_THEN_YEAR = (
+    rf"(?:\.?,?[ /-]?(?:(?:عام|سنه|لعام) )?{_YEAR}(?!\d){_ERA}"
+    r"|(?:[/-]| ?')\d\d(?![\d:])| ?\d\d(?=[,;)]|\.?$|\. | ?ه\b))"
+)
+_UNTIL = r"(?: ?[&-] ?| (?:to|and|till|الي|حتي) | و ?)"
 # Not the middle of a longer number, nor of a code.
 _ALONE = r"(?<!\d)(?<!\d[./])(?<![a-z0-9]{2}[/])"
 _ENDS = r"(?!\d|[./]\d)"
 _SEPARATOR = r"(?: ?[/\\-] ?|\.)"
 _DATE_CUE = (
-    r"(?:\b(?:on|by|since|until|till|from|due|dated?|dob|ptp|appt|appointment|before|after|expires?)"
-    r"|تاريخ|يوم|موعد\w{0,2}|حتي|منذ|قبل|بعد|في)[: ]{1,2}"
+    r"(?:\b(?:on|by|since|until|till|from|due|dated?|dob|ptp|appt|appointment|before|after|expires?"
+    r"|expiry|exp|born|seen|admitted|discharged|effective|lmp|edd|eta|(?:mon|tues?|wed|thu|fri|sat|sun)\w{0,6})"
+    r"|تاريخ|يوم|موعد\w{0,2}|حتي|منذ|قبل|بعد|في|لغايه"
+    r"|مواليد|السبت|الاحد|الاثنين|الثلاثاء|الاربعاء|الخميس|الجمعه)[:, ]{1,2}"
 )
 _VERB_AFTER_MAY = re.compile(r" (?:be|not|have|need|cause|take|help|also|still)\b")
 
@@ -67,16 +73,18 @@ RULES = (
     ),
     Rule(
         "DATE",
-        rf"(?:(?<![a-z0-9])(?<!\d[:.,])(?:{_DAY} ?- ?)?{_NUMBERED_DAY}|{START}(?:{_ORDINAL}))"
-        rf"(?: of | من (?:شهر )?| شهر |[ /-])?{_MONTH}{_THEN_YEAR}?",
-        needs=r"\d|t of|[dh] of|غره| من ",
+        rf"(?:(?<![a-z0-9])(?<!\d[:.,])(?:{_NUMBERED_DAY}{_UNTIL})?{_NUMBERED_DAY}"
+        rf"|{START}(?:{_ORDINAL}))"
+        rf"(?: of | من (?:شهر )?| شهر |[ ./-]|\. )?{_MONTH}{_THEN_YEAR}?",
+        needs=r"\d|(?:st|[nr]d|th) |غره| من ",
         check=_is_day_and_month,
     ),
     Rule(
         "DATE",
-        rf"(?<![^\W\d])(?:{_MONTH})(?:\.?[ -](?:the )?{_NUMBERED_DAY}{END}(?![:.,/]\d(?!\d{{3}}))"
+        rf"(?<![^\W\d])(?:{_MONTH})(?:\.?[ /-]?(?:the )?{_NUMBERED_DAY}(?:-{_NUMBERED_DAY})?"
+        rf"{END}(?![:.,/]\d(?!\d{{3}}))"
         rf"{_THEN_YEAR}?|,? {_YEAR}{END}{_ERA})",
-        needs=r"[^\W\d][.,]?[ -]\d",
+        needs=r"[^\W\d][.,]?[ /-]?\d",
         check=has_no_unit,
     ),
     # Without a year, 7/10 is as likely a score as a day.
@@ -87,6 +95,23 @@ RULES = (
         check=has_no_unit,
     ),
     Rule("DATE", rf"{_ALONE}(?:0[1-9]/(?:0[1-9]|1[0-2])|{_DAY}/0[1-9]){_ENDS}", needs=r"\d/\d"),
+    # No score is more than its scale.
+    Rule(
+        "DATE",
+        rf"{_ALONE}(?!24/7)(?:1[3-9]|2\d|3[01])/{_MONTH_NUMBER}{_ENDS}",
+        needs=r"\d/\d",
+        check=has_no_unit,
+    ),
+    Rule(
+        "DATE",
+        rf"(?:\bon|\bdated?|تاريخ|يوم) (?P<it>{_DAY}[-\\]{_MONTH_NUMBER}|{_DAY}\.(?:0[1-9]|1[0-2]))"
+        rf"{_ENDS}(?!-\d)",
+        needs=r"\d[-.\\]\d",
+        check=has_no_unit,
+    ),
+    Rule("DATE", rf"{_ALONE}{_MONTH_NUMBER}/{_YEAR}{_ENDS}{_ERA}", r"/\d{4}", has_no_unit),
+    Rule("DATE", rf"{_ALONE}{_DAY} (?:من )?شهر {_MONTH_NUMBER}(?!\d){_THEN_YEAR}?", needs="شهر"),
+    Rule("DATE", rf"{START}(?:{_ENGLISH_MONTH}) the (?:{_ORDINAL}|{_NUMBERED_DAY}){END}", " the "),
     Rule("DATE", rf"{_DATE_CUE}(?P<it>{_YEAR}[01]\d[0-3]\d)(?!\d)", needs=r"\d{8}"),
     Rule("DATE", rf"{_DATE_CUE}(?P<it>{_DAY} {_MONTH_NUMBER} {_YEAR})(?!\d)", needs=r" \d{4}"),
 )

@@ -40,6 +40,8 @@ def _is_rare_name(note: Note, index: int, in_list: bool) -> bool:
     is_function = cues(word.key) & Cue.FUNCTION
     if has_title(note, index) or has_family_name(note, index):
         return is_capitalized or not is_function
+    if is_capitalized and cue_before(note, index) & Cue.ROLE and note.gap(index) == " ":
+        return note.stands_out(index)
     if word.key in context("calendar"):
         return acts(note, index) and not cues(note.key(index - 1)) & Cue.FUNCTION
     if is_eponym(note, index) or (find_country(word.key) and not acts(note, index)):
@@ -51,7 +53,9 @@ def _is_rare_name(note: Note, index: int, in_list: bool) -> bool:
     if in_list or cue_before(note, index) & (Cue.NAMING | Cue.PERSONAL):
         return not is_family_name(word.key)
     # "Grace from billing", but not "Bill from the clinic".
-    is_placed = following in ("from", "in", "at") and not cues(note.key(index + 2)) & Cue.FUNCTION
+    is_placed = (
+        following in ("from", "in", "at", "on") and not cues(note.key(index + 2)) & Cue.FUNCTION
+    )
     return is_capitalized and is_placed and not is_family_name(word.key)
 
 
@@ -79,8 +83,21 @@ def _is_capitalized_as_name(note: Note, index: int) -> bool:
         return True
     if note.key(index - 1) in ("by", "to", "from", "with"):
         return note.key(index - 2) not in context("prescribing")
+    if note.key(index + 1) == "s" and note.gap(index + 1) == "'":
+        return True
+    if _is_subject(note, index):
+        return True
     is_pair = bool(following) and note.stands_out(index + 1)
     return is_pair and grade(following) is not Grade.WORD and could_be_name(following)
+
+
+def _is_subject(note: Note, index: int) -> bool:
+    """It opens a sentence, and what follows is more often said of people than of drugs."""
+    following = next_word(note, index)
+    if following in context("of_drugs"):
+        return False
+    is_verb = following.endswith("ed") or bool(cues(following) & Cue.VERB)
+    return is_verb or following in ("can", "cannot", "known", "on", "and", "is", "was", "had")
 
 
 def _is_word_as_name(note: Note, index: int) -> bool:
@@ -89,7 +106,25 @@ def _is_word_as_name(note: Note, index: int) -> bool:
     if not word.written.istitle() or cues(word.key) or not note.uses_capitals:
         return False
     is_named = note.key(index - 1) == "named" and note.stands_out(index)
-    return is_named or has_title(note, index)
+    has_role = cue_before(note, index) & Cue.ROLE and note.gap(index) == " "
+    # The role is in lower case, so this is no heading such as "Customer Care".
+    is_introduced = (
+        has_role and note.words[index - 1].written.islower() and word.key not in context("calendar")
+    )
+    is_alone = not next_word(note, index) or not note.stands_out(index + 1)
+    return (
+        is_named
+        or has_title(note, index)
+        or bool(is_introduced and is_alone)
+        or _has_surname(note, index)
+    )
+
+
+def _has_surname(note: Note, index: int) -> bool:
+    """Blessing Alharbi, in the middle of a sentence."""
+    following = next_word(note, index)
+    is_surname = grade(following) is Grade.NAME and is_family_name(following)
+    return is_surname and note.stands_out(index) and note.stands_out(index + 1)
 
 
 def _is_abbreviation(note: Note, index: int) -> bool:

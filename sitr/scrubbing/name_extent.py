@@ -67,6 +67,8 @@ def _words_to_add(note: Note, index: int, own: Own) -> int:
         return 1
     if gap == "'":
         return 0
+    if _is_compound(note, index):
+        return 2
     if (rest := second_half(note, index)) and (key in ("o", "d") or grade(key + rest) in LIKELY):
         return 2
     if cues(key) & Cue.PARTICLE:
@@ -86,6 +88,15 @@ def _words_to_add(note: Note, index: int, own: Own) -> int:
     if grade(key) is Grade.RARELY_A_NAME and _is_likely_name(note, index + 1):
         return 1
     return int(_continues_latin(note, index) if key.isascii() else _continues_arabic(note, index))
+
+
+def _is_compound(note: Note, index: int) -> bool:
+    """دفع الله is a name, though its first half is a word."""
+    key = note.key(index)
+    if grade(key) is not Grade.WORD and second_half(note, index):
+        return key[0] != "و" and key not in context("blessings")
+    is_half = not key.isascii() and key[0] != "و" and not cues(key) & Cue.FUNCTION
+    return is_half and key not in context("blessings") and next_word(note, index) == "الله"
 
 
 def _particle_words(note: Note, index: int) -> int:
@@ -123,12 +134,15 @@ def _continues_arabic(note: Note, index: int) -> bool:
         if key in context("calendar"):
             return is_last and not key.startswith("ال")
         ends_phrase = cues(following) & Cue.FUNCTION and following not in ("ان", "على")
+        ends_phrase = ends_phrase or following.startswith("لل")
         return is_last or bool(ends_phrase) or key not in context("mostly_words")
     # A family name with the article ends a name.
     if note.key(index - 1).startswith("ال") and is_family_name(note.key(index - 1)):
         return False
     if key.startswith("ال"):
         return _is_unlisted_family_name(note, index)
+    if key in context("last_words") and grade(note.key(index - 1)) is not Grade.WORD:
+        return not following.startswith("ال")
     if key.startswith(("و", "ل")) or not could_be_name(key):
         return False
     return grade(key) is Grade.UNKNOWN or (

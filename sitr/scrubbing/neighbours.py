@@ -31,7 +31,9 @@ def second_half(note: Note, index: int) -> str:
 def cue_before(note: Note, index: int) -> int:
     if note.key(index - 1) in ("is", "was") and note.key(index - 2) == "name":
         return Cue.NAMING
-    if note.key(index - 1) in ("to", "with", "مع") and note.key(index - 2) in context("addressing"):
+    if note.key(index - 1) in ("to", "2", "with", "w", "مع") and note.key(index - 2) in context(
+        "addressing"
+    ):
         return Cue.PERSONAL
     return cues(note.key(index - 1)) & _INTRODUCING if note.gap(index) in _AFTER_LABEL else 0
 

@@ -26,6 +26,7 @@ _MOST_GROUPS = 19
 _WHOLE = 9
 _SHORTEST_CODE = 6
 _SHORTEST_SPACED_CODE = 9
+_LABEL_OR_MEASURE = re.compile(r"(?:loan|deposit|refund|قرض|تمويل|عداد):? ?$")
 _MASK = r"[x*•#]"
 
 IBAN_RULES = (
@@ -114,6 +115,10 @@ def _codes(note: Note, groups: Sequence[re.Match[str]]) -> Iterator[Found]:
             continue
         # The longer a number, the more it takes to believe that it is an amount.
         signs_of_amount = is_quantity(note, *group.span(1)) + group[1].endswith("000")
+        # "Loan 70446043" names the loan, where "loan 450000" gives its size.
+        is_named = _LABEL_OR_MEASURE.search(note.before(group.start(1), 12))
+        if is_named and not group[1].endswith("00") and not has_unit(note, group.end()):
+            signs_of_amount = 0
         if signs_of_amount < (2 if len(group[1]) > _WHOLE else 1):
             yield Found(*group.span(1), "CODE")
 

@@ -6,7 +6,7 @@ The less a word looks like a name by itself, the more its neighbours have to say
 from collections.abc import Iterator
 from functools import lru_cache
 
-from sitr.saudi.lexicon import Grade, grade, is_listed_word
+from sitr.saudi.lexicon import Grade, grade, is_family_name, is_listed_word
 from sitr.scrubbing.arabic_names import is_arabic_name
 from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.found import Found
@@ -79,7 +79,7 @@ def _likeliest_reading(key: str) -> tuple[int, str]:
         for prefix, rest in readings:
             if grade(rest) is wanted:
                 return prefix, rest
-    particles = (r for r in readings if cues(r[1]) & (Cue.KUNYA | Cue.SERVANT))
+    particles = (r for r in readings if cues(r[1]) & (Cue.KUNYA | Cue.SERVANT | Cue.LINEAGE))
     # Few names begin with و, so before an unknown word it is "and".
     is_conjoined = key.startswith("و") and grade(key) is Grade.UNKNOWN and len(key) > 4
     return next(particles, (1, key[1:]) if is_conjoined else (0, key))
@@ -107,6 +107,8 @@ def _opens_name(note: Note, index: int, particle: str) -> bool:
         return particle != "abd" or grade(following) in LIKELY or following in ("al", "el", "allah")
     if cues(particle) & Cue.OPENER:
         return grade(following) is not Grade.WORD or not (particle.isascii() or cues(following))
+    if cues(particle) & Cue.LINEAGE:
+        return is_family_name(following) or grade(following) is Grade.RARELY_A_NAME
     is_plain = grade(following) is Grade.WORD or following in context("mostly_words")
     could_be_child = not is_plain and not following.startswith("ال") and not particle.isascii()
     return bool(cues(particle) & Cue.KUNYA) and (grade(following) in _LISTED or could_be_child)

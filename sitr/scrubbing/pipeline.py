@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from sitr.scrubbing import addresses, codes, dates, numbers, online
+from sitr.scrubbing import addresses, codes, dates, numbers, online, plates
 from sitr.scrubbing.headed import find_employers, find_headed
 from sitr.scrubbing.keys import KeyFinder, find_own_phrases
 from sitr.scrubbing.note import Note
@@ -25,12 +25,14 @@ _PATTERNS_WITH_DIGITS: Sequence[Finder] = (
     *codes.PASSPORT_RULES,
     together(
         *addresses.RULES,
-        *codes.PLATE_AND_ADDRESS_RULES,
+        *plates.RULES,
+        *codes.SHORT_ADDRESS_RULES,
         codes.SPACED_CODE,
         codes.MIXED_CODE,
         numbers.find_numbers,
     ),
     *codes.LABELLED_RULES,
+    codes.find_rest_of_codes,
 )
 _DIGIT = re.compile(r"\d")
 
@@ -93,9 +95,13 @@ def _headed(doc: Doc) -> Doc:
 @Language.factory("sitr_gazetteer")
 def _gazetteer(nlp: Language, name: str) -> Component:
     gazetteer = Gazetteer(nlp.vocab)
-    return lambda doc: _run(doc, lambda note: gazetteer(doc, note), addresses.find_postal_codes)
+    return lambda doc: _run(
+        doc, lambda note: gazetteer(doc, note), addresses.find_postal_codes, codes.BARE_CODE
+    )
 
 
 @Language.component("sitr_people")
 def _people(doc: Doc) -> Doc:
-    return _run(doc, find_employers, find_people, find_repeated_names)
+    return _run(
+        doc, find_employers, find_people, find_repeated_names, addresses.find_rest_of_addresses
+    )

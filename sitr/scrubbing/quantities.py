@@ -13,6 +13,7 @@ _MEASURE_BEFORE = re.compile(
     rf"(?:(?<![a-z]){_CURRENCY}\.?|[$€£]"
     rf"|(?<!\w)[وبل]?(?:ال)?{any_of(context('measures'))}(?: of| is| was|:)?) ?$|\d\.$"
 )
+_LONG_NUMBER = re.compile(r"\d{4}(?<!00)$")
 
 
 def is_quantity(note: Note, start: int, end: int) -> bool:
@@ -24,4 +25,7 @@ def has_no_unit(note: Note, start: int, end: int) -> bool:
 
 
 def has_unit(note: Note, end: int) -> bool:
-    return bool(_UNIT_AFTER.match(note.text, end))
+    unit = _UNIT_AFTER.match(note.text, end)
+    if unit and unit[0].strip() in context("small_units"):
+        return not _LONG_NUMBER.search(note.before(end, 4))
+    return bool(unit)

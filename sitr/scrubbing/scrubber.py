@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from sitr.scrubbing.entities import trusted_entities
 from sitr.scrubbing.found import EntityFinder, Found
+from sitr.scrubbing.leftovers import find_leftovers
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.pipeline import build_pipeline, make_doc
 
@@ -47,10 +48,13 @@ class Scrubber:
     def _find(self, text: str, own: tuple[str, ...], entities: list[Found]) -> list[Found]:
         note = Note(text, own)
         self._nlp(make_doc(self._nlp, note))
-        by_rules = _merged(text, map(note.in_original, note.found))
-        if not entities:
-            return by_rules
-        return _merged(text, by_rules + trusted_entities(text, entities, by_rules))
+        found = _merged(text, map(note.in_original, note.found))
+        if entities:
+            found = _merged(text, found + trusted_entities(text, entities, found))
+        # Taking one number away can leave its neighbour with the length of another.
+        while leftovers := find_leftovers(text, found, _replaced(text, found)):
+            found = _merged(text, found + leftovers)
+        return found
 
 
 def _merged(text: str, found: Iterable[Found]) -> list[Found]:

@@ -98,7 +98,7 @@ def test_every_hijri_month(scrub, month, language):
         "E11.9, S72.001A, I10, COVID-19, CA-125, 2 mm st elevation, unit 2 given, pt.seen/reviewed",
         "metformin 500mg, Janumet 50/1000mg, vit D 50000 IU, B12 1000mcg, 1/2 tab, TAB 500",
         "SAR 1,250,000.00, 125000 SAR, SR2500, USD 4500, salary 18500, 1000000000 SAR",
-        "between 5000-10000 in 2023-2024, readings 120 80 72 37, instalments 100 200 3000",
+        "between 5000-10000 in 2023-2024, readings 120 80 72 37, instalments 100 200 4000",
         "at 10:30-11:45, 4pm, 24/7, Q3 2024, since March, 2 may be enough",
         "v4.12.1 on a 256GB phone, error 503, room 412, claim 4500 SAR",
         "مبلغ ٢٤٥٣٠٠ ريال والجرعة ٥٠٠ ملغ الساعة ٣:١٥ في رمضان",

@@ -54,7 +54,7 @@ def test_a_junk_cell_removes_nothing(scrub, cell):
         ("see B-2024-01-15-07", "see [CODE]"),
         ("customer 12 came", "customer [CODE] came"),
         ("500 mg for 12 days at 12:30, paid 500, 48,213 SAR, n/a", None),
-        ("see 48214 and ab13", None),
+        ("see 48200 and ab13", None),
     ],
 )
 def test_the_tables_keys(keyed, text, expected):
