@@ -7,18 +7,29 @@ from itertools import pairwise
 from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.found import Found
 from sitr.scrubbing.note import Note, words_of
-from sitr.scrubbing.quantities import has_no_unit, has_unit
+from sitr.scrubbing.quantities import has_no_unit, has_unit, is_quantity
 from sitr.scrubbing.rule import END, START, Rule
 from sitr.scrubbing.vocabulary import PREFIXES, any_of, context
 
+_LONGEST_STREET = 90
 _NUMBER_BEFORE = re.compile(r"(?<![\d.,:/])\d{1,5}[a-z]?,? $")
 _NUMBER_AFTER = re.compile(r",? (?:رقم |no\.? ?)?\d{1,4}(?![\d:/]|[.,]\d)")
 _POSTAL_CODE = re.compile(r"(?:,? | ?- ?)([1-8]\d{4}(?: ?- ?\d{4})?)(?!\d)")
 _STOREY = re.compile(
     r"[ ,-]{1,3}((?:\d{1,2}(?:st|nd|rd|th)|ground|first|second|third|fourth|top) floor"
+    r"|(?:الفرعي|العام|السريع|الدايري)(?!\w)"
     r"|(?:ال)?(?:دور|طابق) ال(?:ارضي|اول|ثاني|ثالث|رابع|خامس|سادس|سابع|علوي)"
-    r"|(?:unit|room|floor|office|suite|gate|block|وحده|غرفه|مكتب|بوابه|مدخل|(?:ال)?دور)"
+    r"|(?:unit|room|floor|office|suite|gate|block|lot|lane|بلوك|وحده|غرفه|مكتب|بوابه|مدخل|(?:ال)?دور)"
     r" (?:no\.? ?|رقم )?(?:[a-z]?\d{1,4}[a-z]?|[b-h])(?!\w))"
+)
+_ROOM_BEFORE = re.compile(
+    r"(?<!\w)((?:room|unit|office|shop|غرفه|(?:ال)?وحده|مكتب|محل)"
+    r" (?:no\.? ?|رقم )?\d{1,4}[a-z]?),? $"
+)
+# The national address needs no word for "street": 7259 Wadi Hanifah, Al Olaya.
+_BUILDING_AND_STREET = re.compile(
+    r"(?<![\w.,/-])(?!(?:19|20|14)\d\d|\d\d00)\d{4}(?: [^\W\d]{2,20}(?:-[a-z]{2,20})?){1,6}"
+    r"(?:,(?: [^\W\d]{2,20}){1,3})?(?=, $)"
 )
 _BRIDGE = re.compile(r"[ ,-]{1,3}((?:[^\W_]{1,20}[ ,-]{1,3}){0,3}[^\W_]{1,20})[ ,-]{1,3}")
 
@@ -38,11 +49,25 @@ _DOUBTFUL_PART = (
 _WORD_START = r"(?:(?<!\w)|(?<=(?<!\w)[وبل]))"
 _PART_NUMBER = (
     rf"[ .:#]{{0,3}}(?:no\.? ?|number |رقم )?"
-    rf"(?:[a-z]-?)?\d{{1,6}}(?:-\d{{4}}|/\d{{1,3}})?(?:-?[a-z])?{END}(?![,.]\d)"
+    rf"\(?(?:[a-z]-?)?\d{{1,6}}(?:-\d{{4}}|/\d{{1,3}})?(?:-?[a-z])?{END}(?![,.]\d)"
 )
 _STREET_WORD = rf"(?!{any_of(context('function') | context('units'))} )[a-z'-]{{2,20}} "
 
+
+def _is_capitalized(note: Note, start: int, end: int) -> bool:
+    return note.uses_capitals and note.written(start, end).istitle()
+
+
+ABBREVIATED_STREET = Rule("ADDRESS", r"(?<![\w/])ش[./] ?ال\w{3,20}", needs="ش[./]")
 RULES = (
+    # These are ordinary words too, so they need capitals.
+    Rule(
+        "ADDRESS",
+        rf"{START}(?<![.,:/])\d{{1,5}},? (?:{_STREET_WORD}){{1,3}}"
+        rf"(?:drive|close|way|court|place|square|terrace|gardens|lane){END}",
+        needs=r" (?:drive|close|way|court|place|square|terrace|gardens|lane)",
+        check=_is_capitalized,
+    ),
     Rule("ADDRESS", rf"{START}(?:building|bldg|block|tower) [b-h](?=,)", needs=" [b-h],"),
     # With a house number or an ordinal, any words can name a street.
     Rule(
@@ -80,9 +105,12 @@ def find_postal_codes(note: Note) -> Iterator[Found]:
 
 
 def find_rest_of_addresses(note: Note) -> Iterator[Found]:
-    """A storey or a room after an address, and the few words between two of its parts."""
+    """A storey or a room beside an address, and the few words between two of its parts."""
     for found in note.found:
-        end = found.end
+        before, end = note.before(found.start, 24), found.end
+        if found.kind == "ADDRESS" and (room := _ROOM_BEFORE.search(before)):
+            start = found.start - len(room[0])
+            yield Found(start, start + len(room[1]), "ADDRESS")
         while found.kind == "ADDRESS" and (storey := _STOREY.match(note.remaining, end)):
             yield Found(*storey.span(1), "ADDRESS")
             end = storey.end()
@@ -91,6 +119,17 @@ def find_rest_of_addresses(note: Note) -> Iterator[Found]:
             between = _BRIDGE.fullmatch(note.remaining, first.end, second.start)
             if between and not any(map(_ends_address, words_of(between[1]))):
                 yield Found(*between.span(1), "ADDRESS")
+
+
+def find_unheaded_streets(note: Note) -> Iterator[Found]:
+    """A building's four digits and a few words, and then a district or a town."""
+    for end, _, kind in note.found:
+        first = max(0, end - _LONGEST_STREET)
+        street = kind == "PLACE" and _BUILDING_AND_STREET.search(note.remaining, first, end)
+        if street and not is_quantity(note, street.start(), street.start() + 4):
+            words = [word for word in words_of(street[0]) if not cues(word) & Cue.PARTICLE]
+            if not any(map(_ends_address, words)):
+                yield Found(*street.span(), "ADDRESS")
 
 
 def _ends_address(word: str) -> bool:

@@ -5,11 +5,19 @@ import re
 from sitr.saudi.lexicon import Grade, grade, is_family_name, is_listed_word
 from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.name_extent import LIKELY, could_be_name
-from sitr.scrubbing.neighbours import acts, cue_before, has_family_name, has_title, next_word
+from sitr.scrubbing.neighbours import (
+    acts,
+    cue_before,
+    follows_job_title,
+    has_family_name,
+    has_title,
+    next_word,
+)
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.vocabulary import context
 
 _DEFINITE = re.compile(r"^[وبفك]?(?:ال|لل)|(?:ه|ها|هم|ي|ك|نا)$")
+_RELATIVE = re.compile(r"(?:اخو|اخي|اخت|ابن|ابنت|بنت|ولد|زوج|زوجت|والد|والدت|زميل|زميلت)ها?")
 _STRONG = Cue.NAMING | Cue.ROLE | Cue.PERSONAL
 
 
@@ -26,6 +34,8 @@ def is_arabic_name(note: Note, index: int, key: str, in_list: bool) -> bool:
         return True
     if likelihood is Grade.WORD:
         if _is_declared(note, index, key) or _begins_full_name(note, index, key):
+            return True
+        if _is_relative(note, index, key):
             return True
         return not is_listed_word(key) and _is_inflection_by_chance(note, index, key)
     if likelihood is Grade.UNKNOWN:
@@ -98,6 +108,15 @@ def _is_declared(note: Note, index: int, key: str) -> bool:
     )
 
 
+def _is_relative(note: Note, index: int, key: str) -> bool:
+    """After "from his brother", a last word can only be the brother's name."""
+    if not _RELATIVE.fullmatch(note.key(index - 1)) or not note.joined(index) or cues(key):
+        return False
+    is_object = cues(note.key(index - 2)) & Cue.PREPOSITION and note.joined(index - 1)
+    is_plain = could_be_name(key) and not key.startswith(("ال", "و", "ب", "ل", "م"))
+    return bool(is_object) and is_plain and (not next_word(note, index) or acts(note, index))
+
+
 def _begins_full_name(note: Note, index: int, key: str) -> bool:
     """Any word can be a given name between a title or a role and a lineage or a family name."""
     if cues(key) or key.startswith(("ال", "و", "ب", "ل")) or len(key) < 3:
@@ -112,6 +131,8 @@ def _begins_full_name(note: Note, index: int, key: str) -> bool:
 def _is_rare_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     following, before = next_word(note, index), cue_before(note, index)
     is_mostly_word = key in context("mostly_words") or key in context("calendar") or key[:2] == "ال"
+    if in_list and not following and not cues(key):
+        return True
     if cues(key):
         # صديق is "friend", but a name straight after another such word.
         return bool(before & (Cue.ROLE | Cue.PERSONAL)) and acts(note, index)
@@ -137,6 +158,8 @@ def _is_rare_name(note: Note, index: int, key: str, in_list: bool) -> bool:
         if key.startswith("ال") and note.key(index - 1) in context("possessions"):
             return not is_listed_word(key[2:])
         return bool(before & Cue.PERSONAL) and key not in context("calendar")
+    if follows_job_title(note, index):
+        return True
     return bool(before or in_list or opens_clause or _has_preposition(note, index, key))
 
 
@@ -148,7 +171,8 @@ def _is_unknown_name(note: Note, index: int, key: str, in_list: bool) -> bool:
         return not key.startswith(("ي", "بال", "لل"))
     if not could_be_name(key):
         # تهاني and يعرب are shaped like verbs, but a family name seldom follows a verb and a role.
-        return bool(before & Cue.ROLE) and has_family_name(note, index)
+        has_more = has_family_name(note, index) or _begins_foreign_name(note, index)
+        return bool(before & Cue.ROLE) and has_more
     if has_family_name(note, index) or before & _STRONG:
         return True
     following = next_word(note, index)
@@ -160,7 +184,20 @@ def _is_unknown_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     # Most derived nouns and most attached prepositions begin with these letters.
     if in_list or (before and not key.startswith(tuple("امتبل"))):
         return True
-    return bool(before or not note.joined(index)) and acts(note, index)
+    return (
+        acts(note, index)
+        or _begins_foreign_name(note, index)
+        or (follows_job_title(note, index) and not key.startswith(tuple("امتبل")))
+    )
+
+
+def _begins_foreign_name(note: Note, index: int) -> bool:
+    """Two words that no list holds, where a person is expected."""
+    following = next_word(note, index)
+    is_unlisted = grade(following) is Grade.UNKNOWN and could_be_name(following)
+    if not (is_unlisted or following in context("last_words")) or following.startswith(("ال", "و")):
+        return False
+    return acts(note, index + 1) or bool(cue_before(note, index))
 
 
 def _is_inflection_by_chance(note: Note, index: int, key: str) -> bool:
@@ -168,7 +205,9 @@ def _is_inflection_by_chance(note: Note, index: int, key: str) -> bool:
     if cues(key) or not could_be_name(key) or key.startswith(("ال", "و", "ب", "ل")):
         return False
     is_introduced = has_title(note, index) or cue_before(note, index) & (Cue.NAMING | Cue.ROLE)
-    return bool(is_introduced) and (has_family_name(note, index) or acts(note, index))
+    return bool(is_introduced) and (
+        has_family_name(note, index) or acts(note, index) or _begins_foreign_name(note, index)
+    )
 
 
 def _has_preposition(note: Note, index: int, key: str) -> bool:

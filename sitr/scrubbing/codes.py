@@ -12,7 +12,7 @@ from sitr.scrubbing.rule import END, FILLER, START, Rule
 from sitr.scrubbing.vocabulary import any_of, context
 
 _VALUE = (
-    r"(?P<it>\d{3} \d{4}|(?:[a-z]{1,4}[/-]?)?\d{3,20}(?:[/-]\d{1,12}){0,3}"
+    r"(?P<it>\d{2,4}(?: \d{3,4}){1,3}|(?:[a-z]{1,4}[/-]?)?\d{3,20}(?:[/-]\d{1,12}){0,3}"
     rf"(?:[a-z]|/[^\W\d](?!\w))?){END}"
 )
 _PRONOUN = r"(?:ه|ها|ي|هم)?"
@@ -24,7 +24,8 @@ _PHONE_LABEL = (
     rf"(?:\b(?:phone|tel|mobile|mob|fax|ext|extension)|(?:جوال|هاتف|تحويل[هت]){_PRONOUN})"
 )
 _CARD_LABEL = (
-    r"(?:\b(?:ending|ends|last (?:4|four)(?: digits)?)(?: in| with)?|\bcard"
+    r"(?:\b(?:ending|ends|last (?:4|four)|last(?: 4| four)? digits)(?: in| with)?"
+    r"|\b(?:card|mada|visa|mastercard|amex)|مدي|فيزا"
     r"|(?:منتهيه?|تنتهي|ينتهي)(?: ب(?:الرقم|الارقام)?)?"
     r"|اخرها|اخر (?:4|اربعه?) ارقام|بطاق[هت]\w{0,2})"
 )
@@ -41,7 +42,7 @@ _CODE_LABEL = (
     r"|موافق[هت]|تقرير|ايصال|قضي[هت]|صك|عضوي[هت]|بوليص[هت]|كود|عين[هت]|حجز"
     r"|قرار|معامل[هت]|وظيفي|رمز|التحقق|السري|الطبي|شحن[هت]"
     r"|حادث|وصف[هت]|احال[هت]|تصريح|تاشير[هت]|شهاد[هت]|خطاب|تعميم|محضر|دعوي|وكال[هت]|سند|مخالف[هت]"
-    rf"|اشتراك|صادر|وارد|عملي[هت]|جهاز|صراف|اعتراض|امر شراء|مرجعي|تسلسلي|جامعي|طلب){_PRONOUN})"
+    rf"|قيد|اشتراك|صادر|وارد|عملي[هت]|جهاز|صراف|اعتراض|امر شراء|مرجعي|تسلسلي|جامعي|طلب){_PRONOUN})"
 )
 _MEASURE = any_of(context("currencies") | context("units"))
 _LABEL_AND_NUMBER = re.compile(r"(?:id|iqama|mob|mobile|tel|phone|card|no)-?(\d+)")
@@ -49,7 +50,8 @@ _LABEL_AND_NUMBER = re.compile(r"(?:id|iqama|mob|mobile|tel|phone|card|no)-?(\d+
 _LOOSE_CODE_LABEL = rf"{_CODE_LABEL}(?: [^\W\d]{{1,12}}){{1,2}}[ :]{{1,2}}"
 _YEAR = r"(?:20[0-3]\d|14[34]\d)"
 _ALTERNATION = re.compile(r"[a-z](?=\d)|\d(?=[a-z])")
-_HEAD = re.compile(r"(?<![a-z])(?:[a-z]{1,5}[/-]){1,2}$")
+_HEAD = re.compile(r"(?<![a-z\d])(?:[a-z]{1,5}[/-]){1,2}$")
+_LEADING_DIGITS = re.compile(r"(?<![\w.,:])\d{1,4}[/-]$")
 _TAIL = re.compile(r"(?:[/-][a-z]{0,4}\d{1,12}[a-z]?){1,3}(?![\w:])")
 _CURRENCY = any_of(context("currencies"))
 _AMOUNT = re.compile(rf"{_CURRENCY}\d+|\d+{_MEASURE}")
@@ -150,7 +152,7 @@ MIXED_CODE = Rule(
     check=_is_code,
 )
 LABELLED_RULES = (
-    Rule("CARD", rf"{_CARD_LABEL}{FILLER}(?P<it>\d{{4}}){END}", r"\d{4}", _is_labelled_number),
+    Rule("CARD", rf"{_CARD_LABEL}{FILLER}\*?(?P<it>\d{{4}}){END}", r"\d{4}", _is_labelled_number),
     Rule("ID", rf"{_ID_LABEL}{FILLER}(?=\d{{5}}){_VALUE}", r"\d{5}", _is_labelled_number),
     Rule("PHONE", rf"{_PHONE_LABEL}{FILLER}{_VALUE}", r"\d{3}", _is_labelled_number),
     Rule("CODE", rf"{_CODE_LABEL}{FILLER}{_VALUE}", r"\d{3}", _is_labelled_number),
@@ -177,6 +179,13 @@ LABELLED_RULES = (
         needs=r"[ا-ي][/-]\d",
         check=has_no_unit,
     ),
+    # Too short to stand without a label: file A-12.
+    Rule(
+        "CODE",
+        rf"{_CODE_LABEL}{FILLER}(?P<it>[a-z]{{1,3}}-\d{{1,2}}){END}",
+        r"[a-z]-\d",
+        has_no_unit,
+    ),
     Rule("CODE", rf"#\d{{3,20}}{END}", needs="#"),
 )
 # A five-digit amount is usually round, or has a comma, a currency or a word such as "salary".
@@ -193,11 +202,15 @@ def find_rest_of_codes(note: Note) -> Iterator[Found]:
         head = _HEAD.search(note.remaining[max(0, start - 16) : start])
         if head and _is_series(note, start - len(head[0]), start - 1):
             yield Found(start - len(head[0]), end, "CODE")
+        if kind == "CODE" and (
+            lead := _LEADING_DIGITS.search(note.remaining[max(0, start - 6) : start])
+        ):
+            yield Found(start - len(lead[0]), end, "CODE")
         if (tail := _TAIL.match(note.remaining, end)) and not has_unit(note, tail.end()):
             yield Found(start, tail.end(), "CODE")
 
 
 def _is_series(note: Note, start: int, end: int) -> bool:
     letters = note.text[start:end]
-    is_label = re.fullmatch(f"{_ID_LABEL}|{_CODE_LABEL}|dob|exp", letters)
+    is_label = re.fullmatch(f"{_ID_LABEL}|dob|exp|id|mrn", letters)
     return note.written(start, end).isupper() and not is_label

@@ -37,7 +37,8 @@ _EXACT = {
     "openers": Cue.OPENER | Cue.PARTICLE,
 }
 _NOUN_ENDING = re.compile(r"(?:ت?(?:ه|ها|ي|ك|هم)|ين|ون|ات)$")
-_VERB_ENDING = re.compile(r"(?:ت|نا|وا|ته|تها|ني)$")
+_PRONOUN = re.compile(r"(?:ه|ها|ي|ك|هم|نا|كم)$")
+_VERB_ENDING = re.compile(r"(?:ت|وا|و?ن|[تو]?(?:نا|ني|ها|هم)|[تو]ه)$")
 
 
 @lru_cache(maxsize=200_000)
@@ -49,6 +50,8 @@ def cues(word: str) -> int:
     forms = {word, *(rest for _, rest in unprefixed(word))}
     nouns = {form.removeprefix("ال") for form in forms}
     nouns |= {_NOUN_ENDING.sub(ending, noun) for noun in nouns for ending in ("", "ه")}
+    # The ت of بنتها and أختها is their own.
+    nouns |= {_PRONOUN.sub("", form) for form in forms}
     verbs = {word, word.removeprefix("و"), word.removeprefix("ف")}
     verbs |= {
         start + verb[1:] for verb in verbs if verb.startswith(("ي", "ت")) for start in ("", "ا")

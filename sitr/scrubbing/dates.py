@@ -14,11 +14,12 @@ _ENGLISH_MONTH = (
     r"|m[ou]harr?am|safar|rajab|sha'?a?ban|ramad[h]?an|shaww?al"
     rf"|(?:rabi|rabee|jumad|jamad)[aei']{{0,2}}{_ARTICLE}"
     r"(?:aww?al|[ou]o?la|thani(?:y?ah?)?|akh[ie]r(?:ah?)?|ii?|[12])"
-    rf"|[dt]h?[uo]u?l?{_ARTICLE}(?:[qk][ai]'?[ae]?dah?|h[ia]jj?ah?)"
+    rf"|[dtz]h?[uoi]u?l?{_ARTICLE}(?:[qk][ai]'?[ae]?dah?|h[ia]jj?ah?)"
 )
 _ARABIC_MONTH = (
     r"يناير|فبراير|مارس|ابريل|مايو|يوني[وه]|يولي[وه]|اغسطس|سبتمبر|اكتوبر|نوفمبر|ديسمبر"
-    r"|اوغسطس|اب|شباط|اذار|نيسان|ايار|حزيران|تموز|ايلول|(?:تشرين|كانون) (?:ال)?(?:اول|ثاني)"
+    r"|اوغسطس|اب(?= \d{4})|شباط|اذار|نيسان|ايار|حزيران|تموز|ايلول"
+    r"|(?:تشرين|كانون) (?:ال)?(?:اول|ثاني)"
     r"|محرم|صفر|رجب|شعبان|رمضان|شوال|(?:ربيع|جمادي?) (?:ال)?(?:اولي?|ثانيه?|اخره?)"
     r"|(?:ذ[وي] ?)?ال(?:قعده|حجه)"
 )
@@ -36,13 +37,14 @@ _ORDINAL = (
 _NUMBERED_DAY = rf"{_DAY}(?:st|nd|rd|th)?"
 _THEN_YEAR = (
     rf"(?:\.?,?[ /-]?(?:(?:عام|سنه|لعام) )?{_YEAR}(?!\d){_ERA}"
-    r"|(?:[/-]| ?')\d\d(?![\d:])| ?\d\d(?=[,;)]|\.?$|\. | ?ه\b))"
+    r"|(?:[/-]| ?')\d\d(?![\d:])|\.? ?\d\d(?=[,;)]|\.?$|\. | ?ه\b))"
 )
 _UNTIL = r"(?: ?[&-] ?| (?:to|and|till|الي|حتي) | و ?)"
 # Not the middle of a longer number, nor of a code.
 _ALONE = r"(?<!\d)(?<!\d[./])(?<![a-z0-9]{2}[/])"
 _ENDS = r"(?!\d|[./]\d)"
-_SEPARATOR = r"(?: ?[/\\-] ?|\.)"
+# A tatweel that is typed for a dash folds away, and leaves two spaces.
+_SEPARATOR = r"(?: ?[/\\-] ?|[._]|  )"
 _DATE_CUE = (
     r"(?:\b(?:on|by|since|until|till|from|due|dated?|dob|ptp|appt|appointment|before|after|expires?"
     r"|expiry|exp|born|seen|admitted|discharged|effective|lmp|edd|eta|(?:mon|tues?|wed|thu|fri|sat|sun)\w{0,6})"
@@ -81,7 +83,8 @@ RULES = (
     ),
     Rule(
         "DATE",
-        rf"(?<![^\W\d])(?:{_MONTH})(?:\.?[ /-]?(?:the )?{_NUMBERED_DAY}(?:-{_NUMBERED_DAY})?"
+        rf"(?:(?<!\d){_YEAR}[ /-]|(?<![^\W\d]))(?:{_MONTH})"
+        rf"(?:\.?[ /-]?(?:the )?{_NUMBERED_DAY}(?:-{_NUMBERED_DAY})?"
         rf"{END}(?![:.,/]\d(?!\d{{3}}))"
         rf"{_THEN_YEAR}?|,? {_YEAR}{END}{_ERA})",
         needs=r"[^\W\d][.,]?[ /-]?\d",

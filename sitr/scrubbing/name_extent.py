@@ -145,9 +145,9 @@ def _continues_arabic(note: Note, index: int) -> bool:
         return not following.startswith("ال")
     if key.startswith(("و", "ل")) or not could_be_name(key):
         return False
-    return grade(key) is Grade.UNKNOWN or (
-        not is_listed_word(key) and not key.startswith("ب") and acts(note, index)
-    )
+    # An unlisted name may look like a known word with affixes.
+    could_be_unlisted = not is_listed_word(key) and not key.startswith("ب")
+    return grade(key) is Grade.UNKNOWN or (could_be_unlisted and is_last)
 
 
 def _is_unlisted_family_name(note: Note, index: int) -> bool:

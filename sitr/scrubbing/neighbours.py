@@ -35,6 +35,8 @@ def cue_before(note: Note, index: int) -> int:
         "addressing"
     ):
         return Cue.PERSONAL
+    if note.key(index - 1) in ("w", "sr") and note.gap(index) in ("/", "/ ", ". "):
+        return Cue.ROLE if note.words[index].written.istitle() else 0
     return cues(note.key(index - 1)) & _INTRODUCING if note.gap(index) in _AFTER_LABEL else 0
 
 
@@ -81,11 +83,20 @@ def acts(note: Note, index: int) -> bool:
     return bool(cues(following) & Cue.VERB) and following not in context("impersonal_verbs")
 
 
+def follows_job_title(note: Note, index: int) -> bool:
+    """A role of two words: عامل النظافة, مدير الفرع."""
+    is_phrase = note.joined(index) and note.joined(index - 1) and note.key(index - 1)[:2] == "ال"
+    return is_phrase and bool(cues(note.key(index - 2)) & Cue.ROLE)
+
+
 def continues_list(note: Note, previous_end: int, index: int) -> bool:
     """Whether a word is the next item after the name that ended at `previous_end`."""
     if previous_end == 0:
         return False
     if index == previous_end:
         is_conjoined = note.gap(index) in (" ", ", ") and note.key(index).startswith("و")
-        return is_conjoined or (note.gap(index) in _LIST_GAPS and note.stands_out(index))
+        is_marked = note.stands_out(index) or (
+            not note.key(index).isascii() and not next_word(note, index)
+        )
+        return is_conjoined or (note.gap(index) in _LIST_GAPS and is_marked)
     return index == previous_end + 1 and note.key(previous_end) in ("and", "و")

@@ -32,7 +32,6 @@ _PATTERNS_WITH_DIGITS: Sequence[Finder] = (
         numbers.find_numbers,
     ),
     *codes.LABELLED_RULES,
-    codes.find_rest_of_codes,
 )
 _DIGIT = re.compile(r"\d")
 
@@ -70,7 +69,9 @@ def _run(doc: Doc, *finders: Finder) -> Doc:
 @Language.component("sitr_patterns")
 def _patterns(doc: Doc) -> Doc:
     _run(doc, *_PATTERNS)
-    return _run(doc, *_PATTERNS_WITH_DIGITS) if _DIGIT.search(_note_of(doc).remaining) else doc
+    if _DIGIT.search(_note_of(doc).remaining):
+        _run(doc, *_PATTERNS_WITH_DIGITS)
+    return _run(doc, codes.find_rest_of_codes)
 
 
 @Language.factory("sitr_keys")
@@ -89,14 +90,18 @@ class _Keys:
 
 @Language.component("sitr_headed")
 def _headed(doc: Doc) -> Doc:
-    return _run(doc, find_headed)
+    return _run(doc, addresses.ABBREVIATED_STREET, find_headed)
 
 
 @Language.factory("sitr_gazetteer")
 def _gazetteer(nlp: Language, name: str) -> Component:
     gazetteer = Gazetteer(nlp.vocab)
     return lambda doc: _run(
-        doc, lambda note: gazetteer(doc, note), addresses.find_postal_codes, codes.BARE_CODE
+        doc,
+        lambda note: gazetteer(doc, note),
+        addresses.find_postal_codes,
+        addresses.find_unheaded_streets,
+        codes.BARE_CODE,
     )
 
 

@@ -14,7 +14,7 @@ START = r"(?<![a-z0-9])"
 END = r"(?![a-z0-9])"
 # What may stand between a label and its number: "file no. is", "رقم الملف هو".
 FILLER = (
-    r"(?:[ .:#=-]{0,3}(?:no|num|number|id|is|was|رقم|برقم|رقمه|رقمها|هو|هي)){0,3}[ .:#=(-]{0,3}"
+    r"(?:[ .:#=-]{0,3}(?:no|num|number|id|is|was|رقم|برقم|رقمه|رقمها|هو|هي)){0,3}[ .:#=(-]{0,4}"
 )
 
 
