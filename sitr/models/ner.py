@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from sitr.errors import InputError
-from sitr.models.fetch import Tell
+from sitr.models.fetch import Tell, hub_folder
+from sitr.models.loading import loading
 from sitr.scrubbing.found import EntityFinder, Found
 
 DEFAULT_NER = "dslim/bert-base-NER"
@@ -25,8 +26,6 @@ _OVERLAP_CHARACTERS = 150
 _MAX_TOKENS = 512
 _OVERLAP_TOKENS = 32
 _BATCH = 8
-# Never pickled weights or code: a model must not be able to run anything.
-_FILES = ["*.json", "*.safetensors", "*.txt", "*.model"]
 _CURE = (
     'Set "ner" in the plan to a Hugging Face name, an installed spaCy pipeline or a folder '
     "that holds either, or leave it out: the rules work without a model."
@@ -110,15 +109,15 @@ class _Spacy(_WindowedFinder):
 
 class _Transformer(_WindowedFinder):
     def __init__(self, folder: Path) -> None:
-        from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
-        from transformers.utils import logging
+        with loading():
+            from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokenizer
 
-        logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        self._labels: Any = AutoConfig.from_pretrained(folder).id2label
-        _require_entities(str(folder), set(self._labels.values()))
-        self._tokenizer: Any = AutoTokenizer.from_pretrained(folder)
-        self._model = AutoModelForTokenClassification.from_pretrained(folder, use_safetensors=True)
+            self._labels: Any = AutoConfig.from_pretrained(folder).id2label
+            _require_entities(str(folder), set(self._labels.values()))
+            self._tokenizer: Any = AutoTokenizer.from_pretrained(folder)
+            self._model = AutoModelForTokenClassification.from_pretrained(
+                folder, use_safetensors=True
+            )
         super().__init__([script for script, word in _COMMON_WORDS.items() if self._knows(word)])
 
     def _knows(self, word: str) -> bool:
@@ -198,9 +197,6 @@ def _is_spacy_package(name: str) -> bool:
 
 
 def _weights_folder(name: str, tell: Tell) -> Path:
-    """A hub model is downloaded once, and not looked up again."""
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
-
     folder = Path(name).expanduser()
     if folder.exists() or not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name):
         if not _has_weights(folder):
@@ -209,21 +205,7 @@ def _weights_folder(name: str, tell: Tell) -> Path:
                 f"safetensors weights. {_CURE}"
             )
         return folder
-    config = try_to_load_from_cache(name, "config.json")
-    if isinstance(config, str) and _has_weights(Path(config).parent):
-        return Path(config).parent
-    tell(f"Downloading {name} from Hugging Face, once. None of your data is sent.")
-    try:
-        folder = Path(snapshot_download(name, allow_patterns=_FILES, ignore_patterns=["*/*"]))
-    # The client raises its HTTP library's errors as well as its own.
-    except Exception as error:
-        raise InputError(
-            f"The NER model {name} is not on this machine and could not be downloaded "
-            f"({type(error).__name__}). Check its name and the network. {_CURE}"
-        ) from error
-    if not _has_weights(folder):
-        raise InputError(f"The NER model {name} has no safetensors weights. {_CURE}")
-    return folder
+    return hub_folder(name, tell, _CURE, _has_weights)
 
 
 def _has_weights(folder: Path) -> bool:
