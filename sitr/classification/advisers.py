@@ -10,6 +10,7 @@ from sitr.classification.profile import Profile
 from sitr.errors import InputError, explained_failure
 from sitr.language import Text
 from sitr.models.embeddings import load_embeddings
+from sitr.models.ner import DEFAULT_NER, weights_folder
 from sitr.models.progress import announce
 
 if TYPE_CHECKING:
@@ -24,6 +25,10 @@ _NO_EMBEDDINGS = Text(
     "values alone. Check the kept columns with care.",
     "نموذج فهم العناوين غير المألوفة ليس على هذا الجهاز، فحُكم عليها بقيمها وحدها. راجع الأعمدة "
     "الباقية بعناية.",
+)
+_NO_NER = Text(
+    "The model that finds names in English text is not on this machine, so rules alone will scrub.",
+    "نموذج اكتشاف الأسماء في النص الإنجليزي ليس على هذا الجهاز، فستجري التنقية بالقواعد وحدها.",
 )
 _NO_OPINION = Text(
     "The language model failed, so the evidence alone decided the doubtful columns. {error}",
@@ -45,6 +50,15 @@ class Advisers:
             self.remarks.append(_NO_EMBEDDINGS)
             return [{} for _ in headers]
         return header_meaning(embed)(headers)
+
+    def can_have_ner(self) -> bool:
+        """Fetched now, so that a plan is never proposed that would fail for want of it."""
+        try:
+            weights_folder(DEFAULT_NER, announce)
+        except InputError:
+            self.remarks.append(_NO_NER)
+            return False
+        return True
 
     def choose(self, profile: Profile, roles: Sequence[Role]) -> Role:
         chooser = self._chooser

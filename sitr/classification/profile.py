@@ -16,6 +16,7 @@ from sitr.saudi.text import fold, plain
 from sitr.tables.cells import as_number
 
 _SAMPLED_VALUES = 300
+_SAMPLED_CHARACTERS = 300
 # Written where there is no value. They are evidence of nothing, though they are treated as text.
 _PLACEHOLDERS = ["", "لا يوجد", *"- -- ? * null none nan nat n/a na #n/a".split()]
 _FLAG_WORDS = frozenset("0 1 0.0 1.0 y n yes no true false t f unknown نعم لا".split())
@@ -41,7 +42,7 @@ class Profile:
         rows = self._filled
         if self.distinct > _SAMPLED_VALUES:
             rows = rows.sample(_SAMPLED_VALUES, seed=0)
-        return dict(rows.alias("value").value_counts().sort("value").iter_rows())
+        return dict(rows.str.head(_SAMPLED_CHARACTERS).value_counts().sort("value").iter_rows())
 
     def share(self, test: Callable[[str], object]) -> float:
         """Of the filled cells."""

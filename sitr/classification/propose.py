@@ -14,11 +14,12 @@ from sitr.classification.evidence import UNEXPLAINED, Finding, examine
 from sitr.classification.headers import header_kinds
 from sitr.classification.kinds import KINDS, ROLE_NAMES, WHY_BIRTH_DATE, WHY_ROLE
 from sitr.classification.profile import Profile
-from sitr.classification.protection import with_diversity, with_ner
+from sitr.classification.protection import is_worth_ner, with_diversity
 from sitr.classification.relations import Relations
 from sitr.classification.resolve import resolve
 from sitr.errors import InputError
 from sitr.language import Text, joined
+from sitr.models.ner import DEFAULT_NER
 
 # The language model takes a second or two for each column.
 _MOST_ASKED = 12
@@ -59,7 +60,10 @@ def propose(table: pl.DataFrame, advisers: Advisers | None = None) -> Proposal:
             if (decision := step(name, proposal.plan, relations))
         }
         proposal = _decided(table, decisions, proposal) if decisions else proposal
-    return replace(proposal, plan=with_ner(with_diversity(proposal.plan, table), table))
+    plan = with_diversity(proposal.plan, table)
+    if advisers and is_worth_ner(plan, table) and advisers.can_have_ner():
+        plan = plan.changed(ner=DEFAULT_NER)
+    return replace(proposal, plan=plan)
 
 
 def with_choices(

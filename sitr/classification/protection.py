@@ -11,7 +11,7 @@ from sitr.anonymization.techniques import treat_cells
 from sitr.anonymization.vocabulary import Kind, Role
 from sitr.classification.profile import Profile
 from sitr.classification.resolve import resolve
-from sitr.models.ner import DEFAULT_NER, estimated_seconds
+from sitr.models.ner import estimated_seconds
 
 # Credit data is not Sensitive Data under the PDPL as amended.
 _LEGALLY_SENSITIVE = (Kind.HEALTH, Kind.SPECIAL)
@@ -32,13 +32,12 @@ def with_diversity(plan: ResolvedPlan, table: pl.DataFrame) -> ResolvedPlan:
     return plan
 
 
-def with_ner(plan: ResolvedPlan, table: pl.DataFrame) -> ResolvedPlan:
+def is_worth_ner(plan: ResolvedPlan, table: pl.DataFrame) -> bool:
     """The model reads English alone, so it is worth its time only where the notes are."""
     notes = [table.get_column(name).unique() for name in plan.with_role(Role.FREE_TEXT)]
     english = [cells.filter(cells.str.contains(r"([A-Za-z]+\W+){3}")) for cells in notes]
     characters = sum(int(cells.str.len_chars().sum()) for cells in english)
-    worthwhile = characters > 0 and estimated_seconds(characters) <= _MOST_NER_SECONDS
-    return plan.changed(ner=DEFAULT_NER) if worthwhile else plan
+    return characters > 0 and estimated_seconds(characters) <= _MOST_NER_SECONDS
 
 
 def _sensitive(plan: ResolvedPlan, table: pl.DataFrame) -> list[str]:

@@ -28,10 +28,8 @@ _DIVERSE = Text(
     "{names}: بيانات حساسة نظامًا، ولذلك تضم كل مجموعة l = {l} من القيم المختلفة على الأقل.",
 )
 _NER = Text(
-    "The model {model} will also look for names in the English text, and is downloaded once if it "
-    "is missing. To do without, say “turn off NER”.",
-    "سيبحث النموذج {model} أيضًا عن الأسماء في النص الإنجليزي، ويُنزَّل مرة واحدة إن لم يكن موجودًا. "
-    "للاستغناء عنه اكتب «عطّل NER».",
+    "The model {model} will also look for names in the text. To do without, say “turn off NER”.",
+    "سيبحث النموذج {model} أيضًا عن الأسماء في النص. للاستغناء عنه اكتب «عطّل NER».",
 )
 _BY_ROW = Text("I take each row to be one person.", "أعدّ كل صف شخصًا واحدًا.")
 

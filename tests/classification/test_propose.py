@@ -8,7 +8,6 @@ from sitr.classification.advisers import Advisers
 from sitr.classification.doubts import doubtful_columns
 from sitr.classification.propose import propose
 from sitr.saudi.fake import saudi_faker
-from sitr.tables.read import read_table
 from tests.agent.scripted import ScriptedModel
 from tests.helpers import (
     DATE,
@@ -16,7 +15,6 @@ from tests.helpers import (
     KEPT,
     LINKAGE,
     QUASI,
-    SAMPLES,
     columns,
     rehearsed,
     table,
@@ -105,7 +103,7 @@ def test_patterns_under_a_header_that_says_nothing(value, kind):
         ("product", many(lambda: f"MRB-24-{draw.randrange(10**6):06}"), LINKAGE),
         ("zip", many(lambda: f"12345-{draw.randrange(1000, 9999)}"), DIRECT),
         ("deceased", ["Alive"] * 30 + ["2021-03-04"] * 3, TEXT),
-        ("YearsAtCompany", range(30), KEPT),
+        ("YearsAtCompany", [n % 25 for n in range(40)], KEPT),
         ("birth_day", range(1, 31), QUASI),
         ("card_type", ["mada", "visa"] * 20, KEPT),
         ("contact", ["cellular", "telephone"] * 20, KEPT),
@@ -285,9 +283,17 @@ def test_twin_calendars_still_agree_after_the_shift():
     assert [hijri(date.fromisoformat(day)) for day in moved["g"]] == moved["h"]
 
 
-def test_ner_is_proposed_for_english_notes_only():
-    assert propose(read_table(SAMPLES / "healthcare.csv")).plan.ner
-    assert propose(columns(notes=["اتصل العميل وطلب مراجعة الرسوم"])).plan.ner is None
+def test_ner_is_proposed_for_english_notes_that_it_can_read_in_good_time():
+    class WithNer(Advisers):
+        def can_have_ner(self):
+            return True
+
+    def ner(*notes):
+        return propose(columns(notes=notes), WithNer()).plan.ner
+
+    assert ner("The customer rang about a fee")
+    assert ner("اتصل العميل وطلب مراجعة الرسوم") is None
+    assert ner("The customer rang about a fee. " * 20_000) is None
 
 
 class Torn(Advisers):

@@ -115,7 +115,7 @@ def test_chat_exits_with_the_status_of_its_failure(folder, text, status):
 
 
 def test_with_no_model_and_no_network_it_says_what_to_do(folder):
-    write(folder, "email,zork / a@example.com,1.5", {})
+    write(folder, "email,zork,notes / a@example.com,1.5,She rang about a fee", {})
     offline = os.environ | {"HF_HOME": str(folder / "empty"), "HF_HUB_OFFLINE": "1"}
     offline.pop("HF_HUB_CACHE", None)
     run = sitr("chat", "in.csv", env=offline)
