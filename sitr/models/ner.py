@@ -44,7 +44,7 @@ def load_ner(name: str, tell: Tell) -> EntityFinder:
     try:
         if is_spacy:
             return _Spacy(folder if folder.is_dir() else name)
-        return _Transformer(_weights_folder(name, tell))
+        return _Transformer(weights_folder(name, tell))
     except InputError:
         raise
     # Each library has its own errors for files that are damaged or of another kind of model.
@@ -196,7 +196,7 @@ def _is_spacy_package(name: str) -> bool:
     return bool(package and package.origin and Path(package.origin).with_name("meta.json").exists())
 
 
-def _weights_folder(name: str, tell: Tell) -> Path:
+def weights_folder(name: str, tell: Tell) -> Path:
     folder = Path(name).expanduser()
     if folder.exists() or not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name):
         if not _has_weights(folder):
