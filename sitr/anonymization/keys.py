@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _TOKEN_BYTES = 12
+TOKEN_PATTERN = f"^P[0-9a-f]{{{2 * _TOKEN_BYTES}}}$"
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import polars as pl
 
+from sitr.anonymization.keys import TOKEN_PATTERN
 from sitr.anonymization.measures import Rows
 from sitr.anonymization.notes import hidden_columns
 from sitr.anonymization.plan import Plan
@@ -73,6 +74,8 @@ def last_look(released: Rows, plan: Plan, original: Rows) -> None:
 def valid_identifier(cells: pl.Series) -> str | None:
     """What sort of valid identifier the cells hold, beyond what chance would give."""
     distinct = cells.unique()
+    # Among enough pseudonyms, some spell a valid number by chance.
+    distinct = distinct.filter(~distinct.str.contains(TOKEN_PATTERN))
     # Numbers of one length and first digit are a family, judged by the share that is valid.
     families: defaultdict[tuple[int, str], dict[str, Sighting]] = defaultdict(dict)
     for cell in map(plain, distinct.filter(distinct.str.contains(WORTH_A_LOOK)).sort()):

@@ -1,7 +1,9 @@
 import random
 
+import polars as pl
 import pytest
 
+from sitr.anonymization.last_look import valid_identifier
 from sitr.errors import ThresholdError
 from tests.helpers import DIRECT, KEPT, LINKAGE, columns, rehearsed, treated
 
@@ -113,3 +115,18 @@ def test_a_short_key_counts_in_words_but_not_as_a_chance_amount():
     assert treated(columns(mrn=[100242, 100243], x=[100242, 7]), roles)["x"] == ["100242", "7"]
     with pytest.raises(ThresholdError, match="own mrn"):
         treated(columns(mrn=[100242, 100243], x=["MRN 100242", "ok"]), roles)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        lambda draw: f"P{draw.getrandbits(96):024x}",
+        lambda draw: f"{draw.getrandbits(128):032x}",
+        lambda draw: f"TX24{draw.randrange(10**13, 10**14)}",
+        lambda draw: "P1098765432a" + f"{draw.randrange(10**13):013d}",
+    ],
+    ids=["pseudonym", "digest", "reference", "pseudonym of nearly all digits"],
+)
+def test_random_codes_are_not_identifiers_however_many(code):
+    draw = random.Random(1)
+    assert valid_identifier(pl.Series([code(draw) for _ in range(20_000)])) is None
