@@ -2,7 +2,7 @@
 
 import hashlib
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import polars as pl
@@ -23,6 +23,8 @@ from sitr.classification.cautions import find_cautions
 from sitr.errors import InputError
 from sitr.files import staged
 from sitr.models.progress import announce
+from sitr.progress import stop_if_cancelled
+from sitr.report.approval import Approval
 from sitr.report.record import Report
 from sitr.scrubbing.found import EntityFinder
 from sitr.store.history import earlier_levels, record_release
@@ -81,7 +83,13 @@ def rehearse(source: Source, plan: ResolvedPlan, key: Key, quick: bool = False) 
     return _report(source, draft, verify_in_memory(draft), key)
 
 
-def release(source: Source, plan: ResolvedPlan, key: Key, destination: Destination) -> Report:
+def release(
+    source: Source,
+    plan: ResolvedPlan,
+    key: Key,
+    destination: Destination,
+    approval: Approval | None = None,
+) -> Report:
     """Every file appears, or none does."""
     with ExitStack() as files:
         written = files.enter_context(staged(destination.output))
@@ -89,13 +97,14 @@ def release(source: Source, plan: ResolvedPlan, key: Key, destination: Destinati
         plan_file = destination.plan and files.enter_context(staged(destination.plan))
         draft = make_draft(source.table, plan, key, ner=_ner(plan))
         measures = write_verified(draft, written, destination.output.suffix.lower())
-        report = _report(source, draft, measures, key)
+        report = replace(_report(source, draft, measures, key), approval=approval)
         if report_file:
             digest = hashlib.sha256(written.read_bytes()).hexdigest()
             fields = report.to_dict(input=source.sha256, output=digest)
             report_file.write_text(json_text(fields), encoding="utf-8")
         if plan_file:
             plan_file.write_text(json_text(report.plan.to_dict()), encoding="utf-8")
+        stop_if_cancelled()
         record_release(key, plan, draft.cost.levels)
     return report
 

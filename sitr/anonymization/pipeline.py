@@ -21,8 +21,15 @@ from sitr.anonymization.techniques import pseudonyms, treat_cells
 from sitr.anonymization.verify import shows_subject, verify, with_plan_names
 from sitr.errors import InputError
 from sitr.files import scratch_file
+from sitr.language import Text
+from sitr.progress import reached
 from sitr.scrubbing.found import EntityFinder
 from sitr.tables.write import as_written, read_back, write_table
+
+_TREATING = Text("Treating the columns", "معالجة الأعمدة")
+_SEARCHING = Text("Forming the groups", "تكوين المجموعات")
+_WRITING = Text("Writing the file", "كتابة الملف")
+_VERIFYING = Text("Measuring the result", "قياس النتيجة")
 
 
 @dataclass(frozen=True)
@@ -74,10 +81,12 @@ def make_draft(
     if not plan.released:
         raise InputError("The plan drops every column. Keep or treat at least one.")
     scoped = ScopedKey(key, plan.scope)
+    reached(_TREATING, 0.05)
     treated = treat_cells(table, plan, scoped, ner)
     who = subjects(table, plan.subject)
     result, rows, cost = treated.table, np.arange(table.height), Cost()
     if plan.quasi_identifiers:
+        reached(_SEARCHING, 0.3)
         counted = count(treated.table, plan, find_people(who))
         recoding = search(counted.problem(plan.thresholds), plan.recoding, effort=effort)
         if recoding is None:
@@ -107,6 +116,7 @@ def costs_of_k(draft: Draft, values: Iterable[int]) -> dict[int, Cost | None]:
 def write_verified(draft: Draft, path: Path, suffix: str) -> Measures:
     """Write the draft, read it back and measure that. The caller renames it into place."""
     plan = draft.plan
+    reached(_WRITING, 0.7)
     write_table(draft.table, path, suffix)
     written = with_plan_names(read_back(path, suffix), plan)
     if shows_subject(plan):
@@ -127,6 +137,7 @@ def measure_input(draft: Draft) -> Measures:
 
 
 def _verified(draft: Draft, released: Rows, ungeneralized: pl.DataFrame) -> Measures:
+    reached(_VERIFYING, 0.8)
     measures = verify(released, draft.plan, (draft.who, ungeneralized))
     last_look((draft.released_who, released[1]), draft.plan, (draft.who, draft.source))
     return measures

@@ -18,7 +18,7 @@ from pydantic import (
     model_validator,
 )
 
-from sitr.anonymization.vocabulary import TECHNIQUE_OF_ROLE, Kind, Role, Technique
+from sitr.anonymization.vocabulary import TECHNIQUE_OF_ROLE, Kind, Purpose, Role, Technique
 from sitr.errors import InputError
 from sitr.saudi.dates import DateOrder, TimeUnit
 
@@ -166,6 +166,9 @@ class Plan(Frozen):
     protect: tuple[str, ...] = ()
     recoding: Recoding = "local"
     scope: str = ""
+    purposes: tuple[Purpose, ...] = ()
+    # Whether the file leaves the Kingdom; None until the user says.
+    abroad: bool | None = None
     keep_order: bool = False
     max_shift_days: ShiftDays = 365
     shift_weeks: bool = False

@@ -25,6 +25,16 @@ class Technique(StrEnum):
     COARSEN = "COARSEN"
 
 
+class Purpose(StrEnum):
+    """What a release is for. It may have several."""
+
+    FRAUD_MODEL = "fraud_model"
+    OPEN_BANKING = "open_banking"
+    RESEARCH = "research"
+    TEST_DATA = "test_data"
+    VENDOR = "vendor"
+
+
 class Kind(StrEnum):
     """What a column holds, whatever is done to it."""
 

@@ -10,6 +10,7 @@ from sitr.anonymization.pipeline import Cost, Draft
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.classification.cautions import Caution
 from sitr.language import Text
+from sitr.report.approval import Approval
 
 REPORT_VERSION = 1
 STILL_PERSONAL = Text(
@@ -35,6 +36,7 @@ class Report:
     cautions: list[Caution]
     key_fingerprint: str
     rows_left_out: int
+    approval: Approval | None = None
 
     @property
     def plan(self) -> ResolvedPlan:

@@ -1,6 +1,7 @@
 """The folder that holds Sitr's state, readable by its owner alone."""
 
 import os
+import re
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -11,6 +12,13 @@ from sitr.errors import InputError
 def home() -> Path:
     given = os.environ.get("SITR_HOME")
     return private_folder(Path(given).expanduser() if given else user_data_path("sitr", False))
+
+
+def conversation_folder(conversation: str) -> Path:
+    """All that is kept of one conversation is in here, so that deleting it leaves nothing."""
+    if not re.fullmatch("[0-9a-f]{32}", conversation):
+        raise InputError("There is no such conversation. Choose one from the list.")
+    return private_folder(home() / "conversations") / conversation
 
 
 def private_folder(path: Path) -> Path:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from sitr.progress import stop_if_cancelled
+
 # A pass over arrays takes about this many elements' worth of time before it reads the first.
 _PASS_OVERHEAD = 1_500
 
@@ -12,6 +14,7 @@ class Budget:
 
     def charge(self, elements: int) -> None:
         """Record one pass over so many elements."""
+        stop_if_cancelled()
         self.elements -= elements + _PASS_OVERHEAD
 
     @property
