@@ -22,10 +22,12 @@ from sitr.anonymization.vocabulary import Role
 from sitr.classification.cautions import find_cautions
 from sitr.errors import InputError
 from sitr.files import staged
+from sitr.language import Language
 from sitr.models.progress import announce
 from sitr.progress import stop_if_cancelled
 from sitr.report.approval import Approval
 from sitr.report.record import Report
+from sitr.report.render import check_suffix, render_report
 from sitr.scrubbing.found import EntityFinder
 from sitr.store.history import earlier_levels, record_release
 from sitr.tables.read import ReadOptions, Remarks, parse_table, read_content
@@ -57,13 +59,14 @@ class Destination:
     output: Path
     report: Path | None = None
     plan: Path | None = None
+    report_language: Language = "en"
 
     def check(self, *inputs: Path | None) -> None:
         """Refuse before any work what could not be written, or would destroy an input."""
         if self.output.suffix.lower() in (".xls", ".xlsm", ".ods", ".json", ".tsv"):
             raise InputError("Give an output name that ends in .csv, .xlsx or .parquet.")
-        if self.report and self.report.suffix.lower() != ".json":
-            raise InputError("Sitr writes its report as JSON only. Give a name that ends in .json.")
+        if self.report:
+            check_suffix(self.report.suffix)
         taken = [path for path in inputs if path]
         for path in filter(None, (self.output, self.report, self.plan)):
             if any(_same_file(path, other) for other in taken):
@@ -98,10 +101,11 @@ def release(
         draft = make_draft(source.table, plan, key, ner=_ner(plan))
         measures = write_verified(draft, written, destination.output.suffix.lower())
         report = replace(_report(source, draft, measures, key), approval=approval)
-        if report_file:
+        if destination.report and report_file:
             digest = hashlib.sha256(written.read_bytes()).hexdigest()
             fields = report.to_dict(input=source.sha256, output=digest)
-            report_file.write_text(json_text(fields), encoding="utf-8")
+            suffix, language = destination.report.suffix, destination.report_language
+            report_file.write_bytes(render_report(fields, suffix, language))
         if plan_file:
             plan_file.write_text(json_text(report.plan.to_dict()), encoding="utf-8")
         stop_if_cancelled()

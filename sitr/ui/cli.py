@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from sitr.errors import InputError, explained_failure
+from sitr.language import Language
 from sitr.models.offline import keep_libraries_local
 from sitr.ui.terminal import tell, use_utf8
 
@@ -100,7 +101,10 @@ def anonymize(
     key_file: Annotated[
         Path | None, typer.Option(help="Made if missing. Default: the key under SITR_HOME.")
     ] = None,
-    report: Annotated[Path | None, typer.Option(help="Write the report here, as JSON.")] = None,
+    report: Annotated[
+        Path | None, typer.Option(help="Write the report here: .json, .html or .pdf.")
+    ] = None,
+    language: Annotated[Language, typer.Option(help="Of an HTML or PDF report.")] = "en",
     save_plan: Annotated[
         Path | None, typer.Option(help="Write the plan as run; after global recoding, pinned.")
     ] = None,
@@ -115,7 +119,7 @@ def anonymize(
 
     if engine is not Engine.LOCAL:
         raise InputError("Sitr has no Spark engine. Leave --engine out, or give local.")
-    destination = Destination(output, report, save_plan)
+    destination = Destination(output, report, save_plan, language)
     anonymize(file, ReadOptions(sheet, skip_bad_rows), plan_file, destination, key_file)
 
 
