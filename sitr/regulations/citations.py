@@ -1,10 +1,11 @@
-"""Which provisions go with a technique and a kind of data, and how strongly."""
+"""Which provisions go with a technique, a kind of data and a purpose, and how strongly."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from sitr.anonymization.vocabulary import Technique
 from sitr.language import Text
 from sitr.regulations.package_data import read_table
 from sitr.regulations.provisions import Provision, provision
@@ -12,18 +13,9 @@ from sitr.regulations.provisions import Provision, provision
 Relation = Literal["basis", "supporting", "limit", "related"]
 
 RELATIONS: tuple[Relation, ...] = ("basis", "supporting", "limit", "related")  # strongest first
-TECHNIQUES = (
-    "SUPPRESS",
-    "GENERALIZE",
-    "PSEUDONYMIZE",
-    "DATE_SHIFT",
-    "KEEP",
-    "MASK",
-    "STAND_IN",
-    "ROUND",
-    "COARSEN",
-    "SCRUB",
-)
+TECHNIQUES = tuple(technique.value for technique in Technique)
+# The data files list leaving the Kingdom among the purposes.
+ABROAD = "abroad"
 
 
 @dataclass(frozen=True)
@@ -35,25 +27,41 @@ class Citation:
 
 @dataclass(frozen=True)
 class _Rule:
-    techniques: frozenset[str]
-    kinds: frozenset[str]  # empty when the citation holds for any column
+    techniques: frozenset[str]  # empty when it bears on the release as a whole
+    kinds: frozenset[str]  # empty when it holds for any column
+    purposes: frozenset[str]  # empty when it holds for any purpose
     citation: Citation
 
+    def holds_for(self, purposes: Collection[str]) -> bool:
+        return not self.purposes or not self.purposes.isdisjoint(purposes)
 
-def citations_for(technique: str, kind: str | None = None) -> tuple[Citation, ...]:
+
+def citations_for(
+    technique: str, kind: str | None = None, purposes: Collection[str] = ()
+) -> tuple[Citation, ...]:
     """The citations for a column treated so, strongest first. An unknown kind adds none."""
     if technique not in TECHNIQUES:
         raise ValueError(f"Unknown technique {technique!r}; choose from {', '.join(TECHNIQUES)}.")
     return strongest_first(
         rule.citation
         for rule in _rules()
-        if technique in rule.techniques and (not rule.kinds or kind in rule.kinds)
+        if technique in rule.techniques
+        and (not rule.kinds or kind in rule.kinds)
+        and rule.holds_for(purposes)
     )
 
 
 def citations_for_kind(kind: str) -> tuple[Citation, ...]:
     """What bears on a kind of data under any technique."""
-    return strongest_first(rule.citation for rule in _rules() if kind in rule.kinds)
+    return strongest_first(
+        rule.citation for rule in _rules() if kind in rule.kinds and not rule.purposes
+    )
+
+
+def citations_for_release(purposes: Collection[str]) -> tuple[Citation, ...]:
+    return strongest_first(
+        rule.citation for rule in _rules() if not rule.techniques and rule.holds_for(purposes)
+    )
 
 
 def strongest_first(citations: Iterable[Citation]) -> tuple[Citation, ...]:
@@ -68,9 +76,12 @@ def strongest_first(citations: Iterable[Citation]) -> tuple[Citation, ...]:
 def _rules() -> tuple[_Rule, ...]:
     return tuple(
         _Rule(
-            frozenset(entry["techniques"]),
+            frozenset(entry.get("techniques", ())),
             frozenset(entry.get("kinds", ())),
+            frozenset(entry.get("purposes", ())),
             Citation(provision(entry["provision"]), entry["relation"], Text(**entry["bearing"])),
         )
-        for entry in read_table("citations")["citations"]
+        # What a purpose says of a provision is more exact, so it comes first.
+        for name in ("purpose_citations", "citations")
+        for entry in read_table(name)["citations"]
     )

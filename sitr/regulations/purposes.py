@@ -1,0 +1,160 @@
+"""What the purpose of a release adds to the reasons, and what it suggests changing."""
+
+from collections.abc import Iterator
+
+from sitr.anonymization.plan import Plan
+from sitr.anonymization.vocabulary import Kind, Purpose, Role, Technique
+from sitr.classification.cautions.caution import Caution, Fix, give_role
+from sitr.language import Text, joined, listed
+
+PURPOSE_NAMES = {
+    Purpose.FRAUD_MODEL: Text("a fraud detection model", "نموذج لكشف الاحتيال"),
+    Purpose.OPEN_BANKING: Text("open banking", "المصرفية المفتوحة"),
+    Purpose.RESEARCH: Text("research", "البحث العلمي"),
+    Purpose.TEST_DATA: Text("test data", "بيانات الاختبار"),
+    Purpose.VENDOR: Text("a vendor", "مورد خارجي"),
+}
+
+_REASONS = {
+    Purpose.FRAUD_MODEL: Text(
+        "Fraud detection can be a legitimate interest after a documented assessment, but never for "
+        "Sensitive Data (IR Art. 16).",
+        "قد يكون كشف الاحتيال مصلحة مشروعة بعد تقويم موثق، ولا يشمل ذلك البيانات الحساسة "
+        "(IR Art. 16).",
+    ),
+    Purpose.OPEN_BANKING: Text(
+        "Sharing account data with a third-party provider (TPP) rests on the customer's "
+        "authorization (Payments Implementing Regulations, Art. 95, 96(1); Open Banking "
+        "Framework).",
+        "تقوم مشاركة بيانات الحساب مع مقدم خدمة خارجي (TPP) على تفويض العميل "
+        "(Payments Implementing Regulations, Art. 95, 96(1); Open Banking Framework).",
+    ),
+    Purpose.RESEARCH: Text(
+        "Research can do without consent on conditions, with the least data, pseudonymized where "
+        "the study allows (PDPL Art. 27; IR Art. 30).",
+        "يجوز البحث دون موافقة بشروط، وبالحد الأدنى من البيانات، مع ترميزها متى سمحت الدراسة "
+        "(PDPL Art. 27; IR Art. 30).",
+    ),
+    Purpose.TEST_DATA: Text(
+        "SAMA has its institutions test on sanitized data, not production data (IT Governance "
+        "Framework 3.4.5).",
+        "يلزم البنك المركزي مؤسساته بالاختبار ببيانات منقّحة لا ببيانات الإنتاج "
+        "(IT Governance Framework 3.4.5).",
+    ),
+    Purpose.VENDOR: Text(
+        "A vendor that processes for you needs a contract and you stay responsible (PDPL Art. 8; "
+        "IR Art. 17); any other recipient needs a ground for disclosure (PDPL Art. 15).",
+        "يحتاج المورد الذي يعالج لحسابك إلى عقد وتبقى المسؤولية عليك (PDPL Art. 8; IR Art. 17)، "
+        "ويحتاج غيره إلى مسوغ للإفصاح (PDPL Art. 15).",
+    ),
+}
+_ABROAD = Text(
+    "The file leaves the Kingdom, so the transfer rules apply, to pseudonymized data too "
+    "(PDPL Art. 29).",
+    "يخرج الملف من المملكة، فتسري أحكام النقل ولو كانت البيانات مرمّزة (PDPL Art. 29).",
+)
+
+_NEEDED = {
+    (Purpose.FRAUD_MODEL, Role.KEPT): Text(
+        "It is kept for training the fraud detection model.", "يبقى لتدريب نموذج كشف الاحتيال."
+    ),
+    (Purpose.FRAUD_MODEL, Role.LINKAGE): Text(
+        "Pseudonyms let the fraud model follow one customer's activity without the real key.",
+        "تتيح الرموز لنموذج الاحتيال تتبع نشاط العميل الواحد دون رقمه الحقيقي.",
+    ),
+    (Purpose.OPEN_BANKING, Role.KEPT): Text(
+        "It is kept for the open banking service, the only use that the provider may make of it.",
+        "يبقى لخدمة المصرفية المفتوحة، وليس لمقدم الخدمة استخدامه في غيرها.",
+    ),
+    (Purpose.OPEN_BANKING, Role.LINKAGE): Text(
+        "Account data is pseudonymized for sharing with the third-party provider (TPP).",
+        "تُرمَّز بيانات الحساب لمشاركتها مع مقدم الخدمة الخارجي (TPP).",
+    ),
+    (Purpose.RESEARCH, Role.KEPT): Text("It is kept for the study.", "يبقى لحاجة الدراسة إليه."),
+    (Purpose.RESEARCH, Role.LINKAGE): Text(
+        "Pseudonyms let the study follow a person over time (IR Art. 30).",
+        "تتيح الرموز للدراسة تتبع الشخص عبر الزمن (IR Art. 30).",
+    ),
+    (Purpose.TEST_DATA, Role.LINKAGE): Text(
+        "Pseudonyms keep the test system's joins working.",
+        "تُبقي الرموز الربط بين الجداول عاملًا في بيئة الاختبار.",
+    ),
+}
+_KEPT_WITHIN = {
+    Kind.HEALTH: Text(
+        "As health data, it is kept within the limits of PDPL Art. 23.",
+        "ولأنه بيانات صحية فإبقاؤه مقيد بالمادة 23 من النظام (PDPL Art. 23).",
+    ),
+    Kind.CREDIT: Text(
+        "As credit data, it is kept within the limits of PDPL Art. 24.",
+        "ولأنه بيانات ائتمانية فإبقاؤه مقيد بالمادة 24 من النظام (PDPL Art. 24).",
+    ),
+}
+
+_SENSITIVE = (Kind.HEALTH, Kind.SPECIAL)
+_WITH_STAND_INS = (
+    *(Kind.NATIONAL_ID, Kind.IQAMA, Kind.NAME, Kind.PHONE),
+    *(Kind.EMAIL, Kind.IBAN, Kind.CARD, Kind.ADDRESS),
+)
+_SENSITIVE_FOR = {
+    Purpose.FRAUD_MODEL: Text(
+        "Legitimate interest does not cover Sensitive Data (IR Art. 16), so a fraud model needs "
+        "another basis for {names}.",
+        "لا تشمل المصلحة المشروعة البيانات الحساسة (IR Art. 16)، فيحتاج نموذج الاحتيال إلى مسوغ "
+        "آخر لاستخدام {names}.",
+    ),
+    Purpose.TEST_DATA: Text(
+        "A test system rarely needs real Sensitive Data, and this file keeps {names}.",
+        "قلّما تحتاج بيئة الاختبار إلى بيانات حساسة حقيقية، وهذا الملف يُبقي {names}.",
+    ),
+}
+_SENSITIVE_ABROAD = Text(
+    "Several routes for a transfer abroad are closed to Sensitive Data (TR Art. 4), and this file "
+    "keeps {names}.",
+    "عدد من مسارات النقل إلى الخارج لا يشمل البيانات الحساسة (TR Art. 4)، وهذا الملف يُبقي {names}.",
+)
+_NEEDS_VALUES = Text(
+    "A test system may need values in {names}, which the plan removes.",
+    "قد تحتاج بيئة الاختبار إلى قيم في {names}، والخطة تحذفها.",
+)
+_USE_STAND_INS = Text("use stand-ins for {names}", "استخدم قيمًا وهمية في {names}")
+
+
+def purpose_reason(plan: Plan) -> Text | None:
+    """What the law asks of a release for this purpose; None until a purpose is known."""
+    parts = [_REASONS[purpose] for purpose in plan.purposes] + [_ABROAD] * bool(plan.abroad)
+    return joined(parts, " ") if parts else None
+
+
+def column_purpose_reason(plan: Plan, name: str) -> Text | None:
+    """A sentence or two to follow the column's own reason, if there is anything to add."""
+    column = plan.columns[name]
+    parts = [
+        _NEEDED[purpose, column.role]
+        for purpose in plan.purposes
+        if (purpose, column.role) in _NEEDED
+        and not (purpose is Purpose.FRAUD_MODEL and column.kind in _SENSITIVE)
+    ][:1]
+    if column.role is Role.KEPT and column.kind in _KEPT_WITHIN:
+        parts.append(_KEPT_WITHIN[column.kind])
+    return joined(parts, " ") if parts else None
+
+
+def purpose_cautions(plan: Plan) -> Iterator[Caution]:
+    """Changes that the purpose suggests. They are offered, never made unasked."""
+    sensitive = tuple(name for name in plan.released if plan.columns[name].kind in _SENSITIVE)
+    warnings = [_SENSITIVE_FOR[purpose] for purpose in plan.purposes if purpose in _SENSITIVE_FOR]
+    warnings += [_SENSITIVE_ABROAD] * bool(plan.abroad)
+    if sensitive and warnings:
+        text = joined(warnings, " ").fill(names=listed(sensitive))
+        yield Caution("sensitive_for_purpose", text, sensitive, give_role(Role.DIRECT, *sensitive))
+    removed = tuple(
+        name
+        for name, column in plan.columns.items()
+        if column.technique is Technique.SUPPRESS and column.kind in _WITH_STAND_INS
+    )
+    if removed and Purpose.TEST_DATA in plan.purposes:
+        names = listed(removed)
+        change = {"columns": {name: {"stand_in": True} for name in removed}}
+        fix = Fix(_USE_STAND_INS.fill(names=names), change)
+        yield Caution("stand_ins_for_testing", _NEEDS_VALUES.fill(names=names), removed, fix)
