@@ -1,105 +1,73 @@
-"""The local model behind LangChain's chat interface, with tool calls that cannot be malformed."""
+"""The one interface to a chat model, wherever it runs."""
 
-import json
+from abc import abstractmethod
 from collections.abc import Sequence
-from concurrent.futures import Future
 from pathlib import Path
-from threading import Thread
-from typing import TYPE_CHECKING, Any
-from uuid import uuid4
+from typing import Any
 
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
 from langchain_core.messages import AIMessage, BaseMessage
-from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.runnables import Runnable
 from langchain_core.utils.function_calling import convert_to_openai_tool
-from pydantic import PrivateAttr
-
-from sitr.models.loading import loading
-
-if TYPE_CHECKING:
-    from sitr.models.decoder import Decoder
-
-_NO_CALL = "none"
-_ROLES = {"system": "system", "human": "user", "ai": "assistant"}
 
 
-class LocalChatModel(BaseChatModel):
-    """Answers with one tool call or with none. It writes no prose, which could invent a law."""
+class ChatModel(BaseChatModel):
+    """`invoke(messages, max_tokens=N)` writes prose, or calls the tools that are bound.
 
-    folder: Path
-    _decoder: "Future[Decoder]" = PrivateAttr(default_factory=Future)
+    Any thread may call it. A call that fails or stalls raises a SitrError, and the next may work.
+    """
 
-    @classmethod
-    def start(cls, folder: Path, opening: Sequence[BaseMessage] = ()) -> "LocalChatModel":
-        """Load in the background, and read `opening`, with which every prompt will begin."""
-        model = cls(folder=folder)
-        Thread(target=model._load, args=(opening,), daemon=True).start()
-        return model
+    # Large enough to choose among tools freely and to write prose.
+    capable: bool = False
+    writes_arabic: bool = False
+    # For the prompt and the reply together.
+    context_tokens: int = 4096
+
+    @property
+    def ready(self) -> bool:
+        """Whether a call would start, or fail, without waiting for the model to load."""
+        return True
 
     def wait(self) -> None:
         """Until the model is loaded. Raises what stopped it loading."""
-        self._decoder.result()
+
+    def count_tokens(self, text: str) -> int:
+        return estimated_tokens(text)
+
+    @abstractmethod
+    def choose(self, messages: Sequence[BaseMessage], options: Sequence[str]) -> int:
+        """The index of the reply that the model prefers."""
 
     def bind_tools(
-        self, tools: Sequence[Any], *, tool_choice: str | None = None, **kwargs: Any
+        self,
+        tools: Sequence[Any],
+        *,
+        tool_choice: str | None = None,
+        bare: bool = False,
+        **kwargs: Any,
     ) -> Runnable[LanguageModelInput, AIMessage]:
+        """`tool_choice` is "auto", "any" or a tool's name.
+
+        `bare` is the baseline of benchmarks: schemas in the prompt, no grammar and no cache.
+        """
         functions = [convert_to_openai_tool(tool)["function"] for tool in tools]
-        return self.bind(functions=functions, must_call=tool_choice == "any", **kwargs)
+        named = [function for function in functions if function["name"] == tool_choice]
+        must_call = bool(named) or tool_choice in ("any", "required")
+        return self.bind(functions=named or functions, must_call=must_call, bare=bare, **kwargs)
 
     @property
     def _llm_type(self) -> str:
-        return "sitr-transformers"
-
-    def _load(self, opening: Sequence[BaseMessage]) -> None:
-        try:
-            with loading():
-                from sitr.models.decoder import Decoder
-
-                decoder = Decoder(self.folder)
-            if opening:
-                decoder.read_ahead(_chat(opening))
-        except Exception as error:
-            self._decoder.set_exception(error)
-        else:
-            self._decoder.set_result(decoder)
-
-    def _generate(
-        self,
-        messages: list[BaseMessage],
-        stop: list[str] | None = None,
-        run_manager: Any = None,
-        **kwargs: Any,
-    ) -> ChatResult:
-        options = [
-            _object(name={"const": function["name"]}, arguments=function["parameters"])
-            for function in kwargs.get("functions", ())
-        ]
-        if not kwargs.get("must_call"):
-            options.append(_object(name={"const": _NO_CALL}))
-        call = self._decoder.result().write_json(_chat(messages), {"anyOf": options})
-        calls = []
-        if call["name"] != _NO_CALL:
-            calls = [{"name": call["name"], "args": call["arguments"], "id": uuid4().hex}]
-        return ChatResult(generations=[ChatGeneration(message=AIMessage("", tool_calls=calls))])
+        return "sitr"
 
 
-def _object(**properties: Any) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
+def estimated_tokens(text: str) -> int:
+    """For a tokenizer that is out of reach. It errs on the high side for prose."""
+    return -(-len(text.encode(errors="replace")) // 3)
 
 
-def _chat(messages: Sequence[BaseMessage]) -> list[dict[str, str]]:
-    """SmolLM2's template ignores tools, so calls are written out as the grammar will want them."""
-    return [{"role": _ROLES[message.type], "content": _content(message)} for message in messages]
+class LocalChatModel:
+    @staticmethod
+    def start(folder: Path, opening: Sequence[BaseMessage] = ()) -> ChatModel:
+        from sitr.models.start import start_folder
 
-
-def _content(message: BaseMessage) -> str:
-    if not isinstance(message, AIMessage):
-        return message.text
-    calls = [{"name": call["name"], "arguments": call["args"]} for call in message.tool_calls]
-    return json.dumps(calls[0] if calls else {"name": _NO_CALL}, ensure_ascii=False)
+        return start_folder(folder, opening)

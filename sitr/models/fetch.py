@@ -5,13 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from sitr.errors import InputError
-from sitr.models.hardware import free_gibibytes, number_type
+from sitr.models import hardware
 
 NO_MODEL = "none"
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 SMALLER_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
-# The default model's peak while loading, with room for a table.
-_NEEDED_GIBIBYTES = {"bfloat16": 5.0, "float32": 11.0}
+GPU_MODEL = "Qwen/Qwen2.5-7B-Instruct"
+# The default model and the embeddings, with room for a table.
+_NEEDED_GIBIBYTES = 6
+_NEEDED_GPU_GIBIBYTES = 7
 # Never pickled weights or code: a model must not be able to run anything.
 _FILES = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
 _CURE = (
@@ -46,7 +48,13 @@ def model_folder(choice: str | None, tell: Tell) -> Path | None:
 
 
 def default_model(tell: Tell) -> str:
-    needed, free = _NEEDED_GIBIBYTES[number_type()], free_gibibytes()
+    if hardware.has_gpu() and not hardware.has_gpu_extra():
+        tell(f"Sitr could use this machine's GPU, and a larger model. {hardware.GPU_EXTRA}")
+    elif hardware.has_gpu() and hardware.precision() == "nf4":
+        if hardware.free_gpu_gibibytes() >= _NEEDED_GPU_GIBIBYTES:
+            return GPU_MODEL
+        tell(f"{GPU_MODEL} needs {_NEEDED_GPU_GIBIBYTES} GiB free on the GPU, so it is not used.")
+    needed, free = _NEEDED_GIBIBYTES, hardware.free_gibibytes()
     if free >= needed:
         return DEFAULT_MODEL
     tell(

@@ -1,11 +1,17 @@
 """What this machine can run."""
 
+import os
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast, get_args
 
 import psutil
 
-NumberType = Literal["bfloat16", "float32"]
+from sitr.errors import InputError
+
+Precision = Literal["bfloat16", "float32", "nf4"]
+
+GPU_EXTRA = "In Sitr's folder, run: pip install '.[gpu]'"
 
 # A container's limit and its use, in cgroup v2 and v1. psutil sees only the host's memory.
 _CGROUP_FILES = (
@@ -14,16 +20,37 @@ _CGROUP_FILES = (
 )
 
 
-def number_type() -> NumberType:
-    """bfloat16 halves the memory, but is several times slower on a CPU without its instructions.
-
-    Dynamic int8 is not an option: it ruins these models.
-    """
+def precision() -> Precision:
+    """docs/models.md has the measurements behind this choice."""
+    chosen = os.environ.get("SITR_PRECISION", "").lower()
+    if chosen in get_args(Precision):
+        return cast(Precision, chosen)
+    if chosen:
+        raise InputError(f"SITR_PRECISION must be one of {', '.join(get_args(Precision))}.")
+    if has_gpu_extra() and has_gpu():
+        return "nf4"
     import torch
 
     capabilities = torch.cpu.get_capabilities()
+    # Without its own instructions, bfloat16 is several times slower than float32.
     native = capabilities.get("avx512_bf16") or capabilities.get("amx_bf16")
     return "bfloat16" if native else "float32"
+
+
+def has_gpu() -> bool:
+    import torch
+
+    return torch.cuda.is_available()
+
+
+def has_gpu_extra() -> bool:
+    return all(map(find_spec, ("bitsandbytes", "accelerate")))
+
+
+def free_gpu_gibibytes() -> float:
+    import torch
+
+    return torch.cuda.mem_get_info()[0] / 2**30
 
 
 def free_gibibytes() -> float:
