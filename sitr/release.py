@@ -103,7 +103,8 @@ def release(
         report = replace(_report(source, draft, measures, key), approval=approval)
         if destination.report and report_file:
             digest = hashlib.sha256(written.read_bytes()).hexdigest()
-            fields = report.to_dict(input=source.sha256, output=digest)
+            names = {"input": source.name, "output": destination.output.name}
+            fields = report.to_dict(names, input=source.sha256, output=digest)
             suffix, language = destination.report.suffix, destination.report_language
             report_file.write_bytes(render_report(fields, suffix, language))
         if plan_file:

@@ -1,31 +1,32 @@
 """What was released, how, and what it does not protect against. It holds no cell."""
 
+import hashlib
+import platform
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from sitr.anonymization.measures import Measures
 from sitr.anonymization.pipeline import Cost, Draft
 from sitr.anonymization.plan import ResolvedPlan
+from sitr.anonymization.plan_file import json_text
 from sitr.classification.cautions import Caution
+from sitr.files import read_bytes
 from sitr.language import Text
 from sitr.report.approval import Approval
+from sitr.report.justification import justification
+from sitr.report.limits import STILL_PERSONAL, limits
+from sitr.report.overview import overview
+from sitr.scrubbing.masking import masked
+
+__all__ = ["REPORT_VERSION", "STILL_PERSONAL", "Report"]
 
 REPORT_VERSION = 1
-STILL_PERSONAL = Text(
-    "Pseudonymized data is still personal data, and kept values, shifted dates and times of day "
-    "can still single someone out.",
-    "البيانات المرمَّزة تظل بيانات شخصية، والقيم الباقية والتواريخ المزاحة وأوقات اليوم قد تكفي "
-    "لتمييز شخص بعينه.",
-)
-_LIMITS = (
-    STILL_PERSONAL.en,
-    "k, l and t cover only the quasi-identifiers of the plan, and only this one file.",
-    "For k a blank is a value of its own, and all rows with a blank subject in a group count as "
-    "one person.",
-    "No provision sets a value of k, l or t. Meeting them does not make a release compliant.",
-)
+# Those that can change the bytes of a release.
+_LIBRARIES = ("polars", "numpy", "faker", "hijridate", "spacy", "xlsxwriter")
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,19 @@ class Report:
             {name: plan.columns[name].changed(name, level=level) for name, level in levels.items()}
         )
 
-    def to_dict(self, **sha256: str) -> dict[str, Any]:
-        cost = self.draft.cost
+    def to_dict(self, names: Mapping[str, str] | None = None, **sha256: str) -> dict[str, Any]:
+        """`names` and `sha256` are those of the input and the output, if they are files."""
+        plan, cost, approval = self.draft.plan, self.draft.cost, self.approval
         before = self.before.to_dict()
+        blanked = sum(self.draft.cells_blanked.values())
         return {
             "version": REPORT_VERSION,
-            "sitr_version": version("sitr"),
             "made_at": datetime.now(UTC).isoformat(timespec="seconds"),
+            "files": {part: _file_name(name) for part, name in (names or {}).items()},
+            "summary": [
+                text._asdict() for text in overview(plan, self.before, self.after, cost, blanked)
+            ],
+            "approval": approval and _approval(approval),
             "measures": self.after.to_dict(),
             "measures_before": {k: v for k, v in before.items() if k not in ("passed", "failures")},
             "rows_left_out": self.rows_left_out,
@@ -63,25 +70,78 @@ class Report:
             "loss": cost.loss,
             "loss_by_column": cost.loss_by_column,
             "search": {
-                "recoding": self.draft.plan.recoding,
+                "recoding": plan.recoding,
                 "optimal": cost.optimal,
-                "method": _method(cost),
+                "method": _method(cost)._asdict(),
                 "levels": cost.levels,
             },
-            "confirmed_columns": [n for n, c in self.draft.plan.columns.items() if c.confirmed],
-            "warnings": [caution.to_dict() for caution in self.cautions],
-            "limits": list(_LIMITS),
+            "confirmed_columns": [n for n, c in plan.columns.items() if c.confirmed],
+            "warnings": [
+                caution.to_dict() | {"message": caution.text._asdict()} for caution in self.cautions
+            ],
+            "limits": [text._asdict() for text in limits(plan)],
+            **justification(plan, approval.reasons if approval else {}),
             "key_fingerprint": self.key_fingerprint,
-            "sha256": {**sha256, "plan_as_run": self.draft.plan.digest},
+            "sha256": sha256 | _hashes(self.plan, plan),
+            "versions": {
+                "sitr": version("sitr"),
+                "python": platform.python_version(),
+                **{library: version(library) for library in _LIBRARIES},
+            },
             "plan": self.plan.to_dict(),
         }
 
 
-def _method(cost: Cost) -> str:
+def _approval(approval: Approval) -> dict[str, Any]:
+    return {
+        "approver": approval.approver,
+        "approved_at": approval.approved_at,
+        "plan_sha256": approval.plan_sha256,
+        "language": approval.language,
+        "weakened": [
+            {
+                "column": change.column,
+                "was": change.was._asdict(),
+                "now": change.now._asdict(),
+                "confirmed_at": change.confirmed_at,
+            }
+            for change in approval.weakened
+        ],
+    }
+
+
+def _hashes(saved: ResolvedPlan, as_run: ResolvedPlan) -> dict[str, Any]:
+    return {
+        "plan": hashlib.sha256(json_text(saved.to_dict()).encode()).hexdigest(),
+        "plan_as_run": as_run.digest,
+        "hierarchies": {
+            name: hashlib.sha256(read_bytes(Path(column.hierarchy))).hexdigest()
+            for name, column in saved.columns.items()
+            if column.hierarchy
+        },
+    }
+
+
+def _file_name(name: str) -> str:
+    """A statement is often named after its account, and a name on disk need not be valid text."""
+    path = Path(name.encode(errors="replace").decode())
+    return "_".join(map(masked, masked(path.stem).split("_"))) + path.suffix
+
+
+def _method(cost: Cost) -> Text:
     if not cost.loss_by_column:
-        return "No search: there is no quasi-identifier."
+        return Text("No search: there is no quasi-identifier.", "لم يُجرَ بحث لعدم وجود شبه معرّف.")
     if cost.levels is None:
-        return "Local recoding, improved under a fixed budget of work; not proven optimal."
+        return Text(
+            "Local recoding, improved under a fixed budget of work; not proven optimal.",
+            "تعميم محلي حُسِّن ضمن قدر محدد من العمل، ولم يثبت أنه الأمثل.",
+        )
     if cost.optimal:
-        return "Global recoding: no other choice of levels loses less."
-    return "Global recoding, best first under a fixed budget of work, which cut the search short."
+        return Text(
+            "Global recoding: no other choice of levels loses less.",
+            "تعميم شامل، ولا يوجد اختيار آخر للمستويات أقل فقدًا منه.",
+        )
+    return Text(
+        "Global recoding, best first under a fixed budget of work, which cut the search short.",
+        "تعميم شامل بُدئ فيه بالأفضل ضمن قدر محدد من العمل، فتوقف البحث قبل اكتماله.",
+    )

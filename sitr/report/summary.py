@@ -15,12 +15,12 @@ _DATE_ORDERS = {
     "dmy": Text("read day first", "يُقرأ باليوم أولًا"),
     "mdy": Text("read month first", "يُقرأ بالشهر أولًا"),
 }
+_TIME_UNITS = {"hour": "الساعة", "day": "اليوم"}
 _OPTIONS = {
     "level": Text("level {}", "المستوى {}"),
     "weight": Text("weight {:g}", "الوزن {:g}"),
     "round_to": Text("to the nearest {:,g}", "إلى أقرب {:,g}"),
     "top_code": Text("capped at {:,.10g}", "بحد أعلى {:,.10g}"),
-    "time_unit": Text("times cut to the {}", "الأوقات مقتطعة إلى {}"),
     "show_last": Text("at most the last {} shown", "تظهر آخر {} خانات على الأكثر"),
 }
 
@@ -32,6 +32,8 @@ def treatment(plan: ResolvedPlan, name: str) -> Text:
     for option, wording in _OPTIONS.items():
         if column.has(option):
             parts.append(Text(*(text.format(getattr(column, option)) for text in wording)))
+    if unit := column.time_unit:
+        parts.append(Text(f"times cut to the {unit}", f"الأوقات مقتطعة إلى {_TIME_UNITS[unit]}"))
     if column.date_order in _DATE_ORDERS and column.role in (Role.DATE, Role.QUASI):
         parts.append(_DATE_ORDERS[column.date_order])
     if column.confirmed:

@@ -64,7 +64,9 @@ def test_a_blank_is_a_value_of_its_own():
     assert checked(text, roles, k=2).k == 1
     report = rehearsed(table(text), roles, k=2)
     assert report.draft.table["city"].to_list() == ["*"] * 3
-    assert any("a blank is a value of its own" in limit for limit in report.to_dict()["limits"])
+    assert any(
+        "a blank is a value of its own" in limit["en"] for limit in report.to_dict()["limits"]
+    )
 
 
 def test_blank_subjects_together_count_as_one_person():
@@ -150,7 +152,7 @@ def test_ten_rows_with_fifteen_quasi_identifiers_get_an_answer():
     for recoding in ("local", "global"):
         report = rehearsed(data, dict.fromkeys(data.columns, QUASI), recoding=recoding).to_dict()
         assert report["measures"]["k"] >= 5 and 0 < report["loss"] <= 1
-        assert report["search"]["optimal"] or "budget" in report["search"]["method"]
+        assert report["search"]["optimal"] or "budget" in report["search"]["method"]["en"]
 
 
 def test_a_weight_keeps_a_column_precise():

@@ -1,0 +1,60 @@
+"""What a report is made of, whether it becomes HTML or a PDF."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from sitr.language import Language
+from sitr.report.charts import Chart
+
+Style = Literal["title", "heading", "subheading", "figure", "body", "strong", "small", "note"]
+
+
+class Paragraph(NamedTuple):
+    text: str
+    style: Style = "body"
+
+
+Cell = Sequence[Paragraph]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Without headers, the first cell of each row is its label."""
+
+    shares: Sequence[float]
+    rows: Sequence[Sequence[Cell]]
+    headers: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Tiles:
+    cells: Sequence[Cell]
+
+
+@dataclass(frozen=True)
+class Notice:
+    paragraphs: Cell
+    tone: Literal["plain", "warning", "danger"] = "plain"
+
+
+Block = Paragraph | Table | Bullets | Tiles | Notice | Chart
+
+
+@dataclass(frozen=True)
+class Document:
+    language: Language
+    title: str
+    footer: str
+    first_page: Sequence[Block]
+    details: Sequence[Block]
+
+
+def facts(*rows: tuple[str, str], style: Style = "body") -> Table:
+    cells = [([Paragraph(label, "note")], [Paragraph(value, style)]) for label, value in rows]
+    return Table((0.26, 0.74), cells)

@@ -1,0 +1,77 @@
+"""The report's account of each column and of the provisions cited, as JSON values."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sitr.anonymization.plan import ResolvedPlan
+from sitr.anonymization.vocabulary import Kind
+from sitr.classification.kinds import KINDS
+from sitr.language import Text, joined
+from sitr.regulations.citations import Citation
+from sitr.regulations.cite import column_citations, release_citations
+from sitr.regulations.purposes import PURPOSE_NAMES, column_purpose_reason, purpose_reason
+from sitr.report.reasons import reason_from_plan
+from sitr.report.summary import treatment
+
+
+def justification(plan: ResolvedPlan, reasons: Mapping[str, Text]) -> dict[str, Any]:
+    """Citations come from the stored provisions, never from the plan, which anyone can edit."""
+    of_release, why = release_citations(plan), purpose_reason(plan)
+    of_columns = {name: column_citations(plan, name) for name in plan.columns}
+    return {
+        "recipient": plan.scope or None,
+        "purposes": [{"id": p.value, "name": PURPOSE_NAMES[p]._asdict()} for p in plan.purposes],
+        "abroad": plan.abroad,
+        "purpose_reason": why and why._asdict(),
+        "citations": _references(of_release),
+        "columns": [
+            _column(plan, name, reasons.get(name)) | {"citations": _references(citations)}
+            for name, citations in of_columns.items()
+        ],
+        "provisions": _provisions(
+            citation for group in (of_release, *of_columns.values()) for citation in group
+        ),
+    }
+
+
+def _column(plan: ResolvedPlan, name: str, given: Text | None) -> dict[str, Any]:
+    column = plan.columns[name]
+    reason = given or reason_from_plan(column)
+    if (added := column_purpose_reason(plan, name)) and added.en not in reason.en:
+        reason = joined([reason, added], " ")
+    return {
+        "name": name,
+        "technique": column.technique.value,
+        "holds": KINDS[column.kind or Kind.CATEGORY].holds._asdict(),
+        "treatment": treatment(plan, name)._asdict(),
+        "reason": reason._asdict(),
+    }
+
+
+def _references(citations: Iterable[Citation]) -> list[dict[str, str]]:
+    return [
+        {"id": c.provision.id, "relation": c.relation, "status": c.provision.status}
+        for c in citations
+    ]
+
+
+def _provisions(citations: Iterable[Citation]) -> list[dict[str, Any]]:
+    entries: dict[str, dict[str, Any]] = {}
+    for citation in dict.fromkeys(citations):
+        provision = citation.provision
+        entry = entries.setdefault(
+            provision.id,
+            {
+                "id": provision.id,
+                "instrument": provision.instrument._asdict(),
+                "subject": provision.subject._asdict(),
+                "paraphrase": provision.paraphrase._asdict(),
+                "status": provision.status,
+                "sources": provision.source.split("; "),
+                "bearings": [],
+            },
+        )
+        entry["bearings"].append(
+            {"relation": citation.relation, "text": citation.bearing._asdict()}
+        )
+    return list(entries.values())

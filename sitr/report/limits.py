@@ -1,0 +1,69 @@
+"""What a release does not protect against."""
+
+from sitr.anonymization.plan import Plan
+from sitr.anonymization.vocabulary import Technique
+from sitr.language import Text
+
+STILL_PERSONAL = Text(
+    "Pseudonymized data is still personal data, and kept values, shifted dates and times of day "
+    "can still single someone out.",
+    "البيانات المرمَّزة تظل بيانات شخصية، والقيم الباقية والتواريخ المزاحة وأوقات اليوم قد تكفي "
+    "لتمييز شخص بعينه.",
+)
+_ALWAYS = (
+    STILL_PERSONAL,
+    Text(
+        "No provision sets a value of k, l or t. Meeting them is a measurement, not a legal "
+        "finding: the controller still needs a lawful ground for the release.",
+        "لا يحدد أي نص نظامي قيمة k أو l أو t. وتحقيقها قياس وليس حكمًا نظاميًا، فلا تزال جهة "
+        "التحكم بحاجة إلى مسوغ نظامي لتسليم الملف.",
+    ),
+)
+_OF_GROUPS = (
+    Text(
+        "k, l and t cover only the quasi-identifiers of the plan, and only this one file. Another "
+        "release about the same people, put beside it, can narrow the groups.",
+        "لا تشمل k و l و t إلا أشباه المعرّفات الواردة في الخطة، وفي هذا الملف وحده. وقد تضيق "
+        "المجموعات إذا جُمع معه ملف آخر عن الأشخاص أنفسهم.",
+    ),
+    Text(
+        "If everyone in a group shares a kept value, knowing that a person is in the file reveals "
+        "it. Only l and t guard against that, and only in protected columns.",
+        "إذا اشترك أفراد مجموعة كلهم في قيمة باقية، كفى العلم بوجود الشخص في الملف لكشفها. ولا "
+        "يقي من ذلك إلا l و t، وفي الأعمدة المحمية فقط.",
+    ),
+    Text(
+        "For k a blank is a value of its own, and all rows with a blank subject in a group count "
+        "as one person. One person under two keys counts twice.",
+        "عند حساب k تُعدّ الخلية الفارغة قيمة مستقلة، وتُعدّ صفوف المجموعة التي لا معرّف لصاحبها "
+        "شخصًا واحدًا. ومن له معرّفان يُحسب مرتين.",
+    ),
+)
+_OF_TECHNIQUE = {
+    Technique.PSEUDONYMIZE: Text(
+        "Whoever holds the key can test a guess of any pseudonym. Keep it from the recipient.",
+        "من يملك المفتاح يستطيع التحقق من تخمينه لأي رمز، فيجب ألا يصل المفتاح إلى المستلم.",
+    ),
+    Technique.DATE_SHIFT: Text(
+        "All of a person's dates move together, so one true date, or the key, gives back the rest.",
+        "تُزاح تواريخ الشخص كلها بمقدار واحد، فمن عرف تاريخًا حقيقيًا واحدًا أو ملك المفتاح عرف "
+        "بقيتها.",
+    ),
+    Technique.SCRUB: Text(
+        "Free text is outside k, and what it tells can identify someone who is not named.",
+        "النص الحر خارج k، وقد يدل مضمونه على شخص لم يُذكر اسمه.",
+    ),
+    Technique.STAND_IN: Text(
+        "A stand-in is valid in form, so it can happen to equal a real person's number.",
+        "القيمة الوهمية صحيحة الصيغة، فقد توافق مصادفةً رقم شخص حقيقي.",
+    ),
+}
+
+
+def limits(plan: Plan) -> list[Text]:
+    used = {column.technique for column in plan.columns.values()}
+    return [
+        *_ALWAYS,
+        *(_OF_GROUPS if plan.quasi_identifiers else ()),
+        *(text for technique, text in _OF_TECHNIQUE.items() if technique in used),
+    ]

@@ -1,0 +1,180 @@
+"""Placing a document's blocks on A4 pages, in points. `x` runs from the side where lines start."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from sitr.report.blocks import (
+    Block,
+    Bullets,
+    Cell,
+    Document,
+    Notice,
+    Paragraph,
+    Style,
+    Table,
+    Tiles,
+)
+from sitr.report.charts import Chart
+from sitr.report.pdf.typesetting import Run, Typesetter
+from sitr.report.typography import isolated, percent
+
+PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 595.28, 841.89, 48.0
+WIDTH, HEIGHT = PAGE_WIDTH - 2 * MARGIN, PAGE_HEIGHT - 2 * MARGIN - 8
+_PADDING = 5.0
+_INK, _BRAND, _GREY = "#1c2528", "#0f4f49", "#55636a"
+_RULE, _TINT, _HEAD = "#d9e0e1", "#f1f5f5", "#e6f0ee"
+_TONES = {
+    "plain": (_TINT, "#8a999e"),
+    "warning": ("#fdf5e7", "#c9803a"),
+    "danger": ("#fcebe9", "#b3362b"),
+}
+_SPACE_ABOVE = {"heading": 16, "subheading": 10}
+
+
+class Look(NamedTuple):
+    size: float
+    bold: bool = False
+    colour: str = _INK
+
+
+_LOOKS: dict[Style, Look] = {
+    "title": Look(22, True, _BRAND),
+    "heading": Look(13.5, True, _BRAND),
+    "subheading": Look(10.5, True),
+    "figure": Look(19, True, _BRAND),
+    "body": Look(9.5),
+    "strong": Look(9, True),
+    "small": Look(8.5),
+    "note": Look(8.5, colour=_GREY),
+}
+
+
+class Line(NamedTuple):
+    x: float
+    y: float
+    height: float
+    runs: Sequence[Run]
+    look: Look
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    height: float
+    width: float
+    colour: str
+
+
+Mark = Line | Box
+
+
+class Strip(NamedTuple):
+    """Marks that stay on one page if they can, with `y` from the strip's own top."""
+
+    marks: Sequence[Mark]
+    height: float
+    above: float = 0
+    with_next: bool = False
+    # The table's header, to repeat if this strip starts a page.
+    header: "Strip | None" = None
+    bookmark: str = ""
+
+
+class Layout:
+    def __init__(self, document: Document) -> None:
+        rtl = document.language == "ar"
+        self._typesetter = Typesetter(rtl)
+        self._leading = 1.6 if rtl else 1.42
+
+    def lines(self, cell: Cell, x: float, y: float, width: float) -> tuple[list[Mark], float]:
+        """The marks, and the `y` below them."""
+        marks: list[Mark] = []
+        for index, (text, style) in enumerate(cell):
+            look = _LOOKS[style]
+            height = look.size * (1.4 if look.size > 15 else self._leading)
+            y += 1.5 * bool(index)
+            for runs in self._typesetter.lines(text, look.bold, width / look.size):
+                marks.append(Line(x, y, height, runs, look))
+                y += height
+        return marks, y
+
+    def strips(self, blocks: Iterable[Block]) -> Iterator[Strip]:
+        introduces = False
+        for block in blocks:
+            match block:
+                case Paragraph():
+                    heads = block.style in _SPACE_ABOVE
+                    yield Strip(
+                        *self.lines([block], 0, 0, WIDTH),
+                        above=_SPACE_ABOVE.get(block.style, 3),
+                        with_next=heads or introduces,
+                        bookmark=block.text if block.style in ("title", "heading") else "",
+                    )
+                case Table():
+                    yield from self._table(block)
+                case Bullets():
+                    yield from map(self._bullet, block.items)
+                case Tiles():
+                    yield self._tiles(block)
+                case Notice():
+                    yield self._notice(block)
+                case Chart():
+                    yield self._chart(block)
+            introduces = isinstance(block, Paragraph) and block.style == "heading"
+
+    def _cells(self, cells: Sequence[Cell], shares: Sequence[float]) -> tuple[list[Mark], float]:
+        marks, x, bottom = [], 0.0, 0.0
+        for cell, share in zip(cells, shares, strict=True):
+            lines, end = self.lines(cell, x + _PADDING, 3, share * WIDTH - 2 * _PADDING)
+            marks += lines
+            x, bottom = x + share * WIDTH, max(bottom, end)
+        return marks, bottom + 3
+
+    def _table(self, table: Table) -> Iterator[Strip]:
+        header = None
+        if table.headers:
+            titles = [[Paragraph(text, "strong")] for text in table.headers]
+            marks, height = self._cells(titles, table.shares)
+            header = Strip([Box(0, 0, height, WIDTH, _HEAD), *marks], height, 8, with_next=True)
+            yield header
+        for index, row in enumerate(table.rows):
+            marks, height = self._cells(row, table.shares)
+            rule = Box(0, height - 0.5, 0.5, WIDTH, _RULE)
+            # Neither the first row nor the last is left alone on a page.
+            tied = index in (0, len(table.rows) - 2) and index < len(table.rows) - 1 and height < 40
+            yield Strip([*marks, rule], height, 0 if header or index else 5, tied, header)
+
+    def _bullet(self, text: str) -> Strip:
+        dot, _ = self.lines([Paragraph("•")], 2, 0, 12)
+        marks, height = self.lines([Paragraph(text)], 14, 0, WIDTH - 14)
+        return Strip(dot + marks, height, 4)
+
+    def _tiles(self, tiles: Tiles) -> Strip:
+        step = (WIDTH + 8) / len(tiles.cells)
+        placed = [self.lines(c, n * step + 9, 6, step - 26) for n, c in enumerate(tiles.cells)]
+        height = max(bottom for _, bottom in placed) + 8
+        boxes = [Box(n * step, 0, height, step - 8, _TINT) for n in range(len(placed))]
+        return Strip([*boxes, *(mark for marks, _ in placed for mark in marks)], height + 4, 6)
+
+    def _notice(self, notice: Notice) -> Strip:
+        marks, bottom = self.lines(notice.paragraphs, 12, 6, WIDTH - 22)
+        height, (fill, edge) = bottom + 6, _TONES[notice.tone]
+        boxes = Box(0, 0, height, WIDTH, fill), Box(0, 0, height, 2.5, edge)
+        return Strip([*boxes, *marks], height, 8)
+
+    def _chart(self, chart: Chart) -> Strip:
+        marks, y = self.lines([Paragraph(chart.title, "strong")], 0, 0, WIDTH)
+        start, length = (share * WIDTH for share in chart.track)
+        for label, bars in chart.rows:
+            lines, y = self.lines([Paragraph(label, "small")], 0, y + 3, WIDTH)
+            marks += lines
+            for bar in bars:
+                value = Paragraph(isolated(percent(bar.share)), "small")
+                marks += [
+                    *self.lines([Paragraph(bar.caption, "note")], 0, y, WIDTH)[0],
+                    Box(start, y + 2, 8.5, length, _TINT),
+                    Box(start, y + 2, 8.5, length * bar.share, bar.colour),
+                    *self.lines([value], start + length + 8, y, WIDTH)[0],
+                ]
+                y += 13
+        return Strip(marks, y + 2, 10)

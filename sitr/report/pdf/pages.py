@@ -1,0 +1,74 @@
+"""Filling pages with strips."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from sitr.report.blocks import Document, Paragraph
+from sitr.report.pdf.layout import HEIGHT, WIDTH, Layout, Mark, Strip
+from sitr.report.typography import isolated
+
+# A taller strip, such as the row of a very long header, runs on over several pages.
+_TALLEST_UNBROKEN = HEIGHT / 2
+
+
+@dataclass
+class Page:
+    marks: list[Mark] = field(default_factory=list)
+    bookmarks: list[tuple[str, float]] = field(default_factory=list)
+    used: float = 0
+
+    def add(self, strip: Strip) -> None:
+        top = self.used + strip.above if self.marks else 0
+        self.marks += [mark._replace(y=mark.y + top) for mark in strip.marks]
+        self.bookmarks += [(strip.bookmark, top)] * bool(strip.bookmark)
+        self.used = top + strip.height
+
+
+def paginated(document: Document) -> list[Page]:
+    layout = Layout(document)
+    pages = [
+        page
+        for blocks in (document.first_page, document.details)
+        for page in _filled(list(layout.strips(blocks)))
+    ]
+    for number, page in enumerate(pages, 1):
+        text = f"{document.footer} · {isolated(f'{number} / {len(pages)}')}"
+        page.marks += layout.lines([Paragraph(text, "note")], 0, HEIGHT + 16, WIDTH)[0]
+    return pages
+
+
+def _filled(strips: Sequence[Strip]) -> Iterator[Page]:
+    page = Page()
+    for index, strip in enumerate(strips):
+        rest: Strip | None = strip
+        needed = _room_needed(strips, index)
+        while rest:
+            if page.marks and page.used + needed > HEIGHT:
+                yield page
+                page = Page()
+                if strip.header:
+                    page.add(strip.header)
+            part, rest = _cut(rest, HEIGHT - page.used - rest.above)
+            page.add(part)
+            needed = HEIGHT
+    yield page
+
+
+def _room_needed(strips: Sequence[Strip], index: int) -> float:
+    strip = strips[index]
+    room = strip.above + (strip.height if strip.height <= _TALLEST_UNBROKEN else 60)
+    return (
+        room + _room_needed(strips, index + 1)
+        if strip.with_next and strips[index + 1 : index + 2]
+        else room
+    )
+
+
+def _cut(strip: Strip, room: float) -> tuple[Strip, Strip | None]:
+    over = [mark for mark in strip.marks if mark.y + mark.height > room + 0.01]
+    if not over:
+        return strip, None
+    fitting = [mark for mark in strip.marks if mark.y + mark.height <= room + 0.01]
+    top = min(mark.y for mark in over)
+    moved = [mark._replace(y=mark.y - top + 3) for mark in over]
+    return strip._replace(marks=fitting, height=room), Strip(moved, strip.height - top + 3)

@@ -1,0 +1,91 @@
+"""The page that a manager can read alone. Long text is cut here, so that it stays one page."""
+
+from collections.abc import Iterator
+
+from sitr.report.blocks import Block, Bullets, Cell, Notice, Paragraph, Tiles, facts
+from sitr.report.sections.provenance import approver, release_facts
+from sitr.report.typography import isolated
+from sitr.report.wording import Wording
+
+_LONGEST_NAME = 60
+_LONGEST_WARNING = 190
+_MOST_WARNINGS = 3
+_MOST_EXPOSED = 3
+_EXPOSING = ("identifier_kept", "partly_shown", "confirmed")
+
+
+def title(words: Wording) -> str:
+    return words.say("Data release report", "تقرير تسليم البيانات")
+
+
+def first_page(words: Wording) -> Iterator[Block]:
+    fields = words.fields
+    yield Paragraph(title(words), "title")
+    yield Paragraph(words.moment(fields["made_at"]), "note")
+    yield facts(*release_facts(words, _LONGEST_NAME), approver(words, _LONGEST_NAME))
+    yield Paragraph(words.say("In brief", "الخلاصة"), "heading")
+    yield from _exposed(words)
+    yield Tiles(list(_tiles(words)))
+    yield Bullets([words.prose(sentence) for sentence in fields["summary"]])
+    yield from _warnings(words)
+    yield Notice([Paragraph(words.prose(limit), "small") for limit in fields["limits"][:2]])
+
+
+def _tiles(words: Wording) -> Iterator[Cell]:
+    before, after = words.fields["measures_before"], words.fields["measures"]
+
+    def tile(figure: str, label: str, note: str) -> Cell:
+        return Paragraph(figure, "figure"), Paragraph(label, "small"), Paragraph(note, "note")
+
+    def was(value: str) -> str:
+        return words.say("before: {value}", "قبل المعالجة: {value}", value=value)
+
+    people = words.say("People in the release", "الأشخاص في الملف")
+    yield tile(words.number(after["people"]), people, was(words.number(before["people"])))
+    if after["k"] is None:
+        rows = words.say("Rows in the release", "الصفوف في الملف")
+        yield tile(words.number(after["rows"]), rows, was(words.number(before["rows"])))
+        return
+    smallest = words.say("Smallest group (k)", "أصغر مجموعة (k)")
+    yield tile(words.number(after["k"]), smallest, was(words.number(before["k"])))
+    highest = words.say("Highest risk", "أعلى خطر للتعرف")
+    yield tile(
+        words.share(after["highest_risk"]), highest, was(words.share(before["highest_risk"]))
+    )
+    lost = words.say("Detail lost", "التفاصيل المفقودة")
+    where = words.say("in the quasi-identifiers", "في أشباه المعرّفات")
+    yield tile(words.share(words.fields["loss"]), lost, where)
+
+
+def _exposed(words: Wording) -> Iterator[Block]:
+    """Good figures must not hide an identifier that goes out with the file."""
+    fields = words.fields
+    weakened = (fields["approval"] or {}).get("weakened", ())
+    warned = (n for w in fields["warnings"] if w["code"] in _EXPOSING for n in w["columns"])
+    if names := list(dict.fromkeys([*warned, *(change["column"] for change in weakened)])):
+        shown = [isolated(name, 24) for name in names[:_MOST_EXPOSED]]
+        text = words.say(
+            "Identifiers are released with less than the usual protection, which the figures "
+            "below do not count: {names}",
+            "تُسلَّم معرّفات بحماية أقل من المعتاد، ولا تشملها الأرقام أدناه: {names}",
+            names=words.listed(shown + ["…"] * (len(names) > len(shown))),
+        )
+        yield Notice([Paragraph(text, "strong")], "danger")
+
+
+def _warnings(words: Wording) -> Iterator[Block]:
+    warnings = words.fields["warnings"]
+    if not warnings:
+        return
+    heading = words.say("Needs attention", "يستدعي الانتباه")
+    if len(warnings) > _MOST_WARNINGS:
+        heading += words.say(
+            " ({shown} of {count:,} warnings; all follow)",
+            " ({shown} من أصل {count:,}، وترد كلها لاحقًا)",
+            shown=_MOST_WARNINGS,
+            count=len(warnings),
+        )
+    shown = [words.prose(w["message"], _LONGEST_WARNING) for w in warnings[:_MOST_WARNINGS]]
+    yield Notice(
+        [Paragraph(heading, "strong"), *(Paragraph(text, "small") for text in shown)], "warning"
+    )

@@ -1,0 +1,132 @@
+"""Who receives the file, who approved it, and what it takes to make it again."""
+
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from sitr.report.blocks import Block, Notice, Paragraph, Table, facts
+from sitr.report.typography import isolated
+from sitr.report.wording import Wording, sentence_case
+
+
+def release_facts(words: Wording, most: int | None = None) -> Iterator[tuple[str, str]]:
+    fields, say = words.fields, words.say
+    unstated = say("Not stated", "لم يُذكر")
+    for part, label in (
+        ("input", say("Original file", "الملف الأصلي")),
+        ("output", say("Released file", "الملف المسلَّم")),
+    ):
+        if part in fields["files"]:
+            yield label, isolated(fields["files"][part], most)
+    recipient = fields["recipient"] and isolated(fields["recipient"], most)
+    yield say("Recipient", "الجهة المستلمة"), recipient or unstated
+    purposes = words.listed([words.prose(purpose["name"]) for purpose in fields["purposes"]])
+    yield say("Purpose", "الغرض"), sentence_case(purposes) or unstated
+    answers = {True: say("Yes", "نعم"), False: say("No", "لا"), None: unstated}
+    yield say("Leaves the Kingdom", "النقل إلى خارج المملكة"), answers[fields["abroad"]]
+
+
+def approver(words: Wording, most: int | None = None) -> tuple[str, str]:
+    given, label = words.fields["approval"], words.say("Approval", "الاعتماد")
+    if given is None:
+        return label, words.say(
+            "None recorded. The plan was run directly, by a command or from Python.",
+            "لا يوجد اعتماد مسجَّل؛ نُفِّذت الخطة مباشرة من سطر الأوامر أو من برنامج.",
+        )
+    who, when = isolated(given["approver"], most), words.moment(given["approved_at"])
+    return label, words.say("{who}, on {when}", "{who}، في {when}", who=who, when=when)
+
+
+def approval(words: Wording) -> Iterator[Block]:
+    given, say = words.fields["approval"], words.say
+    yield Paragraph(say("Recipient and approval", "الجهة المستلمة والاعتماد"), "heading")
+    yield facts(*release_facts(words), approver(words))
+    if given is None:
+        return
+    if given["plan_sha256"] != words.fields["sha256"]["plan_as_run"]:
+        text = say(
+            "The plan that ran is not the plan that was approved.",
+            "الخطة التي نُفِّذت ليست هي الخطة المعتمدة.",
+        )
+        yield Notice([Paragraph(text, "strong")], "danger")
+    if given["weakened"]:
+        yield Paragraph(
+            say("Identifiers weakened, with confirmation", "معرّفات خُفِّفت حمايتها بعد التأكيد"),
+            "subheading",
+        )
+        rows = [
+            [
+                [Paragraph(isolated(change["column"]), "strong")],
+                [Paragraph(words.prose(change["was"]), "small")],
+                [Paragraph(words.prose(change["now"]), "small")],
+                [Paragraph(words.moment(change["confirmed_at"]), "small")],
+            ]
+            for change in given["weakened"]
+        ]
+        headers = say(
+            "Column|Was|Now|Confirmed", "العمود|المعالجة السابقة|المعالجة الحالية|وقت التأكيد"
+        )
+        yield Table((0.23, 0.2, 0.23, 0.34), rows, headers.split("|"))
+
+
+def repetition(words: Wording) -> Iterator[Block]:
+    fields, say = words.fields, words.say
+    yield Paragraph(say("Checking and repeating it", "التحقق وإعادة التنفيذ"), "heading")
+    if "output" in fields["files"]:
+        yield Paragraph(
+            say(
+                "With the same input, plan, key and versions, this command writes the same file, "
+                "byte for byte. It needs no chat model.",
+                "بالملف الأصلي والخطة والمفتاح والإصدارات نفسها، يكتب هذا الأمر الملف نفسه دون أي "
+                "اختلاف، ولا يحتاج إلى نموذج المحادثة.",
+            )
+        )
+        suffix = PurePath(fields["files"]["output"]).suffix
+        command = f"sitr anonymize INPUT --plan PLAN.json --key-file KEY -o OUTPUT{suffix}"
+        yield Notice([Paragraph(isolated(command), "small")])
+    versions = fields["versions"] | ({"NER": ner} if (ner := fields["plan"]["ner"]) else {})
+    rows = [
+        *((label, isolated(digest)) for label, digest in _hashes(words) if digest),
+        (say("Key fingerprint", "بصمة المفتاح"), isolated(fields["key_fingerprint"])),
+        *_settings(words),
+        (
+            say("Versions", "الإصدارات"),
+            words.listed([isolated(f"{name} {number}") for name, number in versions.items()]),
+        ),
+    ]
+    yield facts(*rows, style="small")
+
+
+def _hashes(words: Wording) -> Iterator[tuple[str, str | None]]:
+    hashes, say = words.fields["sha256"], words.say
+    for subject, digest in (
+        (say("Original file", "الملف الأصلي"), hashes.get("input")),
+        (say("Released file", "الملف المسلَّم"), hashes.get("output")),
+        (say("Saved plan file", "ملف الخطة المحفوظ"), hashes["plan"]),
+        (
+            say("Plan approved", "الخطة المعتمدة"),
+            (words.fields["approval"] or {}).get("plan_sha256"),
+        ),
+        (say("Plan as run", "الخطة المنفَّذة"), hashes["plan_as_run"]),
+        *(
+            (say("Hierarchy of {c}", "تسلسل {c}", c=isolated(name)), digest)
+            for name, digest in hashes["hierarchies"].items()
+        ),
+    ):
+        yield f"{subject} (SHA-256)", digest
+
+
+def _settings(words: Wording) -> Iterator[tuple[str, str]]:
+    plan, say = words.fields["plan"], words.say
+    each_row = say("Each row is one person", "كل صف يمثل شخصًا واحدًا")
+    subject = isolated(plan["subject"]) if plan["subject"] else each_row
+    yield say("People are told apart by", "ما يميّز الأشخاص"), subject
+    if any(column["technique"] == "DATE_SHIFT" for column in words.fields["columns"]):
+        shift = say(
+            "Up to {n:,} days either way",
+            "حدها الأقصى بالأيام {n:,}، تقديمًا أو تأخيرًا",
+            n=plan["max_shift_days"],
+        )
+        weeks = say(", in whole weeks", "، بأسابيع كاملة") * plan["shift_weeks"]
+        yield say("Date shift", "إزاحة التواريخ"), shift + weeks
+    kept, shuffled = say("As in the original", "كما في الأصل"), say("Shuffled", "مخلوط")
+    yield say("Order of rows", "ترتيب الصفوف"), kept if plan["keep_order"] else shuffled

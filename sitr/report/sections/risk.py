@@ -1,0 +1,127 @@
+"""Risk before and after, what lowering it cost, and what remains."""
+
+from collections.abc import Iterator, Sequence
+
+from sitr.report.blocks import Block, Bullets, Cell, Paragraph, Table
+from sitr.report.charts import loss_chart, risk_chart
+from sitr.report.typography import isolated
+from sitr.report.wording import Wording
+
+
+def _row(*texts: str) -> Sequence[Cell]:
+    return [[Paragraph(text, "small")] for text in texts]
+
+
+def risk(words: Wording) -> Iterator[Block]:
+    before, after = words.fields["measures_before"], words.fields["measures"]
+    say = words.say
+    yield Paragraph(say("Risk of re-identification", "خطر إعادة التعرف"), "heading")
+    if after["k"] is None:
+        yield Paragraph(
+            say(
+                "The plan has no quasi-identifier, so no risk was measured and no k is claimed.",
+                "ليس في الخطة شبه معرّف، فلم يُقَس الخطر ولا يُدّعى تحقق أي قيمة لـ k.",
+            )
+        )
+        return
+    yield Paragraph(
+        say(
+            "A group is the people who share all quasi-identifiers. A person's risk is one over "
+            "the size of their group: the chance of picking them out, for someone who knows those "
+            "traits and that they are in the file.",
+            "المجموعة هي الأشخاص المتطابقون في أشباه المعرّفات كلها. وخطر الشخص هو واحد مقسومًا على "
+            "عدد أفراد مجموعته، أي احتمال أن يميّزه من يعرف تلك الصفات ويعلم بوجوده في الملف.",
+        )
+    )
+    yield risk_chart(before, after, words.language)
+    headers = say("Measure|Before|After|Required", "المقياس|قبل|بعد|المطلوب").split("|")
+    yield Table((0.46, 0.16, 0.16, 0.22), list(_measures(words)), headers)
+
+
+def _measures(words: Wording) -> Iterator[Sequence[Cell]]:
+    before, after = words.fields["measures_before"], words.fields["measures"]
+    wanted, say, number = words.fields["plan"]["thresholds"], words.say, words.number
+
+    def least(value: int | None) -> str:
+        return say("at least {v}", "{v} على الأقل", v=number(value)) if value else "–"
+
+    def most(value: float | None, shown: str) -> str:
+        return "–" if value is None else say("at most {v}", "{v} على الأكثر", v=shown)
+
+    for key, label, required in (
+        ("k", say("People in the smallest group (k)", "أفراد أصغر مجموعة (k)"), least(wanted["k"])),
+        ("unique_people", say("Unique people", "الأشخاص الفريدون"), "–"),
+        ("groups", say("Groups", "المجموعات"), "–"),
+    ):
+        yield _row(label, number(before[key]), number(after[key]), required)
+    risks = before["average_risk"], after["average_risk"]
+    required = most(wanted["max_risk"], words.share(wanted["max_risk"]))
+    yield _row(say("Average risk", "متوسط الخطر"), *map(words.share, risks), required)
+    for name, now in after["columns"].items():
+        if not now["protected"]:
+            continue
+        was, column = before["columns"].get(name, {}), isolated(name)
+        label = say(
+            "{c}: fewest distinct values in a group (l)",
+            "{c}: أقل عدد من القيم المختلفة في مجموعة (l)",
+            c=column,
+        )
+        yield _row(label, number(was.get("l")), number(now["l"]), least(wanted["l"]))
+        label = say(
+            "{c}: a group's greatest distance from the whole (t)",
+            "{c}: أكبر بُعد لمجموعة عن التوزيع العام (t)",
+            c=column,
+        )
+        required = most(wanted["t"], number(wanted["t"]))
+        yield _row(label, number(was.get("t")), number(now["t"]), required)
+
+
+def cost(words: Wording) -> Iterator[Block]:
+    fields, say = words.fields, words.say
+    yield Paragraph(say("What it cost", "أثر المعالجة على البيانات"), "heading")
+    if fields["loss_by_column"]:
+        meaning = say(
+            "Loss runs from {none}, every value exact, to {all}, every value hidden or dropped.",
+            "يتدرج الفقد من {none} حين تبقى كل قيمة بدقتها، إلى {all} حين تُحجب القيم كلها أو تُحذف.",
+            none=words.share(0),
+            all=words.share(1),
+        )
+        yield Paragraph(f"{meaning} {words.prose(fields['search']['method'])}")
+        yield loss_chart(fields["loss_by_column"], words.language)
+    counts = (
+        (say("Rows read", "الصفوف المقروءة"), fields["measures_before"]["rows"]),
+        (
+            say("Rows dropped to meet the thresholds", "صفوف حُذفت لتحقيق الحدود"),
+            fields["rows_dropped"],
+        ),
+        (say("Rows released", "الصفوف المسلَّمة"), fields["measures"]["rows"]),
+        (
+            say(
+                "Rows released with every quasi-identifier hidden",
+                "صفوف سُلِّمت وأشباه معرّفاتها كلها محجوبة",
+            ),
+            fields["rows_starred"],
+        ),
+        (say("Malformed rows, not read", "صفوف معيبة لم تُقرأ"), fields["rows_left_out"]),
+        (
+            say("Cells blanked because they could not be treated", "خلايا أُفرغت لتعذّر معالجتها"),
+            sum(fields["cells_blanked"].values()),
+        ),
+    )
+    rows = [_row(label, words.number(count)) for label, count in counts]
+    yield Table(
+        (0.62, 0.38), rows, (say("Rows and cells", "الصفوف والخلايا"), say("Count", "العدد"))
+    )
+
+
+def remaining_risks(words: Wording) -> Iterator[Block]:
+    fields, say = words.fields, words.say
+    yield Paragraph(say("Warnings", "التنبيهات"), "heading")
+    if fields["warnings"]:
+        yield Bullets([words.prose(warning["message"]) for warning in fields["warnings"]])
+    else:
+        yield Paragraph(say("Sitr's checks raised none.", "لم تُسفر فحوص «ستر» عن أي تنبيه."))
+    yield Paragraph(
+        say("What this release does not protect against", "ما لا تحمي منه هذه المعالجة"), "heading"
+    )
+    yield Bullets([words.prose(limit) for limit in fields["limits"]])

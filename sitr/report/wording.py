@@ -1,0 +1,57 @@
+"""A report's fields, read in one language."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from sitr.language import Language, Text
+from sitr.report.typography import clipped, isolated, moment, percent, visible
+
+_PERCENTAGE = r"[<>]?\d+(?:\.\d+)?%"
+RELATION_NAMES = {
+    "basis": Text("Basis", "السند"),
+    "supporting": Text("Supporting", "مساند"),
+    "limit": Text("Limit", "قيد"),
+    "related": Text("Often cited, not a basis", "يكثر الاستشهاد به وليس سندًا"),
+}
+
+
+class Wording:
+    """Whatever comes from the fields passes through here, and so cannot disturb the layout."""
+
+    def __init__(self, fields: Mapping[str, Any], language: Language) -> None:
+        self.fields, self.language = fields, language
+        columns = fields["plan"]["columns"]
+        levels = (column.get("level") for column in columns.values())
+        own = {visible(name) for name in (*columns, *levels) if isinstance(name, str)}
+        names = "|".join(map(re.escape, sorted(filter(None, own), key=len, reverse=True)))
+        self._pieces = re.compile(
+            rf"(?<=«)[A-Za-z][^«»]*(?=»)|(?<!\w)(?:{_PERCENTAGE}|{names or '(?!)'})(?![\w'])"
+        )
+
+    def say(self, en: str, ar: str, **values: object) -> str:
+        return Text(en, ar).fill(**values).say(self.language)
+
+    def prose(self, text: Mapping[str, str], most: int | None = None) -> str:
+        """Stored prose, in which each column's name and each percentage keeps its direction."""
+        plain = clipped(visible(text[self.language]), most)
+        return self._pieces.sub(lambda found: isolated(found[0]), plain)
+
+    def listed(self, items: list[str]) -> str:
+        return self.say(", ", "، ").join(items)
+
+    def number(self, value: float | None) -> str:
+        return "–" if value is None else f"{round(value, 3):,}"
+
+    def share(self, value: float | None) -> str:
+        return "–" if value is None else isolated(percent(value))
+
+    def moment(self, iso: str) -> str:
+        return moment(iso, self.language)
+
+    def relation(self, name: str) -> str:
+        return RELATION_NAMES[name].say(self.language)
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
