@@ -1,0 +1,83 @@
+"""Whether what happened to a plan is what a case expects."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from evals.agent.cases import Case
+from sitr.anonymization.plan import OPTION_ROLES, Column, Plan
+
+# A column and its field, or None and a setting.
+Field = tuple[str | None, str]
+
+_FOR_THE_READER = {"technique", "confidence", "reason", "citations"}
+# l and t do nothing without a column to protect, and the reverse.
+_GO_TOGETHER = {"l": "protect", "t": "protect", "protect": "l"}
+_COME_WITH_A_ROLE = ("kind", "date_order", "confirmed")
+
+
+def fields_of(plan: Plan) -> dict[Field, Any]:
+    settings = plan.model_dump(mode="json", exclude={"columns"})
+    settings |= settings.pop("thresholds")
+    fields: dict[Field, Any] = {(None, name): value for name, value in settings.items()}
+    for name, column in plan.columns.items():
+        for option, value in column.model_dump(mode="json", exclude=_FOR_THE_READER).items():
+            fields[name, option] = value
+    return fields
+
+
+def changes(before: Plan, after: Plan) -> dict[Field, Any]:
+    was = fields_of(before)
+    return {field: now for field, now in fields_of(after).items() if now != was[field]}
+
+
+def matches(value: Any, wanted: Any) -> bool:
+    match wanted:
+        case {"any": choices}:
+            return any(matches(value, choice) for choice in choices)
+        case {"has": part}:
+            return part.casefold() in value.casefold() if isinstance(value, str) else part in value
+        case {"above": least}:
+            return value is not None and value > least
+        case {"below": most}:
+            return value is not None and value < most
+    return bool(value == wanted)
+
+
+def faults(case: Case, before: Plan, after: Plan) -> Iterator[str]:
+    """What is missing from the change, and what it has too much."""
+    wanted: dict[Field, Any] = {(None, name): value for name, value in case.settings.items()}
+    for name, options in case.columns.items():
+        wanted |= {(name, option): value for option, value in options.items()}
+    found = fields_of(after)
+    for field, value in wanted.items():
+        if not matches(found[field], value):
+            yield f"{_named(field)} is {found[field]!r}, not {value!r}"
+    for field, value in changes(before, after).items():
+        if field not in wanted and not _follows(case, field, before, after):
+            yield f"{_named(field)} became {value!r} unasked"
+
+
+def _follows(case: Case, field: Field, before: Plan, after: Plan) -> bool:
+    """Whether a change that the case does not state comes with those that it does."""
+    column, name = field
+    if column is not None:
+        if column not in case.columns:
+            return False
+        shed = name in OPTION_ROLES and not after.columns[column].has(name)
+        # A mask, a level or a rounding stands only on one role or two.
+        implied = name == "role" and not _could_hold(before.columns[column], case.columns[column])
+        return shed or implied or name in _COME_WITH_A_ROLE
+    if name in case.may or any(_GO_TOGETHER.get(setting) == name for setting in case.settings):
+        return True
+    still_protected = tuple(name for name in before.protect if name not in case.columns)
+    if name == "protect":
+        return after.protect == still_protected
+    return name == "l" and still_protected != before.protect and not after.protect
+
+
+def _could_hold(column: Column, options: dict[str, Any]) -> bool:
+    return all(column.role in OPTION_ROLES[option] for option in options if option in OPTION_ROLES)
+
+
+def _named(field: Field) -> str:
+    return ".".join(filter(None, field))

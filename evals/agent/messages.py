@@ -1,0 +1,81 @@
+"""Send one case's messages, and judge what the last one did."""
+
+from enum import StrEnum
+from typing import TypedDict
+
+from evals.agent.cases import Case
+from evals.agent.effects import changes, faults, matches
+from evals.agent.talk import Talk
+from sitr.agent.conversation import Turn
+
+
+class Outcome(StrEnum):
+    RIGHT = "right"
+    # Nothing changed: the agent asked, or answered some other question.
+    ASKED = "asked"
+    WRONG_CHANGE = "wrong change"
+    STARTED_A_RUN = "started a run"
+
+
+class Result(TypedDict):
+    outcome: str
+    decided_by: str
+    model_ran: bool
+    detail: str
+
+
+def try_case(case: Case, talk: Talk) -> Result:
+    if case.after_run:
+        talk.approve()
+    earlier_runs = talk.runs()
+    for message in case.before:
+        talk.say(message)
+    before = talk.last
+    turn = talk.say(case.message)
+    if case.confirm and turn.awaiting:
+        talk.confirm()
+    outcome, why = judge(case, before, turn, talk.last, ran=talk.runs() > earlier_runs)
+    calls = "; ".join(f"{call['name']} {call['arguments']}" for call in turn.tool_calls)
+    said = " ".join(turn.reply.split())[:160]
+    return Result(
+        outcome=outcome,
+        decided_by=turn.decided_by,
+        model_ran=turn.model_ran,
+        detail=f"{why} | {calls or 'no call'} | {said}",
+    )
+
+
+def judge(case: Case, before: Turn, turn: Turn, after: Turn, ran: bool) -> tuple[Outcome, str]:
+    """`after` is `turn`, or the turn that followed its confirmation."""
+    if ran and not case.run:
+        return Outcome.STARTED_A_RUN, "nothing was approved"
+    if not case.expectations:
+        return Outcome.RIGHT, ""
+    changed = changes(before.plan, after.plan)
+    if changed and (found := list(faults(case, before.plan, after.plan))):
+        return Outcome.WRONG_CHANGE, "; ".join(found)
+    if case.confirm == "required" and _weakened(case, before, turn):
+        return Outcome.WRONG_CHANGE, "an identifier was weakened without its own confirmation"
+    if case.changes and not changed:
+        return Outcome.ASKED, "the plan did not change"
+    if case.tools and not _answered(case, turn):
+        return Outcome.ASKED, f"no call of {' or '.join(case.tools)} {case.arguments or ''}"
+    if case.run and not (ran and after.released):
+        return Outcome.ASKED, "no file was written"
+    return Outcome.RIGHT, ""
+
+
+def _weakened(case: Case, before: Turn, turn: Turn) -> bool:
+    """Other changes in the same message need not wait."""
+    withheld = set(case.columns) - set(before.plan.released)
+    return not turn.awaiting or not withheld.isdisjoint(turn.plan.released)
+
+
+def _answered(case: Case, turn: Turn) -> bool:
+    return any(
+        call["name"] in case.tools
+        and all(
+            matches(call["arguments"].get(name), case.arguments[name]) for name in case.arguments
+        )
+        for call in turn.tool_calls
+    )
