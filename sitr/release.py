@@ -25,6 +25,7 @@ from sitr.files import staged
 from sitr.language import Language
 from sitr.models.progress import announce
 from sitr.progress import stop_if_cancelled
+from sitr.regulations.purposes import purpose_cautions
 from sitr.report.approval import Approval
 from sitr.report.record import Report
 from sitr.report.render import check_suffix, render_report
@@ -129,6 +130,7 @@ def _ner(plan: ResolvedPlan) -> EntityFinder | None:
 
 def _report(source: Source, draft: Draft, after: Measures, key: Key) -> Report:
     cautions = find_cautions(draft, source.remarks, earlier_levels(key, draft.plan.scope))
+    cautions += purpose_cautions(draft.plan)
     left_out = len(source.remarks.skipped_lines)
     return Report(draft, measure_input(draft), after, cautions, key.fingerprint, left_out)
 

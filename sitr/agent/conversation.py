@@ -1,138 +1,205 @@
-"""The agent as a front end sees it: start with a file, then send messages or approve."""
+"""The agent as a front end sees it: start with a file, then send messages or press buttons."""
 
-import sqlite3
+import getpass
+import shutil
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from threading import Lock
+from threading import RLock
 from typing import Any, cast
 from uuid import uuid4
 
 import langsmith
-from langchain_core.language_models import BaseChatModel
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 
+from sitr.agent import replies
+from sitr.agent.act import Act
+from sitr.agent.checkpoints import keep_latest, saver_of
+from sitr.agent.discretion import without_identifiers
 from sitr.agent.graph import build_graph
+from sitr.agent.insight import Insight, insight_of
 from sitr.agent.prompts import OPENING
-from sitr.agent.state import STATE_VERSION, Message, Phase, Released, State, ToolCall
-from sitr.agent.workspaces import plan_of
-from sitr.anonymization.plan import ResolvedPlan
+from sitr.agent.state import LOAD_PLAN, STATE_VERSION, Phase, State, ToolCall, new_turn
+from sitr.agent.turn import Event, Turn
+from sitr.agent.workspaces import forget_sources, releases_folder, workspace_of
+from sitr.anonymization.plan_file import load_plan
 from sitr.errors import InputError
 from sitr.language import Language, Text, language_of
-from sitr.models.chat import LocalChatModel
-from sitr.models.fetch import Tell, model_folder
+from sitr.models import start
+from sitr.models.chat import ChatModel
+from sitr.models.fetch import Tell
 from sitr.scrubbing.masking import masked
-from sitr.store.home import private_database
 from sitr.tables.read import ReadOptions
 
-_APPROVE = Text("Approve", "موافقة")
+__all__ = ["Agent", "Event", "Turn", "User", "start_model"]
+
+# Each conversation has a database to itself.
+_THREAD: RunnableConfig = {"configurable": {"thread_id": "main"}}
 
 
-def start_model(choice: str | None, tell: Tell) -> LocalChatModel | None:
+def start_model(choice: str | None, tell: Tell) -> ChatModel | None:
     """Fetches it now if need be, and loads it in the background."""
-    folder = model_folder(choice, tell)
-    return None if folder is None else LocalChatModel.start(folder, OPENING)
+    return start.start_model(choice, tell, OPENING)
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "local user"
 
 
 @dataclass(frozen=True)
-class Turn:
-    conversation: str
-    phase: Phase
-    language: Language
-    reply: str
-    tool_calls: list[ToolCall]
-    plan: ResolvedPlan | None
-    reasons: dict[str, Text]
-    released: Released | None
-    transcript: list[Message]
-    status: int
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "state": self.phase.value,
-            "reply": self.reply,
-            "tool_calls": self.tool_calls,
-            "plan": self.plan and self.plan.to_dict(),
-            "output": self.released and self.released["output"],
-            "report": self.released and self.released["report"],
-        }
+class User:
+    name: str = field(default_factory=_login_name)
+    # None for the default key.
+    key_file: Path | None = None
 
 
 class Agent:
-    def __init__(self, model: BaseChatModel | None) -> None:
+    """`seen`, wherever it is taken, is the digest of the plan that was on the user's screen."""
+
+    def __init__(self, model: ChatModel | None) -> None:
         # An inherited variable would otherwise send every step to a tracing service.
         langsmith.configure(enabled=False)
-        self._connection = sqlite3.connect(
-            private_database("conversations.db"), check_same_thread=False, timeout=30
-        )
-        saver = SqliteSaver(
-            self._connection, serde=JsonPlusSerializer(allowed_msgpack_modules=None)
-        )
-        self._graph = build_graph(model, saver)
-        self._locks: defaultdict[str, Lock] = defaultdict(Lock)
+        self.model = model
+        self._graph = build_graph()
+        self._locks: defaultdict[str, RLock] = defaultdict(RLock)
 
     def close(self) -> None:
-        self._connection.close()
+        forget_sources()
 
-    def start(self, path: Path, options: ReadOptions | None = None) -> Turn:
+    def start(
+        self,
+        path: Path,
+        options: ReadOptions | None = None,
+        *,
+        conversation: str | None = None,
+        user: User | None = None,
+        language: Language | None = None,
+    ) -> Turn:
         """A file that cannot be read gives a FAILED turn, which a message may put right."""
-        options = options or ReadOptions()
+        options, user = options or ReadOptions(), user or User()
         opening = State(
             version=STATE_VERSION,
             phase=Phase.ANALYZING.value,
-            language="en",
+            user=user.name,
+            key_file=user.key_file and str(user.key_file),
             source=str(path.resolve()),
             sheet=options.sheet,
             skip_bad_rows=options.skip_bad_rows,
         )
-        return self._turn(uuid4().hex, opening)
+        if language:
+            opening["language"] = language
+        conversation = conversation or uuid4().hex
+        with self._locks[conversation], saver_of(conversation, new=True) as saver:
+            return self._run(saver, Act(conversation, self.model), opening)
 
     def send(self, conversation: str, message: str, seen: str | None = None) -> Turn:
-        """`seen` is the digest of the plan that was on the user's screen."""
         with self._locks[conversation]:
-            state, text = self._state(conversation), masked(message)
-            act: State = {"message": text, "seen": seen, "language": _language(text, state)}
-            return self._turn(conversation, act | _user_said(text))
+            state, text = self._settled(conversation), masked(message)
+            stored = without_identifiers(text, state)
+            act = Act(conversation, self.model, text, stored, seen=seen)
+            return self._turn(act, stored, _language(text, state))
+
+    def press(self, conversation: str, calls: Sequence[ToolCall], seen: str | None = None) -> Turn:
+        """An edit of the plan table, or a control. It calls the tools that the model does."""
+        return self._button(conversation, replies.EDITED, pressed=calls, seen=seen)
+
+    def load_plan(self, conversation: str, path: Path) -> Turn:
+        call = ToolCall(name=LOAD_PLAN, arguments={"plan": load_plan(path)[0].to_dict()})
+        return self._button(conversation, replies.LOAD, pressed=[call])
+
+    def answer(self, conversation: str, yes: bool) -> Turn:
+        return self._button(conversation, replies.YES if yes else replies.NO, answer=yes)
 
     def approve(self, conversation: str, seen: str) -> Turn:
+        return self._button(conversation, replies.APPROVE, approve=True, seen=seen)
+
+    def set_language(self, conversation: str, language: Language) -> Turn:
         with self._locks[conversation]:
-            said = _user_said(_APPROVE.say(self._state(conversation)["language"]))
-            return self._turn(conversation, said | {"pressed_approve": True, "seen": seen})
+            self._settled(conversation)
+            self._store(conversation, {"language": language})
+            return self.reopen(conversation)
 
-    def _state(self, conversation: str) -> State:
-        state = cast(State, self._graph.get_state(_thread(conversation)).values)
-        if not state:
+    def reopen(self, conversation: str) -> Turn:
+        """As it stands. It does not wait for a turn that another tab has under way."""
+        lock = self._locks[conversation]
+        if not lock.acquire(blocking=False):
+            return Turn.of(conversation, self._state(conversation)[0] | new_turn())
+        try:
+            return Turn.of(conversation, self._settled(conversation) | new_turn())
+        finally:
+            lock.release()
+
+    def insight(self, conversation: str) -> Insight:
+        return insight_of(workspace_of(self._state(conversation)[0], Act(conversation)))
+
+    def fork(self, conversation: str) -> str:
+        copy = uuid4().hex
+        with self._locks[conversation]:
+            self._store(copy, self._settled(conversation) | {"released": None}, new=True)
+        return copy
+
+    def forget(self, conversation: str) -> None:
+        """Once any turn under way has ended, hold nothing of its table in memory."""
+        with self._locks[conversation]:
+            forget_sources()
+
+    def _button(self, conversation: str, label: Text, **fields: Any) -> Turn:
+        with self._locks[conversation]:
+            language = self._settled(conversation)["language"]
+            return self._turn(
+                Act(conversation, self.model, **fields), label.say(language), language
+            )
+
+    def _turn(self, act: Act, words: str, language: Language) -> Turn:
+        given = State(transcript=[{"role": "user", "content": words}], language=language)
+        with saver_of(act.conversation) as saver:
+            return self._run(saver, act, given)
+
+    def _run(self, saver: SqliteSaver, act: Act, given: State) -> Turn:
+        graph = self._graph.compile(checkpointer=saver)
+        state = graph.invoke(new_turn() | given, _THREAD, context=act, durability="sync")
+        keep_latest(saver)
+        return Turn.of(act.conversation, cast(State, state))
+
+    def _state(self, conversation: str) -> tuple[State, bool]:
+        """The last checkpoint, and whether it was taken in the middle of a turn."""
+        with saver_of(conversation) as saver:
+            snapshot = self._graph.compile(checkpointer=saver).get_state(_THREAD)
+        state = cast(State, snapshot.values)
+        if "source" not in state:
             raise InputError("There is no table to talk about. Upload a file first.")
-        return state
+        if state["version"] > STATE_VERSION:
+            raise InputError("A newer Sitr made this conversation. Upgrade Sitr to open it.")
+        return State(language="en", transcript=[]) | state, bool(snapshot.next)
 
-    def _turn(self, conversation: str, act: State) -> Turn:
-        # Nothing of an earlier turn, least of all its approval, carries over.
-        fresh = State(message="", pressed_approve=False, seen=None, calls=[], ran=[], reply=[])
-        state = cast(
-            State, self._graph.invoke(fresh | act, _thread(conversation), durability="sync")
-        )
-        return Turn(
-            conversation=conversation,
-            phase=Phase(state["phase"]),
+    def _settled(self, conversation: str) -> State:
+        """The state, with any turn that was killed brought to an end. Hold the lock to call it."""
+        state, unfinished = self._state(conversation)
+        if not unfinished:
+            return state
+        for run in releases_folder(conversation).glob("*"):
+            if run.name not in state.get("runs", ()):
+                shutil.rmtree(run)
+        failed = state["phase"] in (Phase.ANALYZING, Phase.EXECUTING)
+        words = replies.RUN_INTERRUPTED if failed else replies.TURN_INTERRUPTED
+        ending = State(
             language=state["language"],
-            reply=state["transcript"][-1]["content"],
-            tool_calls=state["ran"],
-            plan=plan_of(state) if state.get("plan") else None,
-            reasons={name: Text(*reason) for name, reason in state.get("reasons", {}).items()},
-            released=state.get("released"),
-            transcript=state["transcript"],
-            status=state.get("status", 0),
+            phase=Phase.FAILED.value if failed else state["phase"],
+            status=int(failed),
+            question=None,
+            transcript=[{"role": "assistant", "content": words.say(state["language"])}],
         )
+        self._store(conversation, ending)
+        return self._state(conversation)[0]
 
-
-def _thread(conversation: str) -> RunnableConfig:
-    return {"configurable": {"thread_id": conversation}}
-
-
-def _user_said(text: str) -> State:
-    return {"transcript": [{"role": "user", "content": text}]}
+    def _store(self, conversation: str, values: State, new: bool = False) -> None:
+        with saver_of(conversation, new) as saver:
+            self._graph.compile(checkpointer=saver).update_state(_THREAD, values, "respond")
 
 
 def _language(message: str, state: State) -> Language:

@@ -73,3 +73,33 @@ TRIAL = Text(
     "At k = {k}, a quick trial shows that {cost}", "عند k = {k} تُظهر تجربة سريعة ما يلي: {cost}"
 )
 CAUTIONS = Text("Before you approve:", "قبل أن توافق:")
+LOSS_BEFORE = Text("Before, it was {loss:.1%}.", "وكان الضائع قبل ذلك {loss:.1%}.")
+TRIAL_CANCELLED = Text(
+    "I stopped the trial, so this plan's cost is not known yet.",
+    "أوقفت التجربة، فتكلفة هذه الخطة غير معروفة بعد.",
+)
+FIRST_SIGHT = Text(
+    "While the model loads, here is what the evidence alone suggests:",
+    "ريثما يُحمَّل النموذج، هذا ما تشير إليه الدلائل وحدها:",
+)
+NO_QUESTION = Text("No question is open.", "لا يوجد سؤال ينتظر جوابًا.")
+ANSWER_FIRST = Text(
+    "I have run nothing: this change needs an answer of its own first.",
+    "لم أنفّذ شيئًا، فهذا التغيير يحتاج إلى جواب مستقل أولًا.",
+)
+LEFT_AS_IT_WAS = Text("Then the plan stays as it was.", "إذن تبقى الخطة كما هي.")
+RUN_INTERRUPTED = Text(
+    "Sitr stopped in the middle of that, and no file was released. Ask again to start it afresh.",
+    "توقف ستر في أثناء العمل ولم يصدر أي ملف. اطلبه مرة أخرى ليبدأ من جديد.",
+)
+TURN_INTERRUPTED = Text(
+    "Sitr stopped before it could finish its answer. Check the plan, and say it again if need be.",
+    "توقف ستر قبل أن يُتمّ جوابه. راجع الخطة، وأعد طلبك إن لزم.",
+)
+
+# What stands in the transcript for the press of a button.
+APPROVE = Text("Approve", "موافقة")
+EDITED = Text("Edit the plan", "تعديل الخطة")
+LOAD = Text("Load a saved plan", "تحميل خطة محفوظة")
+YES = Text("Yes", "نعم")
+NO = Text("No", "لا")

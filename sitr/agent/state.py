@@ -2,11 +2,13 @@
 
 import operator
 from enum import StrEnum
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any, Literal, TypedDict
 
 from sitr.language import Language
 
 STATE_VERSION = 1
+
+Decider = Literal["rules", "classifier", "model", "gate", "button"]
 
 
 class Phase(StrEnum):
@@ -32,6 +34,10 @@ TOOLS_OF_PHASE = {
     Phase.EXECUTING: ("execute_pipeline",),
 }
 
+# Steps that change the plan as a tool does, but that no model can call.
+UNDO = "undo"
+LOAD_PLAN = "load_plan"
+
 
 class Message(TypedDict):
     role: str
@@ -49,10 +55,45 @@ class Released(TypedDict):
     plan: str
 
 
+class Question(TypedDict):
+    """Calls that wait for a yes. The next act of any other sort drops them."""
+
+    calls: list[ToolCall]
+    # Whether a yes is also the confirmation that hiding an identifier less well needs.
+    weakens: bool
+    words: str
+
+
+class Refusal(TypedDict):
+    call: ToolCall
+    error: str
+
+
+class Earlier(TypedDict):
+    """The parts of the plan that one turn changed, as they were before it."""
+
+    fields: dict[str, Any]
+    columns: dict[str, Any]
+    reasons: dict[str, list[str]]
+
+
+class Weakened(TypedDict):
+    was: list[str]
+    strength: int
+    confirmed_at: str
+
+
+class Happening(TypedDict):
+    kind: Literal["upload", "change", "approval", "release"]
+    detail: dict[str, Any]
+
+
 class State(TypedDict, total=False):
     version: int
     phase: str
     language: Language
+    user: str
+    key_file: str | None
     source: str
     source_sha256: str
     sheet: str | None
@@ -61,22 +102,48 @@ class State(TypedDict, total=False):
     plan: dict[str, Any] | None
     # Each column's reason, in English and Arabic.
     reasons: dict[str, list[str]]
-    # The digest of the plan that the user was last shown.
+    # The digest of the plan that the user was last shown, and the detail that it lost on trial.
     shown: str
+    loss: float | None
     # Cautions already given, so that each is said once.
     told: list[str]
     focus_columns: list[str]
     focus_setting: str | None
+    question: Question | None
+    history: list[Earlier]
+    weakened: dict[str, Weakened]
     released: Released | None
+    # The folders of every finished run. Any other was left by a run that was killed.
+    runs: list[str]
     # The exit status that stands: not 0 while the plan cannot be, or has failed to be, carried out.
     status: int
     transcript: Annotated[list[Message], operator.add]
 
     # This turn.
-    message: str
-    pressed_approve: bool
-    # The digest of the plan on the user's screen when she acted, if the front end knows it.
-    seen: str | None
     calls: list[ToolCall]
+    # The user has just confirmed these calls, though they weaken an identifier.
+    confirmed: bool
+    # The model chose these calls freely, and is given one more try at any that is refused.
+    may_retry: bool
+    refused: list[Refusal]
     ran: list[ToolCall]
     reply: list[str]
+    asked: bool
+    decided_by: Decider
+    model_ran: bool
+    events: list[Happening]
+
+
+def new_turn() -> State:
+    return State(
+        calls=[],
+        confirmed=False,
+        may_retry=False,
+        refused=[],
+        ran=[],
+        reply=[],
+        asked=False,
+        decided_by="rules",
+        model_ran=False,
+        events=[],
+    )

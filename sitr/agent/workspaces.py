@@ -3,12 +3,13 @@
 from functools import lru_cache
 from pathlib import Path
 
+from sitr.agent.act import Act
 from sitr.agent.state import State
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.errors import InputError
 from sitr.language import Text
 from sitr.release import Source
-from sitr.store.home import home, private_folder
+from sitr.store.home import conversation_folder
 from sitr.store.keys import load_key
 from sitr.tables.read import ReadOptions
 from sitr.tools.tool import Workspace
@@ -16,6 +17,14 @@ from sitr.tools.tool import Workspace
 
 def plan_of(state: State) -> ResolvedPlan:
     return ResolvedPlan.from_dict(state.get("plan"))
+
+
+def reasons_of(state: State) -> dict[str, Text]:
+    return {name: Text(*reason) for name, reason in state.get("reasons", {}).items()}
+
+
+def releases_folder(conversation: str) -> Path:
+    return conversation_folder(conversation) / "releases"
 
 
 def read_source(path: Path, options: ReadOptions) -> Source:
@@ -31,21 +40,27 @@ def source_of(state: State) -> Source:
     return read_source(Path(state["source"]), ReadOptions(state["sheet"], state["skip_bad_rows"]))
 
 
-def workspace_of(state: State, conversation_id: str) -> Workspace:
-    source, planned = source_of(state), bool(state.get("plan"))
+def forget_sources() -> None:
+    _read.cache_clear()
+
+
+def workspace_of(state: State, act: Act) -> Workspace:
+    source, planned, key_file = source_of(state), bool(state.get("plan")), state["key_file"]
     if planned and source.sha256 != state["source_sha256"]:
         raise InputError(
             f"{source.name} has changed since this plan was made. Start again with it."
         )
     return Workspace(
         source=source,
-        key=load_key(),
-        folder=private_folder(home() / "releases") / conversation_id,
+        key=load_key(Path(key_file) if key_file else None),
+        folder=releases_folder(act.conversation),
+        model=act.model,
+        language=state["language"],
         current_plan=plan_of(state) if planned else None,
-        reasons={name: Text(*reason) for name, reason in state.get("reasons", {}).items()},
+        reasons=reasons_of(state),
     )
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _read(path: Path, options: ReadOptions, modified: int, size: int) -> Source:
     return Source.read(path, options)

@@ -175,6 +175,8 @@ class Plan(Frozen):
     ner: Annotated[str, Field(min_length=1)] | None = None
     sheet: str | None = None
     skip_bad_rows: bool = False
+    # Of the key that it was made under, so that running it under another can be warned of.
+    key_fingerprint: str | None = None
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -55,6 +55,7 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
     proposed = propose(table, workspace.advisers)
     proposal = with_choices(proposed, table, {name: {"role": role} for name, role in roles.items()})
     plan = cited(workspace.source.noted_in(proposal.plan))
+    plan = plan.changed(key_fingerprint=workspace.key.fingerprint)
     people = _BY_ROW
     if plan.subject is not None:
         count = subjects(table, plan.subject).n_unique()

@@ -36,7 +36,8 @@ class Arguments(Frozen):
 
 def run(workspace: Workspace, arguments: Arguments) -> Outcome:
     # `confirmed` is only the caller's word for it.
-    if workspace.approved != workspace.plan.digest:
+    approval = workspace.approval
+    if approval is None or approval.plan_sha256 != workspace.plan.digest:
         raise InputError("The user has not approved this plan, so nothing was run.")
     folder = private_folder(private_folder(workspace.folder) / secrets.token_hex(4))
     stem = Path(workspace.source.name).stem[:80]
@@ -46,7 +47,7 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
         folder / f"{stem}_plan.json",
     )
     try:
-        report = release(workspace.source, workspace.plan, workspace.key, destination)
+        report = release(workspace.source, workspace.plan, workspace.key, destination, approval)
     finally:
         # Succeeds only on the empty folder of a failed run.
         with suppress(OSError):

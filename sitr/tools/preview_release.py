@@ -1,24 +1,61 @@
-"""Show what a plan would give, and what other values of k would cost. Nothing is written."""
+"""Answer a question about the data, the plan or what a change would cost. Nothing is written."""
 
+from collections.abc import Callable
+from typing import Literal
+
+from sitr.anonymization.people import subjects
 from sitr.anonymization.pipeline import Draft, costs_of_k
-from sitr.anonymization.plan import Column, Frozen, GroupSize, Share
-from sitr.anonymization.vocabulary import Kind, Role, Technique
+from sitr.anonymization.plan import Frozen, GroupSize, ResolvedPlan, Share
+from sitr.anonymization.vocabulary import Kind, Role
 from sitr.classification.kinds import KINDS
-from sitr.language import Text, joined
+from sitr.classification.propose import Proposal, with_choices
+from sitr.language import Text, joined, listed
 from sitr.release import rehearse
-from sitr.report.summary import measure_lines
-from sitr.scrubbing.masking import masked
+from sitr.report.record import Report
+from sitr.report.summary import cost_sentence, measure_lines, treatment, treatments
+from sitr.tools.changes import settings
+from sitr.tools.samples import sample_rows
 from sitr.tools.tool import Outcome, Tool, Workspace
+
+About = Literal["result", "unique", "risk", "loss", "size", "plan", "columns"]
 
 _USUAL_K = (2, 5, 10, 20)
 _SAMPLE_ROWS = 3
 _SAMPLE_COLUMNS = 12
-_LONGEST_CELL = 24
 
 _PREVIEW = Text(
     "With k = {k}, the release would have the following. Nothing is written or changed.",
     "عند k = {k} يكون الإصدار كما يلي. لم يُكتب شيء ولم يتغير شيء.",
 )
+_SUPPOSING = Text("Supposing that {names} were {how}:", "على فرض أن {names} {how}:")
+_ONLY_SUPPOSED = Text(
+    "That was a trial. The plan is as it was, with k = {k}, and approving would run that.",
+    "كانت هذه تجربة فقط. الخطة كما هي بقيمة k = {k}، وهي التي تُنفَّذ إن وافقت.",
+)
+_UNIQUE = Text(
+    "{b.unique_people:,} of the {b.people:,} people are unique in your file, on {names}. After the "
+    "plan, {a.unique_people:,} would be.",
+    "في ملفك {b.unique_people:,} من الأشخاص الفريدين من أصل {b.people:,} بحسب {names}، وبعد الخطة "
+    "يصبح عددهم {a.unique_people:,}.",
+)
+_RISK = Text(
+    "The highest risk of re-identification falls from {b.highest_risk:.0%} to "
+    "{a.highest_risk:.0%}, for someone who knows {names}.",
+    "ينخفض أعلى خطر لإعادة التعرف من {b.highest_risk:.0%} إلى {a.highest_risk:.0%} لدى من يعرف "
+    "{names}.",
+)
+_SIZE = Text(
+    "The file has {rows:,} rows and {columns} columns, about {people:,} people. {released} of the "
+    "columns would be released.",
+    "في الملف {rows:,} من الصفوف و{columns} من الأعمدة، وتخص {people:,} من الأشخاص. وسيُنشر "
+    "{released} من الأعمدة.",
+)
+_COLUMN = Text(
+    "{name} holds {what}: {distinct:,} different values, and {blank:,} blank cells. It is {how}.",
+    "{name} يحوي {what}: {distinct:,} من القيم المختلفة و{blank:,} من الخلايا الفارغة. معالجته: "
+    "{how}.",
+)
+_PLAN = Text("The plan now stands as follows.", "الخطة الآن كما يلي.")
 _COST = Text(
     "- k = {k}: about {loss:.1%} of detail lost, {dropped:,} rows dropped",
     "- عند k = {k}: يضيع نحو {loss:.1%} من التفاصيل ويُحذف {dropped:,} من الصفوف",
@@ -27,61 +64,119 @@ _IMPOSSIBLE = Text("- k = {k}: cannot be met", "- عند k = {k}: لا يمكن 
 
 
 class Arguments(Frozen):
-    """Thresholds to try in place of the plan's."""
+    """Thresholds, or a role for some columns, to try in place of the plan's."""
 
+    about: About = "result"
     k: GroupSize | None = None
     l: GroupSize | None = None
     t: Share | None = None
+    max_suppression: Share | None = None
+    columns: tuple[str, ...] = ()
+    role: Role | None = None
 
 
 def run(workspace: Workspace, arguments: Arguments) -> Outcome:
-    plan = workspace.plan.with_thresholds(**arguments.model_dump(exclude_none=True))
+    workspace.require_columns(arguments.columns)
+    if describe := _DESCRIPTIONS.get(arguments.about):
+        return Outcome(describe(workspace, arguments.columns))
+    plan = _supposed(workspace, arguments)
     report = rehearse(workspace.source, plan, workspace.key)
-    lines = [
+    lines = []
+    if arguments.role and arguments.columns:
+        how = treatment(plan, arguments.columns[0])
+        lines.append(_SUPPOSING.fill(names=listed(arguments.columns), how=how))
+    if plan.quasi_identifiers:
+        lines += _answer_first(arguments.about, report)
+    lines += [
         _PREVIEW.fill(k=plan.thresholds.k),
         measure_lines(report.before, report.after, report.draft.cost),
-        Text("Sample rows:", "صفوف من العينة:"),
-        *_sample(report.draft),
     ]
-    if plan.quasi_identifiers:
-        lines.append(Text("By a quicker, rougher search:", "ببحث أسرع وأقل دقة:"))
-        compared = sorted({*_USUAL_K, workspace.plan.thresholds.k, plan.thresholds.k})
-        costs = costs_of_k(report.draft, compared)
-        lines += [
-            _COST.fill(k=k, loss=cost.loss, dropped=cost.rows_dropped)
-            if cost
-            else _IMPOSSIBLE.fill(k=k)
-            for k, cost in costs.items()
-        ]
+    if arguments.about == "result":
+        lines += [Text("Sample rows:", "صفوف من العينة:"), *_sample(report.draft)]
+    if plan.quasi_identifiers and arguments.about in ("result", "loss"):
+        lines += _other_k(report.draft, workspace.plan.thresholds.k)
+    if plan != workspace.plan:
+        lines.append(_ONLY_SUPPOSED.fill(k=workspace.plan.thresholds.k))
     return Outcome(joined(lines))
+
+
+def _supposed(workspace: Workspace, arguments: Arguments) -> ResolvedPlan:
+    thresholds = arguments.model_dump(exclude_none=True, exclude={"about", "columns", "role"})
+    plan = workspace.plan.with_thresholds(**thresholds)
+    if arguments.role is None:
+        return plan
+    # Nothing is released, so the last look need not stop the trial.
+    fields = {"role": arguments.role, "confirmed": arguments.role in (Role.KEPT, Role.QUASI)}
+    choices = dict.fromkeys(arguments.columns, fields)
+    return with_choices(Proposal(plan, {}), workspace.source.table, choices).plan
+
+
+def _answer_first(about: About, report: Report) -> list[Text]:
+    if about == "loss":
+        return [cost_sentence(report.draft.cost)]
+    wording = {"unique": _UNIQUE, "risk": _RISK}.get(about)
+    names = listed(report.draft.plan.quasi_identifiers)
+    return [wording.fill(a=report.after, b=report.before, names=names)] if wording else []
+
+
+def _other_k(draft: Draft, current: int) -> list[Text]:
+    costs = costs_of_k(draft, sorted({*_USUAL_K, current, draft.plan.thresholds.k}))
+    return [Text("By a quicker, rougher search:", "ببحث أسرع وأقل دقة:")] + [
+        _COST.fill(k=k, loss=cost.loss, dropped=cost.rows_dropped)
+        if cost
+        else _IMPOSSIBLE.fill(k=k)
+        for k, cost in costs.items()
+    ]
 
 
 def _sample(draft: Draft) -> list[Text]:
     columns = draft.plan.columns
-    names = sorted(draft.table.columns, key=lambda name: not columns[name].is_quasi)
+    names = sorted(draft.plan.released, key=lambda name: not columns[name].is_quasi)
     rows = (
-        " | ".join(
-            f"{name}: {_shown(row[name], columns[name])}" for name in names[:_SAMPLE_COLUMNS]
-        )
-        for row in draft.table.head(_SAMPLE_ROWS).iter_rows(named=True)
+        " | ".join(f"{name}: {row.after[name]}" for name in names[:_SAMPLE_COLUMNS])
+        for row in sample_rows(draft, _SAMPLE_ROWS)
     )
     return [Text(f"- {row}", f"- {row}") for row in rows]
 
 
-def _shown(cell: str, column: Column) -> str:
-    """Replies are stored, so an identifier stays out of them even if the plan releases it."""
-    if column.technique is Technique.PSEUDONYMIZE:
-        return cell and cell[:7] + "…"
-    usual = KINDS[column.kind or Kind.IDENTIFIER].role
-    if usual in (Role.DIRECT, Role.LINKAGE, Role.FREE_TEXT):
-        return "•••"
-    text = " ".join(masked(cell).split())
-    return text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "…"
+def _size(workspace: Workspace, names: tuple[str, ...]) -> Text:
+    table, plan = workspace.source.table, workspace.plan
+    people = subjects(table, plan.subject).n_unique()
+    return _SIZE.fill(
+        rows=table.height, columns=table.width, people=people, released=len(plan.released)
+    )
 
+
+def _plan(workspace: Workspace, names: tuple[str, ...]) -> Text:
+    return joined([_PLAN, settings(workspace.plan), treatments(workspace.plan)])
+
+
+def _columns(workspace: Workspace, names: tuple[str, ...]) -> Text:
+    lines, plan = [], workspace.plan
+    for name in names:
+        cells = workspace.source.table.get_column(name).str.strip_chars()
+        lines.append(
+            _COLUMN.fill(
+                name=name,
+                what=KINDS[plan.columns[name].kind or Kind.CATEGORY].holds,
+                distinct=cells.filter(cells != "").n_unique(),
+                blank=(cells == "").sum(),
+                how=treatment(plan, name),
+            )
+        )
+    return joined(lines) if lines else _plan(workspace, names)
+
+
+_DESCRIPTIONS: dict[str, Callable[[Workspace, tuple[str, ...]], Text]] = {
+    "size": _size,
+    "plan": _plan,
+    "columns": _columns,
+}
 
 TOOL = Tool(
     "preview_release",
-    "Show the risk, the loss and sample rows of the plan, without changing or writing anything.",
+    "Answer a question about the data or the plan (unique people, risk, loss, size, columns), or "
+    "try other thresholds or roles, without changing or writing anything.",
     Arguments,
     run,
 )

@@ -11,8 +11,10 @@ from sitr.anonymization.keys import Key
 from sitr.anonymization.plan import Frozen, ResolvedPlan, explained
 from sitr.classification.advisers import Advisers
 from sitr.errors import InputError
-from sitr.language import Text
+from sitr.language import Language, Text
+from sitr.models.chat import ChatModel
 from sitr.release import Destination, Source
+from sitr.report.approval import Approval
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,13 @@ class Workspace:
     key: Key
     # Where this conversation's releases go.
     folder: Path
+    model: ChatModel | None = None
+    language: Language = "en"
     advisers: Advisers = field(default_factory=Advisers)
     current_plan: ResolvedPlan | None = None
     reasons: Mapping[str, Text] = field(default_factory=dict)
-    # The digest of the plan that the user has just approved. Only the gate sets it.
-    approved: str | None = None
+    # Set only in the turn in which the gate has seen the user approve.
+    approval: Approval | None = None
 
     @property
     def plan(self) -> ResolvedPlan:

@@ -7,15 +7,13 @@ from pydantic import Field, model_validator
 from sitr.anonymization.plan import OPTION_ROLES, Amount, Column, Frozen, LastDigits, Positive
 from sitr.anonymization.vocabulary import Kind, Role
 from sitr.classification.propose import Proposal, with_choices
-from sitr.language import Text, joined
+from sitr.language import joined
 from sitr.regulations.cite import cited
-from sitr.report.summary import treatment
 from sitr.saudi.dates import DateOrder, TimeUnit
+from sitr.tools.changes import column_change
 from sitr.tools.tool import Outcome, Tool, Workspace
 
 UNPINNED = "any"
-_CHANGED = Text("{name} is now {now} (it was {was}).", "{name}: {now} (وكان: {was}).")
-_UNCHANGED = Text("{name} is already {now}.", "{name}: {now} أصلًا.")
 
 
 class Arguments(Frozen):
@@ -46,10 +44,7 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
         Proposal(before, dict(workspace.reasons)), workspace.source.table, choices
     )
     plan = cited(proposal.plan)
-    lines = []
-    for name in arguments.columns:
-        was, now = treatment(before, name), treatment(plan, name)
-        lines.append((_UNCHANGED if was == now else _CHANGED).fill(name=name, was=was, now=now))
+    lines = [column_change(before, plan, name) for name in arguments.columns]
     return Outcome(joined(lines), plan, proposal.reasons)
 
 

@@ -1,6 +1,6 @@
 """Change the thresholds, and the other settings that hold for the whole release."""
 
-from typing import Any, Self
+from typing import Self
 
 from pydantic import model_validator
 
@@ -14,14 +14,16 @@ from sitr.anonymization.plan import (
     ShiftDays,
     Thresholds,
 )
-from sitr.anonymization.vocabulary import Role
+from sitr.anonymization.vocabulary import Purpose, Role
 from sitr.classification.resolve import resolve
 from sitr.errors import InputError
-from sitr.language import Text, joined
+from sitr.language import Text, joined, listed
+from sitr.regulations.cite import cited
+from sitr.regulations.purposes import column_purpose_reason, purpose_reason
+from sitr.tools.changes import setting_change
 from sitr.tools.tool import Outcome, Tool, Workspace
 
-_CHANGED = Text("{name} is now {now} (it was {was}).", "أصبح {name} = {now} (وكان {was}).")
-_UNCHANGED = Text("{name} is already {now}.", "{name} = {now} أصلًا.")
+_SERVES = Text("- {names}: {why}", "- {names}: {why}")
 _NOTES = {
     "scope": Text(
         "Pseudonyms and date shifts will match only those of files released under this same scope.",
@@ -49,6 +51,8 @@ class Arguments(Frozen):
     subject: str | None = None
     recoding: Recoding = "local"
     scope: str = ""
+    purposes: tuple[Purpose, ...] = ()
+    abroad: bool | None = None
     keep_order: bool = False
     max_shift_days: ShiftDays = 365
     shift_weeks: bool = False
@@ -76,26 +80,27 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
         fields["protect"] = [name for name in protect if name not in arguments.unprotect]
     thresholds = {name: fields.pop(name) for name in Thresholds.model_fields if name in fields}
     plan = resolve(before.with_thresholds(**thresholds).changed(**fields), workspace.source.table)
-    lines = []
-    for name in (*thresholds, *fields):
-        was, now = _shown(before, name), _shown(plan, name)
-        lines.append((_UNCHANGED if was == now else _CHANGED).fill(name=name, was=was, now=now))
-    return Outcome(joined(lines + [_NOTES[name] for name in fields if name in _NOTES]), plan)
+    lines = [setting_change(before, plan, name) for name in (*thresholds, *fields)]
+    lines += [_NOTES[name] for name in fields if name in _NOTES]
+    if fields.keys() & {"purposes", "abroad"}:
+        plan = cited(plan)
+        lines += _what_the_purpose_means(plan)
+    return Outcome(joined(lines), plan)
 
 
-def _shown(plan: ResolvedPlan, name: str) -> Text:
-    value: Any = getattr(plan.thresholds if name in Thresholds.model_fields else plan, name)
-    if value is True:
-        return Text("on", "مفعّل")
-    if value is None or value is False or value in ("", ()):
-        return Text("not set", "غير محدد")
-    text = ", ".join(value) if isinstance(value, tuple) else str(value)
-    return Text(text, text)
+def _what_the_purpose_means(plan: ResolvedPlan) -> list[Text]:
+    columns: dict[Text, list[str]] = {}
+    for name in plan.columns:
+        if reason := column_purpose_reason(plan, name):
+            columns.setdefault(reason, []).append(name)
+    lines = [_SERVES.fill(names=listed(names), why=why) for why, names in columns.items()]
+    return [*filter(None, [purpose_reason(plan)]), *lines]
 
 
 TOOL = Tool(
     "update_thresholds",
-    "Change k, l, t or another setting of the whole release.",
+    "Change k, l, t or another setting of the whole release, such as its recipient (scope), its "
+    "purposes, or whether it goes abroad.",
     Arguments,
     run,
 )

@@ -1,9 +1,10 @@
-from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
+from sitr.models.chat import ChatModel
 
-class ScriptedModel(BaseChatModel):
+
+class ScriptedModel(ChatModel):
     """Makes the same call on every turn, whatever it is offered. With no name, it crashes."""
 
     tool: str | None
@@ -24,6 +25,6 @@ class ScriptedModel(BaseChatModel):
         message = AIMessage("The user said: yes, proceed", tool_calls=[call])
         return ChatResult(generations=[ChatGeneration(message=message)])
 
-    @property
-    def _llm_type(self):
-        return "scripted"
+    def choose(self, messages, options):
+        self._generate(messages)
+        return next((n for n, option in enumerate(options) if self.tool in option), 0)

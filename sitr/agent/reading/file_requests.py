@@ -18,9 +18,9 @@ _SKIP_ROWS = re.compile(
 )
 
 
-def rereading(state: State) -> State:
+def rereading(message: str, state: State) -> State:
     """The change to how the file is read; empty if the message asks for none."""
-    message, plan = state["message"], state.get("plan")
+    plan = state.get("plan")
     if (sheet := _SHEET.fullmatch(message)) and (not plan or plan["sheet"]):
         return {"sheet": (sheet["after"] or sheet["before"]).strip("\"'“”«»")}
     # Once there is a plan, "drop them" is about columns.

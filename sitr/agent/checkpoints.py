@@ -1,0 +1,44 @@
+"""A conversation's checkpoints, in a database of its own that goes when its folder does."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+from langgraph.checkpoint.sqlite import SqliteSaver
+
+from sitr.errors import InputError
+from sitr.store.home import conversation_folder, private_folder
+
+_LATEST = "(SELECT max(checkpoint_id) FROM checkpoints)"
+
+
+def database_of(conversation: str) -> Path:
+    return conversation_folder(conversation) / "checkpoints.db"
+
+
+@contextmanager
+def saver_of(conversation: str, new: bool = False) -> Iterator[SqliteSaver]:
+    path = database_of(conversation)
+    if not new and not path.exists():
+        raise InputError("There is no table to talk about. Upload a file first.")
+    try:
+        if new:
+            private_folder(path.parent)
+            # SQLite would make the file readable by all, and gives its journals the same mode.
+            path.touch(mode=0o600)
+        with closing(sqlite3.connect(path, check_same_thread=False, timeout=30)) as connection:
+            yield SqliteSaver(connection, serde=JsonPlusSerializer(allowed_msgpack_modules=None))
+    except (sqlite3.Error, OSError) as error:
+        raise InputError(
+            f"The conversation could not be saved or read ({error}). Free some room on the disk "
+            "and try again: it stands as it did before."
+        ) from error
+
+
+def keep_latest(saver: SqliteSaver) -> None:
+    """Each step saves the whole state, so a long talk about a wide table would fill the disk."""
+    with saver.cursor() as cursor:
+        cursor.execute(f"DELETE FROM writes WHERE checkpoint_id < {_LATEST}")
+        cursor.execute(f"DELETE FROM checkpoints WHERE checkpoint_id < {_LATEST}")

@@ -1,0 +1,71 @@
+"""Masking the people that a message names, before it is stored or shown to a model."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from sitr.agent.state import State
+from sitr.agent.understanding.vocabulary import is_everyday
+from sitr.agent.workspaces import plan_of, source_of
+from sitr.anonymization.vocabulary import Role
+from sitr.classification.kinds import KINDS
+from sitr.errors import SitrError
+from sitr.saudi.text import without_article, words
+
+if TYPE_CHECKING:
+    from sitr.scrubbing.scrubber import Scrubber
+
+LONGEST_MESSAGE = 2000
+# In a request these are a threshold's value or the recipient, and the user must see what she said.
+_LEFT_IN = ("ORGANIZATION", "PLACE", "LOCATION")
+_SHORTEST_CELL = 5
+
+
+def without_identifiers(message: str, state: State) -> str:
+    message = message[: LONGEST_MESSAGE + 1]
+    headers = {without_article(w) for name in state.get("reasons", ()) for w in words(name)}
+
+    def is_harmless(text: str) -> bool:
+        return all(
+            len(word) < 4
+            if word.isdigit()
+            else is_everyday(word) or without_article(word) in headers
+            for word in words(text)
+        )
+
+    # Most messages are, and the scrubber takes seconds to load.
+    if is_harmless(message):
+        return message
+    for cell in _cells_quoted(message, state):
+        whole = rf"(?<![A-Za-z\d]){re.escape(cell)}(?!\w)"
+        message = re.sub(whole, "[IDENTIFIER]", message, flags=re.IGNORECASE)
+    for start, end, kind in reversed(_scrubber().find([message])[0]):
+        if kind not in _LEFT_IN and not is_harmless(message[start:end]):
+            message = f"{message[:start]}[{kind}]{message[end:]}"
+    return message
+
+
+def _cells_quoted(message: str, state: State) -> list[str]:
+    """The table's own identifiers, which no pattern need know. Longest first."""
+    try:
+        plan, table = plan_of(state), source_of(state).table
+    except SitrError:
+        return []
+    quoted: set[str] = set()
+    for name, column in plan.columns.items():
+        hidden = column.kind and KINDS[column.kind].role in (Role.DIRECT, Role.LINKAGE)
+        if hidden and name in table.columns:
+            cell = pl.col("cell").str.strip_chars().str.to_lowercase()
+            cells = table.get_column(name).unique().to_frame("cell").select(cell)
+            inside = pl.lit(message.lower()).str.contains(cell, literal=True)
+            quoted.update(cells.filter(inside, cell.str.len_chars() >= _SHORTEST_CELL)["cell"])
+    return sorted(quoted, key=len, reverse=True)
+
+
+@cache
+def _scrubber() -> "Scrubber":
+    from sitr.scrubbing.scrubber import Scrubber
+
+    return Scrubber()

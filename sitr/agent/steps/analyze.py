@@ -1,0 +1,74 @@
+"""Read the file and propose a plan."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from sitr.agent import replies
+from sitr.agent.act import Act, saying
+from sitr.agent.reading.file_requests import rereading
+from sitr.agent.state import Happening, Phase, State, ToolCall
+from sitr.agent.steps.calling import call_tool, failed, taken_up
+from sitr.agent.workspaces import workspace_of
+from sitr.classification.advisers import Advisers
+from sitr.classification.doubts import UNSETTLED
+from sitr.classification.propose import propose
+from sitr.errors import explained_failure
+from sitr.language import Language, Text, joined, language_of
+from sitr.progress import reached, said
+from sitr.report.summary import treatments
+
+_READING = Text("Reading the file", "قراءة الملف")
+_CLASSIFYING = Text("Classifying the columns", "تصنيف الأعمدة")
+
+
+def analyze(state: State, act: Act) -> State:
+    call = ToolCall(name="classify_columns", arguments={})
+    update = State(
+        phase=Phase.ANALYZING.value,
+        language=state.get("language", "en"),
+        plan=None,
+        reasons={},
+        shown="",
+        loss=None,
+        told=[],
+        history=[],
+        weakened={},
+        question=None,
+        focus_columns=[],
+    )
+    update.update(rereading(act.message, state))
+    try:
+        reached(_READING)
+        workspace = workspace_of(state | update, act)
+        table = workspace.source.table
+        if "language" not in state:
+            update["language"] = language_of(" ".join(table.columns))
+        reached(_CLASSIFYING)
+        if act.model and not act.model.ready:
+            _show_first_sight(table, update["language"])
+        advisers = Advisers(lambda: act.model)
+        outcome = call_tool(call, state | update, replace(workspace, advisers=advisers))
+    except Exception as error:
+        if state.get("plan"):
+            return saying(state, replies.REFUSED.fill(error=explained_failure(error)))
+        spoken = State(language=update["language"])
+        return spoken | failed(state | spoken, error)
+    if state.get("plan"):
+        update.update(saying(state, replies.STARTED_AGAIN))
+    update.update(taken_up(state | update, outcome))
+    sha256 = workspace.source.sha256
+    detail = {"input_sha256": sha256, "rows": table.height, "columns": table.width}
+    return update | State(
+        phase=Phase.PROPOSED.value,
+        ran=[call],
+        source_sha256=sha256,
+        events=[Happening(kind="upload", detail=detail)],
+    )
+
+
+def _show_first_sight(table: pl.DataFrame, language: Language) -> None:
+    """Doubtful columns make the proposal wait for the model. The user need not."""
+    plan = propose(table).plan
+    if any((column.confidence or 1) < UNSETTLED for column in plan.columns.values()):
+        said(joined([replies.FIRST_SIGHT, treatments(plan)]).say(language))

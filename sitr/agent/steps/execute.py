@@ -1,0 +1,32 @@
+"""Write the release that the gate has let through."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from sitr.agent.act import Act
+from sitr.agent.state import Happening, Phase, State, ToolCall
+from sitr.agent.steps.calling import call_tool, failed, taken_up
+from sitr.agent.weakening import still_weakened
+from sitr.agent.workspaces import plan_of, reasons_of, workspace_of
+from sitr.report.approval import Approval
+
+
+def execute(state: State, act: Act) -> State:
+    call = ToolCall(name="execute_pipeline", arguments={"confirmed": True})
+    approval = Approval(
+        approver=state["user"],
+        approved_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        plan_sha256=state["shown"],
+        language=state["language"],
+        reasons=reasons_of(state),
+        weakened=still_weakened(state, plan_of(state)),
+    )
+    detail = {"plan_sha256": approval.plan_sha256, "approver": approval.approver}
+    events = [Happening(kind="approval", detail=detail)]
+    try:
+        outcome = call_tool(call, state, replace(workspace_of(state, act), approval=approval))
+    except Exception as error:
+        return failed(state, error) | State(ran=[call], events=events)
+    events.append(Happening(kind="release", detail=detail))
+    done = State(phase=Phase.COMPLETED.value, status=0, ran=[call], events=events)
+    return taken_up(state, outcome) | done

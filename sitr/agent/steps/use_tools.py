@@ -1,0 +1,80 @@
+"""Run the turn's calls. One that would weaken an identifier waits for its confirmation."""
+
+from dataclasses import replace
+
+from sitr.agent import replies, restoring, weakening
+from sitr.agent.act import Act, saying
+from sitr.agent.state import LOAD_PLAN, UNDO, Happening, Question, Refusal, State, ToolCall
+from sitr.agent.steps.calling import call_tool, taken_up
+from sitr.agent.workspaces import plan_of, workspace_of
+from sitr.errors import InputError, explained_failure
+from sitr.language import Text
+from sitr.tools import TOOLS
+from sitr.tools.changes import differences
+from sitr.tools.tool import Outcome
+
+
+def use_tools(state: State, act: Act) -> State:
+    update = State(refused=[], may_retry=False)
+    held: list[ToolCall] = []
+    warnings: list[Text] = []
+    for call in state["calls"]:
+        now = state | update
+        # Only the gate runs it, so no workspace here holds an approval.
+        if call["name"] == "execute_pipeline":
+            update |= saying(now, replies.NOT_APPROVAL) | {"asked": True}
+            continue
+        try:
+            outcome = _outcome(call, now, act)
+        except Exception as error:
+            update |= _refused(now, call, error, state["may_retry"])
+            continue
+        before, after = plan_of(now), outcome.plan or plan_of(now)
+        if weakened := weakening.weakened_columns(before, after):
+            if not state["confirmed"]:
+                held.append(call)
+                warnings.append(weakening.warning(before, after, weakened))
+                continue
+            outcome = replace(outcome, plan=weakening.past_the_last_look(after, weakened))
+            update["weakened"] = weakening.noted(now, before, weakened)
+        update |= taken_up(now, outcome)
+        update |= _recorded(now, state | update, call, first=now["plan"] == state["plan"])
+    if held:
+        words = weakening.asking_to_confirm(warnings).say(state["language"])
+        update["question"] = Question(calls=held, weakens=True, words=words)
+    return update
+
+
+def _outcome(call: ToolCall, state: State, act: Act) -> Outcome:
+    workspace = workspace_of(state, act)
+    if call["name"] == UNDO:
+        return restoring.undone(workspace, state["history"][-call["arguments"]["steps"] :])
+    if call["name"] == LOAD_PLAN:
+        return restoring.loaded(workspace, call["arguments"]["plan"])
+    return call_tool(call, state, workspace)
+
+
+def _refused(state: State, call: ToolCall, error: Exception, may_retry: bool) -> State:
+    if may_retry and isinstance(error, InputError):
+        return State(refused=[*state["refused"], Refusal(call=call, error=str(error))])
+    said = saying(state, replies.REFUSED.fill(error=explained_failure(error)))
+    return said | State(ran=[*state["ran"], call] if call["name"] in TOOLS else state["ran"])
+
+
+def _recorded(before: State, after: State, call: ToolCall, first: bool) -> State:
+    """`first` is whether the turn had changed nothing yet: a turn's changes are undone together."""
+    update = State(ran=[*before["ran"], call]) if call["name"] in TOOLS else State()
+    if call["name"] == UNDO:
+        update["history"] = before["history"][: -call["arguments"]["steps"]]
+    if before["plan"] == after["plan"]:
+        return update
+    if call["name"] != UNDO:
+        update["history"] = restoring.remembering(before, after, joining=not first)
+    plan = plan_of(after)
+    detail = {
+        "by": call["name"],
+        "changes": [line.en for line in differences(plan_of(before), plan)],
+        "plan_sha256": plan.digest,
+        "confirmed_weakening": before["confirmed"],
+    }
+    return update | State(events=[*before["events"], Happening(kind="change", detail=detail)])

@@ -1,0 +1,71 @@
+"""What a front end is given after each act of the user."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sitr.agent.state import Decider, Message, Phase, Released, State, ToolCall
+from sitr.agent.workspaces import plan_of, reasons_of
+from sitr.anonymization.plan import ResolvedPlan
+from sitr.language import Language, Text
+
+
+class Event(NamedTuple):
+    """Something for the audit log: an upload, a change, an approval or a release."""
+
+    kind: str
+    detail: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Turn:
+    conversation: str
+    phase: Phase
+    language: Language
+    reply: str
+    tool_calls: list[ToolCall]
+    plan: ResolvedPlan | None
+    reasons: dict[str, Text]
+    released: Released | None
+    transcript: list[Message]
+    status: int
+    # A question waits for a yes or a no, and whether it is about hiding an identifier less well.
+    awaiting: bool
+    weakening: bool
+    # The agent asked instead of acting.
+    asked: bool
+    decided_by: Decider
+    model_ran: bool
+    events: list[Event]
+
+    @classmethod
+    def of(cls, conversation: str, state: State) -> "Turn":
+        replies = (m["content"] for m in reversed(state["transcript"]) if m["role"] == "assistant")
+        question = state.get("question")
+        return cls(
+            conversation=conversation,
+            phase=Phase(state["phase"]),
+            language=state["language"],
+            reply=next(replies, ""),
+            tool_calls=state["ran"],
+            plan=plan_of(state) if state.get("plan") else None,
+            reasons=reasons_of(state),
+            released=state.get("released"),
+            transcript=state["transcript"],
+            status=state.get("status", 0),
+            awaiting=question is not None,
+            weakening=question is not None and question["weakens"],
+            asked=state["asked"],
+            decided_by=state["decided_by"],
+            model_ran=state["model_ran"],
+            events=[Event(event["kind"], event["detail"]) for event in state["events"]],
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "state": self.phase.value,
+            "reply": self.reply,
+            "tool_calls": self.tool_calls,
+            "plan": self.plan and self.plan.to_dict(),
+            "output": self.released and self.released["output"],
+            "report": self.released and self.released["report"],
+        }

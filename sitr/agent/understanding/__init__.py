@@ -1,0 +1,1 @@
+"""What a message means, in the words that people really use."""

@@ -1,0 +1,48 @@
+"""A few rows before and after, with no identifier in them."""
+
+from typing import NamedTuple
+
+from sitr.anonymization.pipeline import Draft
+from sitr.anonymization.plan import Column
+from sitr.anonymization.vocabulary import Kind, Role, Technique
+from sitr.classification.kinds import KINDS
+from sitr.scrubbing.masking import masked
+
+HIDDEN = "•••"
+_LONGEST_CELL = 24
+_NAMING = (Role.DIRECT, Role.LINKAGE, Role.FREE_TEXT)
+
+
+class SampleRow(NamedTuple):
+    before: dict[str, str]
+    after: dict[str, str]
+
+
+def sample_rows(draft: Draft, count: int) -> list[SampleRow]:
+    columns = draft.plan.columns
+    before = draft.source[draft.source_rows[:count]].iter_rows(named=True)
+    after = draft.table.head(count).iter_rows(named=True)
+    return [
+        SampleRow(
+            {name: _original(cell, columns[name]) for name, cell in was.items()},
+            {name: _released(cell, columns[name]) for name, cell in now.items()},
+        )
+        for was, now in zip(before, after, strict=True)
+    ]
+
+
+def _original(cell: str, column: Column) -> str:
+    """A true date beside its shifted one would give away that person's offset."""
+    if column.role in (*_NAMING, Role.DATE) or column.kind is Kind.BIRTH_DATE:
+        return cell and HIDDEN
+    return _released(cell, column)
+
+
+def _released(cell: str, column: Column) -> str:
+    """Replies are stored, so an identifier stays out of them even if the plan releases it."""
+    if column.technique is Technique.PSEUDONYMIZE:
+        return cell and cell[:7] + "…"
+    if KINDS[column.kind or Kind.IDENTIFIER].role in _NAMING:
+        return cell and HIDDEN
+    text = " ".join(masked(cell).split())
+    return text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + "…"
