@@ -4,13 +4,16 @@ import json
 
 # Not sqlite-utils, which imports pandas and so would slow every `sitr anonymize`.
 import sqlite3
+from collections.abc import Mapping
 from contextlib import closing
-from datetime import UTC, datetime
+from typing import Any
 
 from sitr.anonymization.keys import Key
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.errors import InputError
+from sitr.store.clock import now
 from sitr.store.home import private_database
+from sitr.store.inbox import post_release
 
 _SCHEMA = (
     "CREATE TABLE IF NOT EXISTS releases (id INTEGER PRIMARY KEY, made_at TEXT NOT NULL, "
@@ -18,15 +21,21 @@ _SCHEMA = (
 )
 
 
-def record_release(key: Key, plan: ResolvedPlan, levels: dict[str, str] | None) -> None:
-    """`levels` is None after local recoding."""
+def record_release(
+    key: Key,
+    plan: ResolvedPlan,
+    levels: dict[str, str] | None,
+    report: Mapping[str, Any] | None = None,
+) -> None:
+    """`levels` is None after local recoding. The register keeps `report`, the report's JSON."""
     _execute(
         "INSERT INTO releases (made_at, key_fingerprint, scope, levels) VALUES (?, ?, ?, ?)",
-        datetime.now(UTC).isoformat(timespec="seconds"),
+        now(),
         key.fingerprint,
         plan.scope,
         json.dumps(levels or dict.fromkeys(plan.quasi_identifiers)),
     )
+    post_release(key, plan, report)
 
 
 def earlier_levels(key: Key, scope: str) -> list[dict[str, str | None]]:

@@ -2,6 +2,8 @@
 
 import os
 import re
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -11,13 +13,30 @@ from sitr.errors import InputError
 
 def home() -> Path:
     given = os.environ.get("SITR_HOME")
-    return private_folder(Path(given).expanduser() if given else user_data_path("sitr", False))
+    path = private_folder(Path(given).expanduser() if given else user_data_path("sitr", False))
+    # A folder that holds other things keeps its mode; all that Sitr puts in it is private anyway.
+    with suppress(OSError):
+        mode = path.stat().st_mode
+        if mode & 0o077 and not mode & stat.S_ISVTX and not any(path.iterdir()):
+            path.chmod(0o700)
+    return path
+
+
+class NotFoundError(InputError):
+    """It does not exist, or it is another account's: the two must read the same."""
+
+
+def no_such_conversation() -> NotFoundError:
+    return NotFoundError(
+        "There is no such conversation; it may have been deleted or have expired. "
+        "Choose one from the list."
+    )
 
 
 def conversation_folder(conversation: str) -> Path:
     """All that is kept of one conversation is in here, so that deleting it leaves nothing."""
     if not re.fullmatch("[0-9a-f]{32}", conversation):
-        raise InputError("There is no such conversation. Choose one from the list.")
+        raise no_such_conversation()
     return private_folder(home() / "conversations") / conversation
 
 

@@ -2,13 +2,18 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 from sitr.agent.conversation import Agent, Turn, start_model
 from sitr.agent.state import Phase
 from sitr.agent.workspaces import read_source
+from sitr.desk import Desk
+from sitr.language import Text
+from sitr.progress import Watcher, watched_by
+from sitr.store.uploads import process_folder
 from sitr.tables.read import LongRowError, ReadOptions
 from sitr.ui.terminal import show, tell
 
@@ -18,16 +23,20 @@ def chat(file: Path, options: ReadOptions, model_choice: str | None, as_json: bo
     # A bad file is refused before gigabytes are downloaded, unless the user can talk it right.
     with suppress(LongRowError):
         read_source(file.resolve(), options)
-    model = start_model(model_choice, tell)
-    with closing(Agent(model)) as agent:
-        turn = agent.start(file, options)
-        _print(turn, as_json)
-        if model:
-            tell("Loading the language model…")
-            model.wait()
+    take = _as_json if as_json else _as_text
+    with process_folder(), closing(Agent(start_model(model_choice, tell))) as agent:
+        desk = Desk(agent)
+        desk.sweep()
+        session = desk.session()
+        # The proposal does not wait for the model to load.
+        turn = take(partial(session.open_in_place, file, options))
         for message in _messages():
-            turn = agent.send(turn.conversation, message)
-            _print(turn, as_json)
+            if agent.model and not agent.model.ready:
+                tell("Loading the language model…")
+                agent.model.wait()
+            turn = take(partial(session.send, turn.conversation, message))
+        if turn.released:
+            tell(f"Copy the files that you need: Sitr erases them after {desk.keep_days} days.")
     if turn.status:
         tell(turn.reply if turn.phase is Phase.FAILED else "The last plan cannot run as it stands.")
     return turn.status
@@ -44,10 +53,34 @@ def _messages() -> Iterator[str]:
             yield line.strip()
 
 
-def _print(turn: Turn, as_json: bool) -> None:
-    if as_json:
-        print(json.dumps(turn.to_dict()), flush=True)
-        return
-    show(f"[{turn.phase}]\n{turn.reply}\n")
+def _as_json(step: Callable[[], Turn]) -> Turn:
+    turn = step()
+    print(json.dumps(turn.to_dict()), flush=True)
+    return turn
+
+
+def _as_text(step: Callable[[], Turn]) -> Turn:
+    """Each part of the reply as soon as it is ready, then the state."""
+    parts: list[str] = []
+    stages: set[Text] = set()
+
+    def on_words(words: str) -> None:
+        parts.append(words)
+        show(words)
+
+    def on_stage(stage: Text, done: float | None) -> None:
+        if sys.stderr.isatty() and stage not in stages:
+            stages.add(stage)
+            tell(stage.en)
+
+    with watched_by(Watcher(on_stage, on_words)):
+        turn = step()
+    unsaid = turn.reply
+    for part in parts:
+        unsaid = unsaid.replace(part, "", 1)
+    if unsaid.strip():
+        show(unsaid.strip())
     if turn.released and turn.phase is Phase.COMPLETED:
-        show("".join(f"{what}: {path}\n" for what, path in turn.released.items()))
+        show("\n".join(f"{what}: {path}" for what, path in turn.released.items()))
+    show(f"[{turn.phase}]\n")
+    return turn

@@ -10,6 +10,7 @@ import typer
 from sitr.errors import InputError, explained_failure
 from sitr.language import Language
 from sitr.models.offline import keep_libraries_local
+from sitr.ui import records_cli
 from sitr.ui.terminal import tell, use_utf8
 
 app = typer.Typer(
@@ -34,7 +35,7 @@ Sheet = Annotated[
 SkipBadRows = Annotated[
     bool, typer.Option("--skip-bad-rows", help="Leave out rows that have too many fields.")
 ]
-Host = Annotated[str, typer.Option(help="A loopback address.")]
+Host = Annotated[str, typer.Option(help="A loopback address, unless the server is shared.")]
 Port = Annotated[
     int | None, typer.Option(min=0, max=65535, help="Default: 7860, or a free one if it is taken.")
 ]
@@ -58,11 +59,20 @@ def default(
 
 
 @app.command()
-def serve(host: Host = "127.0.0.1", port: Port = None, model: Model = None) -> None:
+def serve(
+    host: Host = "127.0.0.1",
+    port: Port = None,
+    model: Model = None,
+    url: Annotated[str | None, typer.Option(help="The https address that others use.")] = None,
+    certificate: Annotated[Path | None, typer.Option(help="Serve TLS with this PEM file.")] = None,
+    tls_key: Annotated[Path | None, typer.Option(help="The certificate's private key.")] = None,
+    max_upload_mb: Annotated[int, typer.Option(min=1, help="The largest upload.")] = 1024,
+) -> None:
     """Serve the page, and print its address with the access token."""
+    from sitr.ui.listening import Site
     from sitr.ui.server import serve
 
-    serve(host, port, model)
+    serve(Site(host, port, url, certificate, tls_key), model, max_upload_mb)
 
 
 @app.command()
@@ -131,6 +141,9 @@ def check(
     from sitr.ui.commands import check
 
     check(released, plan_file)
+
+
+records_cli.add_commands(app)
 
 
 def main() -> None:

@@ -1,83 +1,100 @@
-"""Serving the page on this machine alone."""
+"""Serving the page."""
 
 import os
 import secrets
-import shutil
 import signal
-import socket
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from threading import Event, Thread
+from typing import TYPE_CHECKING
 
-import psutil
-
-from sitr.errors import InputError
-from sitr.store.home import home, private_folder
+from sitr.errors import InputError, explained_failure
+from sitr.store import accounts
+from sitr.store.conversations import keep_days
+from sitr.store.uploads import process_folder
+from sitr.ui.listening import Site
 from sitr.ui.terminal import show, tell
 
-_USUAL_PORT = 7860
-_LOOPBACK = {"127.0.0.1": "127.0.0.1", "localhost": "127.0.0.1", "::1": "::1"}
+if TYPE_CHECKING:
+    from sitr.desk import Desk
+
+_SWEEP_SECONDS = 60
 
 
-def serve(host: str, port: int | None, model_choice: str | None) -> None:
+def serve(site: Site, model_choice: str | None, max_upload_mb: int) -> None:
     # So that being told to stop cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with closing(_listen(host, port)) as listener, _upload_folder() as uploads:
-        # Gradio fills in from these whatever it is not told, a public tunnel included.
-        for name in [name for name in os.environ if name.startswith("GRADIO_")]:
-            del os.environ[name]
-        os.environ.update(GRADIO_ANALYTICS_ENABLED="False", GRADIO_TEMP_DIR=str(uploads))
+    days, has_accounts = keep_days(), bool(accounts.names())
+    site.check(has_accounts)
+    with closing(site.listen()) as listener, process_folder() as uploads:
+        _confine_gradio(uploads)
 
         import uvicorn
 
         from sitr.agent.conversation import Agent, start_model
+        from sitr.desk import Desk
         from sitr.models.embeddings import embeddings_folder
+        from sitr.ui.app import App
         from sitr.ui.guard import Guard
-        from sitr.ui.page import build_app
+        from sitr.ui.login import Login
 
         model = start_model(model_choice, tell)
         # Now, where its progress can be seen. Without it the first proposal says what is missing.
         with suppress(InputError):
             embeddings_folder(tell)
-        with closing(Agent(model)) as agent:
+        # Only now, since the models' cache may be shared with other users.
+        os.umask(0o077)
+        with closing(Agent(model)) as agent, _tended(Desk(agent)) as desk:
             token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
-            app = Guard(build_app(agent, uploads), token, port)
-            address = "[::1]" if host == "::1" else host
-            show(f"Sitr is at http://{address}:{port}/?token={token}")
-            tell("Open that address in your browser. Press Ctrl-C to stop.")
-            config = uvicorn.Config(app, log_level="error", ws="none", timeout_graceful_shutdown=2)
+            app = Guard(App(desk, uploads, max_upload_mb * 2**20), Login(token, port), site)
+            show(f"Sitr is at {site.address(port)}/?token={token}")
+            if has_accounts:
+                tell(f"Keep that link to yourself. Accounts log in at {site.address(port)}/")
+            tell(f"Conversations and their files are erased {days} days after their last change.")
+            tell("Open the link in your browser. Press Ctrl-C to stop.")
+            config = uvicorn.Config(
+                app,
+                log_level="error",
+                # It would hold the token.
+                access_log=False,
+                server_header=False,
+                proxy_headers=False,
+                ws="none",
+                timeout_graceful_shutdown=2,
+                ssl_certfile=site.certificate,
+                ssl_keyfile=site.tls_key,
+            )
             uvicorn.Server(config).run([listener])
 
 
-def _listen(host: str, port: int | None) -> socket.socket:
-    if host not in _LOOPBACK:
-        raise InputError(
-            f"Sitr serves only this machine, and {host} could be reached from others. Use "
-            "--host 127.0.0.1, with an SSH tunnel if you are elsewhere."
-        )
-    family = socket.AF_INET6 if host == "::1" else socket.AF_INET
-    try:
-        wanted = _USUAL_PORT if port is None else port
-        return socket.create_server((_LOOPBACK[host], wanted), family=family)
-    except OSError as error:
-        if port is None:
-            return _listen(host, 0)
-        raise InputError(
-            f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. "
-            "Choose another with --port."
-        ) from error
+def _confine_gradio(uploads: Path) -> None:
+    """Gradio fills in from the environment whatever it is not told, a public tunnel included."""
+    for name in [name for name in os.environ if name.startswith(("GRADIO_", "SPACE_"))]:
+        del os.environ[name]
+    os.environ.update(GRADIO_ANALYTICS_ENABLED="False", GRADIO_TEMP_DIR=str(uploads))
 
 
 @contextmanager
-def _upload_folder() -> Iterator[Path]:
-    """Private, and gone when the server stops, or at the next start if it was killed."""
-    root = private_folder(home() / "uploads")
-    for folder in root.iterdir():
-        if folder.name.isdigit() and not psutil.pid_exists(int(folder.name)):
-            shutil.rmtree(folder, ignore_errors=True)
-    own = private_folder(root / str(os.getpid()))
+def _tended(desk: "Desk") -> Iterator["Desk"]:
+    """Swept now and every minute. At the end, work in progress is cancelled."""
+    stop = Event()
+
+    def sweep() -> None:
+        try:
+            desk.sweep()
+        except Exception as error:
+            tell(f"Warning: could not erase what has expired. {explained_failure(error)}")
+
+    def keep_sweeping() -> None:
+        while not stop.wait(_SWEEP_SECONDS):
+            sweep()
+
+    sweep()
+    Thread(target=keep_sweeping, daemon=True).start()
     try:
-        yield own
+        yield desk
     finally:
-        shutil.rmtree(own, ignore_errors=True)
+        stop.set()
+        desk.cancel_all()

@@ -1,0 +1,106 @@
+"""Running one turn: alone in its conversation, open to Cancel, and written into the records."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Event, Lock
+
+from sqlite_utils import Database
+
+from sitr.agent.conversation import Turn
+from sitr.files import read_bytes
+from sitr.progress import _WATCHER, Watcher, watched_by
+from sitr.store import audit, conversations, register
+from sitr.store.actors import actor_of
+from sitr.store.clock import now
+from sitr.store.database import writing
+from sitr.store.home import conversation_folder
+from sitr.store.inbox import registered_by_caller
+from sitr.store.sweep import remove_drafts
+
+
+class Turns:
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._cancels: list[tuple[str, Event]] = []
+
+    def cancel(self, conversation: str) -> None:
+        """Stops the running turn and those that wait behind it."""
+        with self._lock:
+            for waiting_on, cancel in self._cancels:
+                if waiting_on == conversation:
+                    cancel.set()
+
+    def is_running(self, conversation: str) -> bool:
+        with self._lock:
+            return any(waiting_on == conversation for waiting_on, _ in self._cancels)
+
+    def cancel_all(self) -> None:
+        with self._lock:
+            for _, cancel in self._cancels:
+                cancel.set()
+
+    @contextmanager
+    def cancellable(self, conversation: str) -> Iterator[None]:
+        watcher = _WATCHER.get() or Watcher()
+        with self._lock:
+            self._cancels.append((conversation, watcher.cancel))
+        try:
+            with watched_by(watcher):
+                yield
+        finally:
+            with self._lock:
+                self._cancels.remove((conversation, watcher.cancel))
+
+
+def recorded(conversation: str, account: str, step: Callable[[], Turn]) -> Turn:
+    """Call while holding the conversation."""
+    # First, so that nothing is done that could not be logged, and so that a kill leaves a mark.
+    with writing() as db:
+        conversations.note(db, conversation, busy=True, changed_at=now())
+    try:
+        with registered_by_caller():
+            turn = step()
+    except Exception:
+        with writing() as db:
+            conversations.note(db, conversation, busy=False)
+        raise
+    with writing() as db:
+        for event in turn.events:
+            # The register writes the line of a release, once.
+            if event.kind != "release":
+                audit.append(db, account, event.kind, conversation, event.detail)
+        settle(db, turn, account)
+    return turn
+
+
+def recover(turn: Turn, account: str) -> None:
+    """After a kill in mid-turn. Call while holding the conversation."""
+    remove_drafts(turn.conversation)
+    with writing() as db:
+        detail = {"plan_sha256": turn.plan and turn.plan.digest}
+        audit.append(db, account, "interrupted", turn.conversation, detail)
+        settle(db, turn, account)
+
+
+def settle(db: Database, turn: Turn, account: str) -> register.Entry | None:
+    """Brings the records level with the conversation, and gives its release if it has one."""
+    conversations.note(db, turn.conversation, busy=False, phase=turn.phase.value)
+    if not turn.released:
+        return None
+    report_file = Path(turn.released["report"])
+    report = json.loads(read_bytes(report_file))
+    run = report_file.parent.relative_to(conversation_folder(turn.conversation))
+    entry = register.Entry(
+        origin=f"{turn.conversation}/{run.as_posix()}",
+        made_at=report["made_at"],
+        account=account,
+        approver=actor_of(account),
+        conversation=turn.conversation,
+        key_fingerprint=report["key_fingerprint"],
+        plan_sha256=report["sha256"]["plan_as_run"],
+        plan=json.loads(read_bytes(Path(turn.released["plan"]))),
+        report=report,
+    )
+    return register.enter(db, entry)

@@ -1,0 +1,142 @@
+"""Whose each conversation is, and when it expires. What it holds is in its own folder."""
+
+import math
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from filelock import FileLock, Timeout
+from sqlite_utils import Database
+
+from sitr.errors import InputError
+from sitr.files import staged
+from sitr.progress import stop_if_cancelled
+from sitr.store import audit
+from sitr.store.clock import now
+from sitr.store.database import reading, writing
+from sitr.store.home import conversation_folder, home, no_such_conversation, private_folder
+
+_USUAL_KEEP_DAYS = 30
+_MOST_KEEP_DAYS = 36_500
+# A file's name can identify, so it is erased with the folder. Without it the folder is debris.
+_TITLE = "title"
+
+
+@dataclass(frozen=True)
+class Conversation:
+    id: str
+    account: str
+    # The name of its file. Blank if it was being deleted when Sitr was stopped.
+    title: str
+    phase: str
+    started_at: datetime
+    changed_at: datetime
+    # A turn has begun and has not ended: it is running, or Sitr was killed.
+    busy: bool
+
+    @property
+    def expires_at(self) -> datetime:
+        return self.changed_at + timedelta(days=keep_days())
+
+
+def keep_days() -> float:
+    """How long a conversation is kept after its last change."""
+    try:
+        days = float(os.environ.get("SITR_KEEP_DAYS") or _USUAL_KEEP_DAYS)
+    except ValueError:
+        days = math.nan
+    if not 0 < days <= _MOST_KEEP_DAYS:
+        raise InputError("SITR_KEEP_DAYS must be a number of days above 0, such as 30 or 0.5.")
+    return int(days) if days.is_integer() else days
+
+
+@contextmanager
+def begun(account: str, title: str, phase: str) -> Iterator[str]:
+    """The id of a new conversation, held."""
+    conversation = uuid4().hex
+    with held(conversation):
+        row = (conversation, account, now(), now(), phase)
+        with writing() as db:
+            db.execute("INSERT INTO conversations VALUES (?, ?, ?, ?, ?, 0)", row)
+        with staged(private_folder(conversation_folder(conversation)) / _TITLE) as draft:
+            draft.write_text(title, encoding="utf-8")
+        yield conversation
+
+
+@contextmanager
+def held(conversation: str, wait: bool = True) -> Iterator[bool]:
+    """Shuts out other threads and processes. Yields False if it is taken and `wait` is off."""
+    folder = conversation_folder(conversation)
+    path = private_folder(home() / "locks") / conversation
+    lock = FileLock(path, mode=0o600)
+    while True:
+        try:
+            lock.acquire(timeout=0.2 if wait else 0, poll_interval=0.02)
+            break
+        except Timeout:
+            if not wait:
+                yield False
+                return
+            stop_if_cancelled()
+    try:
+        yield True
+    finally:
+        if not folder.exists():
+            with suppress(OSError):
+                path.unlink()
+        lock.release()
+
+
+def owned(conversation: str, account: str) -> Conversation:
+    query = "SELECT * FROM conversations WHERE id = ? AND account = ?"
+    with reading() as db:
+        found = [_conversation(row) for row in db.query(query, [conversation, account])]
+    if not found or not found[0].title:
+        raise no_such_conversation()
+    return found[0]
+
+
+def listed(account: str | None = None) -> list[Conversation]:
+    """Of one account or of all, the latest change first."""
+    query = (
+        "SELECT * FROM conversations WHERE :account IS NULL OR account = :account "
+        "ORDER BY changed_at DESC, rowid DESC"
+    )
+    with reading() as db:
+        return [_conversation(row) for row in db.query(query, {"account": account})]
+
+
+def note(db: Database, conversation: str, **fields: object) -> None:
+    db.table("conversations").update(conversation, fields)
+
+
+def erase(conversation: str, account: str, action: str | None, actor: str | None = None) -> None:
+    """Call while holding it. Files go first, so that this works on a full disk."""
+    folder = conversation_folder(conversation)
+    (folder / _TITLE).unlink(missing_ok=True)
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():
+        raise InputError(f"Cannot erase {folder}. Close the programs that use it and try again.")
+    with writing() as db:
+        gone = db.execute("DELETE FROM conversations WHERE id = ?", [conversation]).rowcount
+        if gone and action:
+            audit.append(db, account, action, conversation, actor=actor)
+
+
+def _conversation(row: dict[str, Any]) -> Conversation:
+    times = {name: datetime.fromisoformat(row[name]) for name in ("started_at", "changed_at")}
+    title = _title(conversation_folder(row["id"]))
+    return Conversation(**row | times | {"title": title, "busy": bool(row["busy"])})
+
+
+def _title(folder: Path) -> str:
+    try:
+        return (folder / _TITLE).read_text(encoding="utf-8")
+    except FileNotFoundError:
+        return ""

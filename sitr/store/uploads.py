@@ -1,0 +1,74 @@
+"""Where a running Sitr puts what belongs to no conversation yet: uploads and temporary files."""
+
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from uuid import uuid4
+
+from filelock import FileLock, Timeout
+
+from sitr.store.home import home, private_folder
+
+_UNCLAIMED_SECONDS = 600
+_PARCEL = "parcel-"
+
+
+def uploads_root() -> Path:
+    return private_folder(home() / "uploads")
+
+
+@contextmanager
+def process_folder() -> Iterator[Path]:
+    """Gone when the block ends, or at the next sweep if the process is killed.
+
+    It is the temporary folder meanwhile, so that no library leaves a cell in the shared one.
+    """
+    folder = uploads_root() / uuid4().hex
+    with _lock_of(folder):
+        usual, tempfile.tempdir = tempfile.tempdir, str(private_folder(folder))
+        try:
+            yield folder
+        finally:
+            tempfile.tempdir = usual
+            _remove(folder)
+
+
+def new_parcel(parent: Path) -> Path:
+    """A folder for one upload."""
+    return private_folder(private_folder(parent) / f"{_PARCEL}{uuid4().hex}")
+
+
+def parcel_of(path: Path) -> Path | None:
+    """The folder of the upload that `path` is, if it is one."""
+    path = path.resolve()
+    if not path.is_relative_to(uploads_root()):
+        return None
+    return next((folder for folder in path.parents if folder.name.startswith(_PARCEL)), None)
+
+
+def sweep_uploads() -> None:
+    """Removes what killed processes left, and uploads that no conversation claimed."""
+    root = uploads_root()
+    for name in {path.name.removesuffix(".lock") for path in root.iterdir()}:
+        with suppress(Timeout), _lock_of(root / name):
+            _remove(root / name)
+    for parcel in list(root.glob(f"*/*/{_PARCEL}*")):
+        # It may be claimed at this very moment.
+        with suppress(OSError):
+            written = max(path.stat().st_mtime for path in (parcel, *parcel.rglob("*")))
+            if time.time() - written > _UNCLAIMED_SECONDS:
+                shutil.rmtree(parcel)
+
+
+def _lock_of(folder: Path) -> FileLock:
+    # The system frees it when the process dies. A process id would be given to another.
+    return FileLock(f"{folder}.lock", timeout=0, mode=0o600)
+
+
+def _remove(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    with suppress(OSError):
+        Path(f"{folder}.lock").unlink()
