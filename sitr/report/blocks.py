@@ -51,6 +51,8 @@ class Document:
     language: Language
     title: str
     footer: str
+    # With {number} and {pages} to fill.
+    page_number: str
     first_page: Sequence[Block]
     details: Sequence[Block]
 

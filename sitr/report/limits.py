@@ -13,24 +13,24 @@ STILL_PERSONAL = Text(
 _ALWAYS = (
     STILL_PERSONAL,
     Text(
-        "No provision sets a value of k, l or t. Meeting them is a measurement, not a legal "
-        "finding: the controller still needs a lawful ground for the release.",
-        "لا يحدد أي نص نظامي قيمة k أو l أو t. وتحقيقها قياس وليس حكمًا نظاميًا، فلا تزال جهة "
-        "التحكم بحاجة إلى مسوغ نظامي لتسليم الملف.",
+        "No provision sets a group size (k) or any other threshold used here. Meeting them is a "
+        "measurement, not a legal finding: the release still needs a lawful ground.",
+        "لا يحدد أي نص نظامي حجم المجموعة (k) ولا غيره من الحدود المستخدمة هنا. وتحقيقها قياس لا "
+        "حكم نظامي، فيظل تسليم الملف محتاجًا إلى مسوغ نظامي.",
     ),
 )
 _OF_GROUPS = (
     Text(
         "k, l and t cover only the quasi-identifiers of the plan, and only this one file. Another "
         "release about the same people, put beside it, can narrow the groups.",
-        "لا تشمل k و l و t إلا أشباه المعرّفات الواردة في الخطة، وفي هذا الملف وحده. وقد تضيق "
+        "لا تشمل المقاييس إلا أشباه المعرّفات الواردة في الخطة، وفي هذا الملف وحده. وقد تضيق "
         "المجموعات إذا جُمع معه ملف آخر عن الأشخاص أنفسهم.",
     ),
     Text(
         "If everyone in a group shares a kept value, knowing that a person is in the file reveals "
         "it. Only l and t guard against that, and only in protected columns.",
         "إذا اشترك أفراد مجموعة كلهم في قيمة باقية، كفى العلم بوجود الشخص في الملف لكشفها. ولا "
-        "يقي من ذلك إلا l و t، وفي الأعمدة المحمية فقط.",
+        "يقي من ذلك إلا شرطا التنوع (l) والتقارب (t)، وفي الأعمدة المحمية فقط.",
     ),
     Text(
         "For k a blank is a value of its own, and all rows with a blank subject in a group count "

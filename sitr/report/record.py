@@ -57,7 +57,7 @@ class Report:
             "made_at": datetime.now(UTC).isoformat(timespec="seconds"),
             "files": {part: _file_name(name) for part, name in (names or {}).items()},
             "summary": [
-                text._asdict() for text in overview(plan, self.before, self.after, cost, blanked)
+                text._asdict() for text in overview(self.before, self.after, cost, blanked)
             ],
             "approval": approval and _approval(approval),
             "measures": self.after.to_dict(),

@@ -15,7 +15,7 @@ from sitr.language import Language
 
 OPEN, CLOSE = "\u2068", "\u2069"
 # Short enough to be kept on one line.
-SHORT_ISOLATE = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]{{1,24}}){CLOSE}")
+_SHORT_ISOLATE = re.compile(f"{OPEN}([^{OPEN}{CLOSE}]{{1,24}}){CLOSE}")
 _RIYADH = timezone(timedelta(hours=3))
 # Exports scatter these through Arabic headers, and they mean nothing there.
 _STRAY_MARKS = re.compile("[\u061c\u200b-\u200f\ufeff]")
@@ -47,7 +47,7 @@ def unmarked(text: str) -> str:
 
 
 def html_text(text: str) -> str:
-    whole = SHORT_ISOLATE.sub(r'<bdi class="whole">\1</bdi>', escape(text, quote=False))
+    whole = _SHORT_ISOLATE.sub(r'<bdi class="whole">\1</bdi>', escape(text, quote=False))
     return whole.replace(OPEN, "<bdi>").replace(CLOSE, "</bdi>")
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from sitr.language import Language, Text
 from sitr.report.typography import clipped, isolated, moment, percent, visible
 
-_PERCENTAGE = r"[<>]?\d+(?:\.\d+)?%"
+_SIGNED_NUMBER = r"[<>]?\d+(?:\.\d+)?%|\+\d+"
 RELATION_NAMES = {
     "basis": Text("Basis", "السند"),
     "supporting": Text("Supporting", "مساند"),
@@ -26,7 +26,7 @@ class Wording:
         own = {visible(name) for name in (*columns, *levels) if isinstance(name, str)}
         names = "|".join(map(re.escape, sorted(filter(None, own), key=len, reverse=True)))
         self._pieces = re.compile(
-            rf"(?<=«)[A-Za-z][^«»]*(?=»)|(?<!\w)(?:{_PERCENTAGE}|{names or '(?!)'})(?![\w'])"
+            rf"(?<=«)[A-Za-z][^«»]*(?=»)|(?<!\w)(?:{_SIGNED_NUMBER}|{names or '(?!)'})(?![\w'])"
         )
 
     def say(self, en: str, ar: str, **values: object) -> str:
@@ -34,7 +34,7 @@ class Wording:
 
     def prose(self, text: Mapping[str, str], most: int | None = None) -> str:
         """Stored prose, in which each column's name and each percentage keeps its direction."""
-        plain = clipped(visible(text[self.language]), most)
+        plain = _shortened(visible(text[self.language]), most)
         return self._pieces.sub(lambda found: isolated(found[0]), plain)
 
     def listed(self, items: list[str]) -> str:
@@ -51,6 +51,14 @@ class Wording:
 
     def relation(self, name: str) -> str:
         return RELATION_NAMES[name].say(self.language)
+
+
+def _shortened(text: str, most: int | None) -> str:
+    """To the last whole sentence that fits, if there is one."""
+    if most is None or len(text) <= most:
+        return text
+    end = text.rfind(". ", most // 3, most)
+    return text[: end + 1] if end > 0 else clipped(text, most)
 
 
 def sentence_case(text: str) -> str:

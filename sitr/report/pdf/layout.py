@@ -86,7 +86,7 @@ class Layout:
         self._typesetter = Typesetter(rtl)
         self._leading = 1.6 if rtl else 1.42
 
-    def lines(self, cell: Cell, x: float, y: float, width: float) -> tuple[list[Mark], float]:
+    def _lines(self, cell: Cell, x: float, y: float, width: float) -> tuple[list[Mark], float]:
         """The marks, and the `y` below them."""
         marks: list[Mark] = []
         for index, (text, style) in enumerate(cell):
@@ -98,6 +98,15 @@ class Layout:
                 y += height
         return marks, y
 
+    def footer(self, text: str, page_number: str) -> list[Mark]:
+        look, top = _LOOKS["note"], HEIGHT + 16
+        [runs] = self._typesetter.lines(page_number, look.bold, WIDTH)
+        width = look.size * sum(run.ems for run in runs)
+        return [
+            *self._lines([Paragraph(text, "note")], 0, top, WIDTH)[0],
+            *self._lines([Paragraph(page_number, "note")], WIDTH - width, top, WIDTH)[0],
+        ]
+
     def strips(self, blocks: Iterable[Block]) -> Iterator[Strip]:
         introduces = False
         for block in blocks:
@@ -105,7 +114,7 @@ class Layout:
                 case Paragraph():
                     heads = block.style in _SPACE_ABOVE
                     yield Strip(
-                        *self.lines([block], 0, 0, WIDTH),
+                        *self._lines([block], 0, 0, WIDTH),
                         above=_SPACE_ABOVE.get(block.style, 3),
                         with_next=heads or introduces,
                         bookmark=block.text if block.style in ("title", "heading") else "",
@@ -125,7 +134,7 @@ class Layout:
     def _cells(self, cells: Sequence[Cell], shares: Sequence[float]) -> tuple[list[Mark], float]:
         marks, x, bottom = [], 0.0, 0.0
         for cell, share in zip(cells, shares, strict=True):
-            lines, end = self.lines(cell, x + _PADDING, 3, share * WIDTH - 2 * _PADDING)
+            lines, end = self._lines(cell, x + _PADDING, 3, share * WIDTH - 2 * _PADDING)
             marks += lines
             x, bottom = x + share * WIDTH, max(bottom, end)
         return marks, bottom + 3
@@ -142,39 +151,39 @@ class Layout:
             rule = Box(0, height - 0.5, 0.5, WIDTH, _RULE)
             # Neither the first row nor the last is left alone on a page.
             tied = index in (0, len(table.rows) - 2) and index < len(table.rows) - 1 and height < 40
-            yield Strip([*marks, rule], height, 0 if header or index else 5, tied, header)
+            yield Strip([*marks, rule], height, 0 if header or index else 7, tied, header)
 
     def _bullet(self, text: str) -> Strip:
-        dot, _ = self.lines([Paragraph("•")], 2, 0, 12)
-        marks, height = self.lines([Paragraph(text)], 14, 0, WIDTH - 14)
+        dot, _ = self._lines([Paragraph("•")], 2, 0, 12)
+        marks, height = self._lines([Paragraph(text)], 14, 0, WIDTH - 14)
         return Strip(dot + marks, height, 4)
 
     def _tiles(self, tiles: Tiles) -> Strip:
         step = (WIDTH + 8) / len(tiles.cells)
-        placed = [self.lines(c, n * step + 9, 6, step - 26) for n, c in enumerate(tiles.cells)]
+        placed = [self._lines(c, n * step + 9, 6, step - 26) for n, c in enumerate(tiles.cells)]
         height = max(bottom for _, bottom in placed) + 8
         boxes = [Box(n * step, 0, height, step - 8, _TINT) for n in range(len(placed))]
         return Strip([*boxes, *(mark for marks, _ in placed for mark in marks)], height + 4, 6)
 
     def _notice(self, notice: Notice) -> Strip:
-        marks, bottom = self.lines(notice.paragraphs, 12, 6, WIDTH - 22)
+        marks, bottom = self._lines(notice.paragraphs, 12, 6, WIDTH - 22)
         height, (fill, edge) = bottom + 6, _TONES[notice.tone]
         boxes = Box(0, 0, height, WIDTH, fill), Box(0, 0, height, 2.5, edge)
         return Strip([*boxes, *marks], height, 8)
 
     def _chart(self, chart: Chart) -> Strip:
-        marks, y = self.lines([Paragraph(chart.title, "strong")], 0, 0, WIDTH)
+        marks, y = self._lines([Paragraph(chart.title, "strong")], 0, 0, WIDTH)
         start, length = (share * WIDTH for share in chart.track)
         for label, bars in chart.rows:
-            lines, y = self.lines([Paragraph(label, "small")], 0, y + 3, WIDTH)
+            lines, y = self._lines([Paragraph(label, "small")], 0, y + 3, WIDTH)
             marks += lines
             for bar in bars:
                 value = Paragraph(isolated(percent(bar.share)), "small")
                 marks += [
-                    *self.lines([Paragraph(bar.caption, "note")], 0, y, WIDTH)[0],
+                    *self._lines([Paragraph(bar.caption, "note")], 0, y, WIDTH)[0],
                     Box(start, y + 2, 8.5, length, _TINT),
                     Box(start, y + 2, 8.5, length * bar.share, bar.colour),
-                    *self.lines([value], start + length + 8, y, WIDTH)[0],
+                    *self._lines([value], start + length + 8, y, WIDTH)[0],
                 ]
                 y += 13
         return Strip(marks, y + 2, 10)

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from sitr.report.blocks import Document, Paragraph
-from sitr.report.pdf.layout import HEIGHT, WIDTH, Layout, Mark, Strip
-from sitr.report.typography import isolated
+from sitr.report.blocks import Document
+from sitr.report.pdf.layout import HEIGHT, Layout, Mark, Strip
 
 # A taller strip, such as the row of a very long header, runs on over several pages.
 _TALLEST_UNBROKEN = HEIGHT / 2
@@ -32,8 +31,8 @@ def paginated(document: Document) -> list[Page]:
         for page in _filled(list(layout.strips(blocks)))
     ]
     for number, page in enumerate(pages, 1):
-        text = f"{document.footer} · {isolated(f'{number} / {len(pages)}')}"
-        page.marks += layout.lines([Paragraph(text, "note")], 0, HEIGHT + 16, WIDTH)[0]
+        count = document.page_number.format(number=number, pages=len(pages))
+        page.marks += layout.footer(document.footer, count)
     return pages
 
 
@@ -57,11 +56,8 @@ def _filled(strips: Sequence[Strip]) -> Iterator[Page]:
 def _room_needed(strips: Sequence[Strip], index: int) -> float:
     strip = strips[index]
     room = strip.above + (strip.height if strip.height <= _TALLEST_UNBROKEN else 60)
-    return (
-        room + _room_needed(strips, index + 1)
-        if strip.with_next and strips[index + 1 : index + 2]
-        else room
-    )
+    tied = strip.with_next and index + 1 < len(strips)
+    return room + _room_needed(strips, index + 1) if tied else room
 
 
 def _cut(strip: Strip, room: float) -> tuple[Strip, Strip | None]:

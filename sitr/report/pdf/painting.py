@@ -1,17 +1,29 @@
 """Drawing laid-out pages with fpdf2, mirrored for Arabic."""
 
+from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
 from fpdf import FPDF
+from fpdf.enums import TextDirection
+from fpdf.line_break import Fragment
 
 from sitr.report.blocks import Document
-from sitr.report.pdf.layout import MARGIN, PAGE_HEIGHT, PAGE_WIDTH, WIDTH, Box, Line
+from sitr.report.pdf.layout import MARGIN, PAGE_HEIGHT, PAGE_WIDTH, WIDTH, Line
 from sitr.report.pdf.pages import paginated
 from sitr.report.pdf.typesetting import font_file
 
 
+class _Canvas(FPDF):
+    def _preload_bidirectional_text(self, text: str, *_: Any, **__: Any) -> Sequence[Fragment]:
+        """Shape a run whole. fpdf2 would cut it at each vowel mark, which unjoins the letters."""
+        state = self._get_current_graphics_state()
+        state.text_shaping = {**(self.text_shaping or {}), "fragment_direction": TextDirection.RTL}
+        return [Fragment(text, state, self.k)]
+
+
 def painted(document: Document, made_at: datetime) -> bytes:
-    pdf = FPDF(unit="pt", format=(PAGE_WIDTH, PAGE_HEIGHT))
+    pdf = _Canvas(unit="pt", format=(PAGE_WIDTH, PAGE_HEIGHT))
     # Otherwise a header such as {nb} would become the number of pages.
     pdf.alias_nb_pages("")
     pdf.set_auto_page_break(False)
@@ -29,12 +41,12 @@ def painted(document: Document, made_at: datetime) -> bytes:
             pdf.set_y(MARGIN + y)
             pdf.start_section(name)
         for mark in page.marks:
-            if isinstance(mark, Box):
+            if isinstance(mark, Line):
+                _write(pdf, mark, mirrored)
+            elif mark.width:
                 pdf.set_fill_color(mark.colour)
                 left = _left(mark.x, mark.width, mirrored)
                 pdf.rect(left, MARGIN + mark.y, mark.width, mark.height, "F")
-            else:
-                _write(pdf, mark, mirrored)
     return bytes(pdf.output())
 
 

@@ -16,9 +16,10 @@ import uharfbuzz as hb
 from fpdf.bidi import BidiParagraph
 from fpdf.enums import TextDirection
 
-from sitr.report.typography import CLOSE, OPEN, SHORT_ISOLATE, code_point, unmarked
+from sitr.report.typography import CLOSE, OPEN, code_point, unmarked
 
 _ARABIC = re.compile("[\u0600-\u06ff\ufdfc]")
+_ISOLATE = re.compile(f"{OPEN}[^{CLOSE}]*")
 _UNBROKEN_SPACE = "\u00a0"
 _PART = re.compile("[^_/\u00a0-]*[_/\u00a0-]+|[^_/\u00a0-]+")
 
@@ -64,7 +65,7 @@ class Typesetter:
         self.lines = cache(self._lines)
 
     def _lines(self, text: str, bold: bool, most_ems: float) -> list[list[Run]]:
-        glued = SHORT_ISOLATE.sub(lambda found: found[0].replace(" ", _UNBROKEN_SPACE), text)
+        glued = _ISOLATE.sub(lambda found: found[0].replace(" ", _UNBROKEN_SPACE), text)
         letters, levels = self._levels(printable(glued))
 
         def runs(start: int, end: int) -> Iterator[tuple[int, Run]]:

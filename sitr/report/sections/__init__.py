@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sitr.language import Language
+from sitr.language import Language, Text
 from sitr.report.blocks import Document
 from sitr.report.sections.first_page import first_page, title
 from sitr.report.sections.law import columns, provisions
@@ -23,4 +23,5 @@ def compose(fields: Mapping[str, Any], language: Language) -> Document:
         plan=isolated(fields["sha256"]["plan_as_run"][:12]),
     )
     details = [block for section in _DETAILS for block in section(words)]
-    return Document(language, title(words), footer, list(first_page(words)), details)
+    numbered = Text("Page {number} of {pages}", "صفحة {number} من {pages}").say(language)
+    return Document(language, title(words), footer, numbered, list(first_page(words)), details)

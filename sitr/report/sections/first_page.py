@@ -1,7 +1,9 @@
 """The page that a manager can read alone. Long text is cut here, so that it stays one page."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
+from sitr.language import Text
 from sitr.report.blocks import Block, Bullets, Cell, Notice, Paragraph, Tiles, facts
 from sitr.report.sections.provenance import approver, release_facts
 from sitr.report.typography import isolated
@@ -10,8 +12,15 @@ from sitr.report.wording import Wording
 _LONGEST_NAME = 60
 _LONGEST_WARNING = 190
 _MOST_WARNINGS = 3
-_MOST_EXPOSED = 3
+_LONGEST_LIST = 75
 _EXPOSING = ("identifier_kept", "partly_shown", "confirmed")
+_FATES = {
+    Text("Removed", "أعمدة حُذفت"): ("SUPPRESS",),
+    Text("Replaced or masked", "أعمدة استُبدلت أو حُجبت"): ("PSEUDONYMIZE", "STAND_IN", "MASK"),
+    Text("Made less precise", "أعمدة قُلِّلت دقتها"): ("GENERALIZE", "DATE_SHIFT", "ROUND", "COARSEN"),
+    Text("Scrubbed", "أعمدة نُقّي نصها"): ("SCRUB",),
+    Text("Unchanged", "أعمدة بقيت كما هي"): ("KEEP",),
+}
 
 
 def title(words: Wording) -> str:
@@ -27,6 +36,7 @@ def first_page(words: Wording) -> Iterator[Block]:
     yield from _exposed(words)
     yield Tiles(list(_tiles(words)))
     yield Bullets([words.prose(sentence) for sentence in fields["summary"]])
+    yield facts(*_fates(words), style="small")
     yield from _warnings(words)
     yield Notice([Paragraph(words.prose(limit), "small") for limit in fields["limits"][:2]])
 
@@ -57,18 +67,29 @@ def _tiles(words: Wording) -> Iterator[Cell]:
     yield tile(words.share(words.fields["loss"]), lost, where)
 
 
+def _fates(words: Wording) -> Iterator[tuple[str, str]]:
+    for fate, techniques in _FATES.items():
+        if names := [c["name"] for c in words.fields["columns"] if c["technique"] in techniques]:
+            yield f"{fate.say(words.language)} ({len(names):,})", _some(words, names)
+
+
+def _some(words: Wording, names: list[str]) -> str:
+    shown = [isolated(name, 30) for name in names]
+    fitting = sum(length <= _LONGEST_LIST for length in accumulate(map(len, shown)))
+    return words.listed(shown[:fitting] + ["…"] * (fitting < len(shown)))
+
+
 def _exposed(words: Wording) -> Iterator[Block]:
     """Good figures must not hide an identifier that goes out with the file."""
     fields = words.fields
     weakened = (fields["approval"] or {}).get("weakened", ())
     warned = (n for w in fields["warnings"] if w["code"] in _EXPOSING for n in w["columns"])
     if names := list(dict.fromkeys([*warned, *(change["column"] for change in weakened)])):
-        shown = [isolated(name, 24) for name in names[:_MOST_EXPOSED]]
         text = words.say(
             "Identifiers are released with less than the usual protection, which the figures "
             "below do not count: {names}",
             "تُسلَّم معرّفات بحماية أقل من المعتاد، ولا تشملها الأرقام أدناه: {names}",
-            names=words.listed(shown + ["…"] * (len(names) > len(shown))),
+            names=_some(words, names),
         )
         yield Notice([Paragraph(text, "strong")], "danger")
 

@@ -77,10 +77,10 @@ def provisions(words: Wording) -> Iterator[Block]:
     yield Paragraph(say("Provisions cited", "الأحكام المستشهد بها"), "heading")
     yield Paragraph(
         say(
-            "These are Sitr's paraphrases, not the official text, and not legal advice. They were "
-            "checked against the sources listed below, which may be third parties' copies.",
-            "هذه صياغات بالمعنى وليست النص الرسمي، ولا تُعد استشارة قانونية. وقد روجعت على المصادر "
-            "المذكورة أدناه، وقد تكون نسخًا نشرها الغير.",
+            "These are Sitr's paraphrases, not the official text, and not legal advice. Each says "
+            "how far it was verified, and from which sources; these may be third parties' copies.",
+            "هذه صياغات بالمعنى وليست النص الرسمي، ولا تُعد استشارة قانونية. ومع كل حكم درجة التحقق "
+            "منه ومصادره، وقد تكون نسخًا نشرها الغير.",
         ),
         "note",
     )
