@@ -1,6 +1,8 @@
 """The register and the audit log as tables, and a release's plan and report as files."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -82,11 +84,18 @@ def write_paper(entry: Entry, what: str, language: Language, target: Path) -> Pa
     if what not in PAPERS:
         raise NotFoundError(f"Choose one of: {', '.join(PAPERS)}.")
     if what == "plan":
-        content = json_text(entry.plan).encode()
-    elif entry.report is None:
+        return _write(json_text(entry.plan).encode(), target)
+    if entry.report is None:
         raise NotFoundError(f"Release {entry.id} was entered without a report. Its plan is kept.")
-    else:
-        content = render_report(entry.report, Path(what).suffix, language)
+    return write_report(entry.report, language, target)
+
+
+def write_report(fields: Mapping[str, Any], language: Language, target: Path) -> Path:
+    """In the format that the name of `target` gives."""
+    return _write(render_report(fields, target.suffix, language), target)
+
+
+def _write(content: bytes, target: Path) -> Path:
     with staged(target) as draft:
         draft.write_bytes(content)
     return target

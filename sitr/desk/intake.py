@@ -13,8 +13,9 @@ from sitr.files import staged
 from sitr.saudi.names import looks_like_name
 from sitr.saudi.text import plain
 from sitr.scrubbing.masking import masked
+from sitr.store.actors import OWNER
 from sitr.store.home import home, private_folder
-from sitr.store.uploads import parcel_of
+from sitr.store.uploads import is_for, parcel_of
 
 _DATE = re.compile(r"(?<!\d)(19|20|14)\d\d[ _.-]?(0\d|1[0-2])([ _.-]?[0-3]\d)?(?!\d)")
 _LONGEST_STEM = 80
@@ -37,9 +38,12 @@ def harmless_name(name: str) -> str:
 
 
 @contextmanager
-def claimed(path: Path) -> Iterator[None]:
+def claimed(path: Path, account: str) -> Iterator[None]:
     """If `path` is an upload, nothing is left of it afterwards, whatever happens."""
     parcel = parcel_of(path)
+    # The browser names the path. Only the owner of the machine may name one that is no upload.
+    if not (is_for(parcel, account) if parcel else account == OWNER) or not path.is_file():
+        raise InputError("The upload is not here. Upload the file again.")
     try:
         yield
     finally:
@@ -49,8 +53,6 @@ def claimed(path: Path) -> Iterator[None]:
 
 def take_in(path: Path, folder: Path, name: str) -> Path:
     """An upload is moved. Any other file is the user's own, and is copied."""
-    if not path.is_file():
-        raise InputError("The upload is no longer there. Upload the file again.")
     target = private_folder(folder / "upload") / name
     with staged(target) as draft:
         if parcel_of(path):

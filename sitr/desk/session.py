@@ -1,5 +1,6 @@
 """All that one account may do. Every call checks that the conversation is the account's own."""
 
+import json
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,10 +8,11 @@ from pathlib import Path
 
 from sitr.agent.conversation import Agent, Turn, User
 from sitr.agent.insight import Insight
-from sitr.agent.state import Phase, ToolCall
+from sitr.agent.state import Phase, Released, ToolCall
 from sitr.desk import exports, intake
 from sitr.desk.turns import Turns, recorded, recover, settle
 from sitr.errors import InputError
+from sitr.files import read_bytes
 from sitr.language import Language
 from sitr.saudi.samples import SAMPLES, write_sample
 from sitr.store import accounts, audit, conversations, register
@@ -44,7 +46,7 @@ class Session:
     def upload(self, path: Path, name: str | None = None, language: Language | None = None) -> Turn:
         """A file that came through the page is moved into the conversation; another is copied."""
         title = intake.harmless_name(name or path.name)
-        with intake.claimed(path):
+        with intake.claimed(path, self.account):
             return self._begin(title, lambda folder: intake.take_in(path, folder, title), language)
 
     def open_sample(self, name: str, language: Language | None = None) -> Turn:
@@ -67,7 +69,7 @@ class Session:
         return self._act(conversation, lambda: self._agent.press(conversation, calls, seen))
 
     def load_plan(self, conversation: str, path: Path) -> Turn:
-        with intake.claimed(path):
+        with intake.claimed(path, self.account):
             if self.account != OWNER:
                 intake.require_shared_files(path)
             return self._act(conversation, lambda: self._agent.load_plan(conversation, path))
@@ -125,8 +127,10 @@ class Session:
             turn = self._agent.reopen(conversation)
             with writing() as db:
                 entry = settle(db, turn, self.account)
-            path = _file_of(turn, entry, what, language or turn.language)
-            audit.log(self.account, "download", conversation, what=what, release=entry and entry.id)
+            if not (turn.released and entry):
+                raise NotFoundError("This plan has not been carried out. Approve it first.")
+            path = _file_of(turn.released, what, language or turn.language)
+            audit.log(self.account, "download", conversation, what=what, release=entry.id)
         return path
 
     def register(self) -> list[register.Entry]:
@@ -201,12 +205,14 @@ class Session:
         return private_folder(private_folder(home() / "exports") / f"of-{self.account}")
 
 
-def _file_of(turn: Turn, entry: register.Entry | None, what: str, language: Language) -> Path:
-    if turn.released and entry:
-        report = Path(turn.released["report"])
-        if what in ("report.html", "report.pdf"):
-            return exports.write_paper(entry, what, language, report.with_suffix(Path(what).suffix))
-        return Path(
-            {"data": turn.released["output"], "plan": turn.released["plan"]}.get(what, report)
-        )
-    raise NotFoundError("This plan has not been carried out. Approve it first.")
+def _file_of(released: Released, what: str, language: Language) -> Path:
+    files = {
+        "data": released["output"],
+        "plan": released["plan"],
+        "report.json": released["report"],
+    }
+    if what in files:
+        return Path(files[what])
+    report = Path(released["report"])
+    target = report.with_suffix(Path(what).suffix)
+    return exports.write_report(json.loads(read_bytes(report)), language, target)

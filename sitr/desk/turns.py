@@ -16,7 +16,7 @@ from sitr.store.actors import actor_of
 from sitr.store.clock import now
 from sitr.store.database import writing
 from sitr.store.home import conversation_folder
-from sitr.store.inbox import registered_by_caller
+from sitr.store.inbox import registered_by_caller, without_file_names
 from sitr.store.sweep import remove_drafts
 
 
@@ -101,6 +101,6 @@ def settle(db: Database, turn: Turn, account: str) -> register.Entry | None:
         key_fingerprint=report["key_fingerprint"],
         plan_sha256=report["sha256"]["plan_as_run"],
         plan=json.loads(read_bytes(Path(turn.released["plan"]))),
-        report=report,
+        report=without_file_names(report),
     )
     return register.enter(db, entry)

@@ -44,10 +44,15 @@ def post_release(key: Key, plan: ResolvedPlan, report: Mapping[str, Any] | None)
         "key_fingerprint": key.fingerprint,
         "plan_sha256": plan.digest,
         "plan": report["plan"] if report else plan.to_dict(),
-        "report": report,
+        "report": report and without_file_names(report),
     }
     with staged(private_folder(home() / "inbox") / f"{time.time_ns()}-{uuid4().hex}.json") as draft:
         draft.write_text(json.dumps(fields), encoding="utf-8")
+
+
+def without_file_names(report: Mapping[str, Any]) -> dict[str, Any]:
+    """A file may be named after a person, and the register is kept for good."""
+    return {**report, "files": {}}
 
 
 def waiting() -> list[Path]:

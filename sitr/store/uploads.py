@@ -36,17 +36,23 @@ def process_folder() -> Iterator[Path]:
             _remove(folder)
 
 
-def new_parcel(parent: Path) -> Path:
-    """A folder for one upload."""
-    return private_folder(private_folder(parent) / f"{_PARCEL}{uuid4().hex}")
+def new_parcel(process: Path, account: str) -> Path:
+    """A folder for one upload, inside the `process_folder`."""
+    return private_folder(private_folder(process / _shelf(account)) / f"{_PARCEL}{uuid4().hex}")
+
+
+def is_for(parcel: Path, account: str) -> bool:
+    return parcel.parent.name == _shelf(account)
 
 
 def parcel_of(path: Path) -> Path | None:
     """The folder of the upload that `path` is, if it is one."""
-    path = path.resolve()
-    if not path.is_relative_to(uploads_root()):
+    root = uploads_root()
+    try:
+        process, shelf, parcel, _, *_ = path.resolve().relative_to(root).parts
+    except (ValueError, OSError):
         return None
-    return next((folder for folder in path.parents if folder.name.startswith(_PARCEL)), None)
+    return root / process / shelf / parcel if parcel.startswith(_PARCEL) else None
 
 
 def sweep_uploads() -> None:
@@ -61,6 +67,10 @@ def sweep_uploads() -> None:
             written = max(path.stat().st_mtime for path in (parcel, *parcel.rglob("*")))
             if time.time() - written > _UNCLAIMED_SECONDS:
                 shutil.rmtree(parcel)
+
+
+def _shelf(account: str) -> str:
+    return f"of-{account}"
 
 
 def _lock_of(folder: Path) -> FileLock:

@@ -17,7 +17,6 @@ from sitr.language import Language
 from sitr.store.home import NotFoundError
 from sitr.store.uploads import new_parcel
 from sitr.ui.bodies import TooLargeError, limited
-from sitr.ui.gate import uploads_of
 from sitr.ui.guard import account_of
 
 # Room for the multipart headers around a file of the largest size.
@@ -41,7 +40,7 @@ def file_routes(desk: Desk, uploads: Path, most_bytes: int) -> list[Route]:
         return Route(path, endpoint)
 
     async def upload(request: Request) -> Response:
-        return await _receive(request, uploads_of(account_of(request), uploads), most_bytes)
+        return await _receive(request, uploads, most_bytes)
 
     return [
         serving("/sitr/conversations/{conversation}/{what}", Session.download),
@@ -49,15 +48,14 @@ def file_routes(desk: Desk, uploads: Path, most_bytes: int) -> list[Route]:
         serving("/sitr/register.xlsx", Session.export_register),
         serving("/sitr/audit.xlsx", Session.export_audit),
         Route("/gradio_api/upload", upload, methods=["POST"]),
-        Route("/gradio_api/upload_progress", _no_progress),
     ]
 
 
-async def _receive(request: Request, folder: Path, most_bytes: int) -> Response:
+async def _receive(request: Request, uploads: Path, most_bytes: int) -> Response:
     """As Gradio's own route, but into a folder of the account's, and whole or not at all."""
     parcel, kept = None, False
     try:
-        parcel = new_parcel(folder)
+        parcel = new_parcel(uploads, account_of(request))
         body = limited(request, most_bytes + _ENVELOPE_BYTES)
         paths, _, _ = await upload_fn(body, parcel, most_bytes + _ENVELOPE_BYTES, None)
         if len(paths) != 1:
@@ -79,8 +77,3 @@ async def _receive(request: Request, folder: Path, most_bytes: int) -> Response:
     finally:
         if parcel and not kept:
             shutil.rmtree(parcel, ignore_errors=True)
-
-
-def _no_progress(request: Request) -> Response:
-    """Gradio's route would tell anyone the name of the file."""
-    return Response('data: {"msg": "done"}\n\n', media_type="text/event-stream")
