@@ -1,0 +1,115 @@
+"""The whole page as HTML. Jinja escapes every value, so headers, cells and replies stay text."""
+
+import json
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from sitr.agent.state import Phase
+from sitr.classification.kinds import ROLE_NAMES, TECHNIQUE_NAMES
+from sitr.language import Language, Text
+from sitr.regulations.provisions import all_provisions
+from sitr.regulations.purposes import PURPOSE_NAMES, purpose_reason
+from sitr.report import charts, typography
+from sitr.ui import guard
+from sitr.ui.page import columns, wording
+from sitr.ui.page.visit import Visit
+
+
+class Panel(NamedTuple):
+    title: Text
+    # Whether it shows a trial of the plan, which is then run for it.
+    tries_plan: bool = False
+
+
+# The tabs beside the chat. Each is drawn by templates/panels/<its key>.html.
+PANELS = {
+    "plan": Panel(Text("Plan", "الخطة")),
+    "recipient": Panel(Text("Recipient", "المستلم")),
+    "preview": Panel(Text("Preview", "المعاينة"), tries_plan=True),
+    "risk": Panel(Text("Risk and loss", "الخطر والفقد"), tries_plan=True),
+}
+
+
+class Picture(NamedTuple):
+    html: str
+    language: Language
+    # A step is running, so another must wait; or anything is, so the page will change by itself.
+    busy: bool
+    unfinished: bool
+
+
+def draw(visit: Visit, keep_days: float) -> Picture:
+    sitting, session, view = visit.sitting(), visit.session, visit.view
+    job = sitting.job if sitting else None
+    # Asked before the turn is read, so that an old turn is never shown as the last.
+    busy = bool(job and job.running)
+    turn = sitting.turn if sitting else None
+    plan = turn.plan if turn else None
+    tab = view.tab if view.tab in PANELS else "plan"
+    trial = None
+    if sitting and plan and PANELS[tab].tries_plan and view.screen == "work":
+        trial = sitting.trial_of(plan.digest, partial(session.insight, view.conversation))
+    unfinished = busy or bool(trial and trial.job.running)
+    conversations = {each.id: each for each in session.conversations()}
+    phase = turn.phase if turn else None
+    if job and job.phase and (busy or not turn):
+        phase = job.phase if busy else Phase.FAILED
+    language = visit.language
+    html = (
+        _templates(language)
+        .get_template("page.html")
+        .render(
+            view=view,
+            session=session,
+            keep_days=keep_days,
+            conversations=conversations.values(),
+            entry=conversations.get(view.conversation),
+            deleting=conversations.get(view.deleting),
+            releases=session.register() if view.screen == "register" else [],
+            sitting=sitting,
+            job=job,
+            busy=busy or bool(view.sending),
+            turn=turn,
+            transcript=turn.transcript if turn else [],
+            plan=plan,
+            phase=phase,
+            tab=tab,
+            trial=trial,
+        )
+    )
+    return Picture(html, language, busy, unfinished)
+
+
+@cache
+def _templates(language: Language) -> Environment:
+    def t(english: str, arabic: str, **fields: object) -> str:
+        return Text(english, arabic).fill(**fields).say(language)
+
+    templates = Environment(
+        loader=PackageLoader("sitr.ui.page"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    templates.filters.update(json=json.dumps, opening=lambda words: words[:1].upper() + words[1:])
+    known: dict[str, Any] = {
+        "language": language,
+        "t": t,
+        "say": lambda text: text.say(language),
+        "day": partial(wording.day, language=language),
+        "provisions": all_provisions(),
+        "columns": columns,
+        "wording": wording,
+        "charts": charts,
+        "guard": guard,
+        "percent": typography.percent,
+        "purpose_reason": purpose_reason,
+        "PANELS": PANELS,
+        "PURPOSE_NAMES": PURPOSE_NAMES,
+        "ROLE_NAMES": ROLE_NAMES,
+        "TECHNIQUE_NAMES": TECHNIQUE_NAMES,
+    }
+    templates.globals.update(known)
+    return templates

@@ -1,0 +1,43 @@
+"""What the browser sends: where the user is looking, and what she has just done."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from sitr.language import Language
+
+
+class View(BaseModel):
+    conversation: str = ""
+    # None until she chooses one: the page then follows the conversation's.
+    language: Language | None = None
+    screen: Literal["work", "register"] = "work"
+    tab: str = "plan"
+    # In a narrow window, which of the two is shown.
+    pane: Literal["chat", "panel"] = "chat"
+    query: str = ""
+    only: str = ""
+    page: Annotated[int, Field(ge=0)] = 0
+    menu: bool = False
+    deleting: str = ""
+    notice: str = ""
+    # The name of a file on its way to the server, and messages that wait for the turn under way.
+    sending: str = ""
+    queued: tuple[str, ...] = ()
+
+
+class Action(BaseModel):
+    do: str
+    value: str = ""
+    column: str = ""
+    field: str = ""
+    path: str = ""
+    # The digest of the plan that was on her screen.
+    seen: str | None = None
+
+
+class Exchange(BaseModel):
+    view: View
+    act: Action | None = None
+    # Of the page that the browser already has.
+    stamp: str = ""

@@ -1,0 +1,150 @@
+"""One exchange with a browser: pass on what the user did, then find what she is looking at."""
+
+from collections.abc import Callable
+from pathlib import Path
+from uuid import uuid4
+
+from sitr.agent.approval import is_plain_approval
+from sitr.agent.conversation import Turn
+from sitr.agent.state import Phase
+from sitr.desk import Session
+from sitr.errors import InputError
+from sitr.language import Language, Text
+from sitr.scrubbing.masking import masked
+from sitr.store.uploads import parcel_of
+from sitr.ui.page.edits import call_for
+from sitr.ui.page.sittings import Sitting, Sittings
+from sitr.ui.page.view import Action, View
+
+# Most steps end within this, and then the page is drawn once instead of twice.
+_BRIEFLY = 0.15
+# An upload goes by a name with this prefix until its conversation has one.
+_NEW = "new-"
+
+_GONE = Text(
+    "That conversation is not here. It may have been deleted, or have expired.",
+    "هذه المحادثة غير موجودة، فربما حُذفت أو انتهت مدة حفظها.",
+)
+_NOT_DONE = Text(
+    "Another tab was working on this conversation, so nothing was done. Try again.",
+    "كان تبويب آخر يعمل على هذه المحادثة، فلم يُنفَّذ طلبك. أعد المحاولة.",
+)
+_NO_UPLOAD = Text("The upload is not here. Upload it again.", "الملف غير موجود. ارفعه مرة أخرى.")
+
+
+class Visit:
+    def __init__(self, session: Session, sittings: Sittings, view: View) -> None:
+        self.session, self.view, self._sittings = session, view, sittings
+
+    @property
+    def language(self) -> Language:
+        sitting = self._sittings.find(self.session.account, self.view.conversation)
+        return self.view.language or (sitting.turn.language if sitting and sitting.turn else "en")
+
+    def sitting(self) -> Sitting | None:
+        """Of the conversation in view. If that is gone, the view leaves it and says so."""
+        account, name = self.session.account, self.view.conversation
+        if not name:
+            return None
+        sitting = self._sittings.find(account, name)
+        if sitting and name.startswith(_NEW):
+            if sitting.turn is None:
+                return sitting
+            name = self.view.conversation = sitting.turn.conversation
+        entry = next((each for each in self.session.conversations() if each.id == name), None)
+        if entry is None:
+            self.view.notice, self.view.conversation = _GONE.say(self.language), ""
+            self._sittings.drop(account, name)
+            return None
+        sitting = self._sittings.keep(account, name, sitting or Sitting())
+        if sitting.turn is None and (sitting.job is None or sitting.job.cancelled):
+            sitting.begin(lambda: self.session.reopen(name))
+            self._linger(sitting)
+        elif (
+            sitting.turn
+            and sitting.read_at != entry.changed_at
+            and not (sitting.busy or entry.busy)
+        ):
+            # A step that failed may have got part of the way, and a terminal may share the home.
+            sitting.turn, sitting.read_at = self.session.reopen(name), entry.changed_at
+        return sitting
+
+    def carry_out(self, action: Action) -> None:
+        if action.do == "delete":
+            self._sittings.drop(self.session.account, action.value)
+            self.session.delete(action.value)
+            if self.view.conversation == action.value:
+                self.view.conversation = ""
+        elif action.do in ("upload", "sample"):
+            self._start(action)
+        elif sitting := self.sitting():
+            if action.do == "cancel":
+                sitting.cancel()
+                if not self.view.conversation.startswith(_NEW):
+                    self.session.cancel(self.view.conversation)
+            else:
+                self._take_turn(sitting, action)
+            self._linger(sitting)
+
+    def _start(self, action: Action) -> None:
+        session, language, sitting = self.session, self.view.language, Sitting()
+        if action.do == "sample":
+            sitting.begin(lambda: session.open_sample(action.value, language), "", Phase.ANALYZING)
+        else:
+            path = self._uploaded(action)
+            sitting.begin(lambda: session.upload(path, action.value, language), "", Phase.ANALYZING)
+        self.view.conversation = _NEW + uuid4().hex
+        self._sittings.keep(session.account, self.view.conversation, sitting)
+
+    def _take_turn(self, sitting: Sitting, action: Action) -> None:
+        if sitting.turn is None:
+            raise InputError(_NOT_DONE.say(self.language))
+        step = self._step(sitting.turn, action)
+        said = masked(action.value) if action.do == "send" else ""
+        approves = action.do == "approve" or (is_plain_approval(said) and not sitting.turn.awaiting)
+        if not sitting.begin(step, said, Phase.EXECUTING if approves else None):
+            raise InputError(_NOT_DONE.say(self.language))
+
+    def _step(self, turn: Turn, action: Action) -> Callable[[], Turn]:
+        session, conversation, seen = self.session, turn.conversation, action.seen or ""
+        match action.do:
+            case "send":
+                return lambda: session.send(conversation, action.value, seen)
+            case "language":
+                language = self.language
+                return lambda: session.set_language(conversation, language)
+            case "approve":
+                return self._worded(turn, lambda: session.approve(conversation, seen))
+            case "load_plan":
+                path = self._uploaded(action)
+                return self._worded(turn, lambda: session.load_plan(conversation, path))
+            # A yes is for the question that she saw, not for one that another tab has raised.
+            case "answer" if action.field == str(len(turn.transcript)):
+                yes = action.value == "yes"
+                return self._worded(turn, lambda: session.answer(conversation, yes))
+            case "column" | "setting" if turn.plan:
+                call = call_for(action, turn.plan)
+                return self._worded(turn, lambda: session.press(conversation, [call], seen))
+        raise InputError(_NOT_DONE.say(self.language))
+
+    def _worded(self, turn: Turn, step: Callable[[], Turn]) -> Callable[[], Turn]:
+        """A message is answered in its own language, and a button in that of the page."""
+        language = self.language
+
+        def worded() -> Turn:
+            if language != turn.language:
+                self.session.set_language(turn.conversation, language)
+            return step()
+
+        return worded
+
+    def _uploaded(self, action: Action) -> Path:
+        """The browser names the path, so it is believed only of an upload."""
+        if parcel_of(Path(action.path)) is None:
+            raise InputError(_NO_UPLOAD.say(self.language))
+        return Path(action.path)
+
+    @staticmethod
+    def _linger(sitting: Sitting) -> None:
+        if sitting.job:
+            sitting.job.wait(_BRIEFLY)
