@@ -1,11 +1,13 @@
 """From what `--model` says to a folder of weights on this machine."""
 
 import json
+import re
 from collections.abc import Callable
 from pathlib import Path
 
 from sitr.errors import InputError
 from sitr.models import hardware
+from sitr.models.bundle import VARIABLE, bundle_in_use, bundled_chat_model, place_of
 
 NO_MODEL = "none"
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -17,25 +19,31 @@ _NEEDED_GPU_GIBIBYTES = 7
 # Never pickled weights or code: a model must not be able to run anything.
 _FILES = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
 _CURE = (
-    "Copy the model's files from a machine with a network and give their folder with "
-    "--model FOLDER, or use --model none: the proposal, the buttons and plain commands work "
-    "without a model."
+    "Run `sitr models download FOLDER` on a machine with a network, or use --model none: the "
+    "proposal, the buttons and plain commands work without a model."
 )
 
 Tell = Callable[[str], None]
 Check = Callable[[Path], bool]
 
 
+def is_server(choice: str) -> bool:
+    return "://" in choice
+
+
+def is_gguf(choice: str) -> bool:
+    return choice.lower().endswith(".gguf")
+
+
 def model_folder(choice: str | None, tell: Tell) -> Path | None:
     """None for no model. A hub model is downloaded once, and not looked up again."""
-    if choice is not None and choice.lower() == NO_MODEL:
-        return None
     name = choice or default_model(tell)
-    if "://" in name or name.lower().endswith(".gguf"):
-        raise InputError(
-            "Sitr cannot use a model server or a GGUF file. Give --model a Hugging Face name, "
-            "a folder of safetensors weights, or none."
-        )
+    if name.lower() == NO_MODEL:
+        return None
+    if is_server(name) or is_gguf(name):
+        raise InputError("Here --model takes a Hugging Face name, a folder of weights, or none.")
+    if re.match(r"[\w.-]+:\d+(/|$)", name):
+        raise InputError("A model server's address begins with http:// or https://.")
     folder = Path(name).expanduser()
     if not folder.exists() and not name.startswith((".", "/", "~")):
         return hub_folder(name, tell, _CURE)
@@ -48,6 +56,8 @@ def model_folder(choice: str | None, tell: Tell) -> Path | None:
 
 
 def default_model(tell: Tell) -> str:
+    if bundle := bundle_in_use():
+        return bundled_chat_model(bundle)
     if hardware.has_gpu() and not hardware.has_gpu_extra():
         tell(f"Sitr could use this machine's GPU, and a larger model. {hardware.GPU_EXTRA}")
     elif hardware.has_gpu() and hardware.precision() == "nf4":
@@ -67,7 +77,17 @@ def default_model(tell: Tell) -> str:
 def hub_folder(name: str, tell: Tell, cure: str, is_complete: Check | None = None) -> Path:
     """`is_complete` is for a model that needs other files than a chat model does."""
     is_complete = is_complete or _is_complete
-    return _cached(name, is_complete) or _download(name, tell, cure, is_complete)
+    bundle = bundle_in_use()
+    if bundle and is_complete(place_of(bundle, name)):
+        return place_of(bundle, name)
+    if cached := _cached(name, is_complete):
+        return cached
+    if bundle:
+        raise InputError(
+            f"The model {name} is not in {bundle}, and with {VARIABLE} set nothing is downloaded. "
+            "Add it with `sitr models download` on a machine with a network."
+        )
+    return _download(name, tell, cure, is_complete)
 
 
 def _cached(name: str, is_complete: Check) -> Path | None:

@@ -20,6 +20,8 @@ UNFINISHED = Text(
 )
 
 _NO_CALL = "none"
+# The usual spellings, for a tokenizer that cannot be asked for its own.
+_CONTROL = r"</?tool_(?:call|response)>|<\|\w+\|>|<(?:start|end)_of_turn>|\[/?INST\]"
 _TAGGED = re.compile(f"{OPEN}(.*?)(?:{CLOSE}|$)", re.DOTALL)
 _TOOLS = f"""You can call these tools:
 %s
@@ -57,7 +59,7 @@ class Dialect:
         # Some templates use the same tags round a form that is not JSON.
         self._native = OPEN in template and '"arguments"' in template
         self._capable = capable
-        self._control = re.compile("|".join(map(re.escape, [OPEN, CLOSE, *control_tokens])))
+        self._control = re.compile("|".join([_CONTROL, *map(re.escape, control_tokens)]))
 
     def inert(self, value: Any) -> Any:
         """Text that spells a control token must not become one."""
@@ -73,7 +75,7 @@ class Dialect:
         if self._native:
             return Prompt(request.chat, tools or None)
         tagged = self._capable or request.bare
-        chat = [_written_out(turn, tagged) for turn in request.chat]
+        chat = [written_out(turn, tagged) for turn in request.chat]
         # A small model learns its few tools from examples: their schemas would only slow it.
         if tools and tagged:
             chat = _instructed(chat, (_BARE_TOOLS if request.bare else _TOOLS) % _json(tools))
@@ -126,7 +128,7 @@ def tool_call(name: Any, arguments: Any, call_id: str | None = None) -> dict[str
     return {"name": name, "args": arguments or {}, "id": call_id or uuid4().hex}
 
 
-def _written_out(turn: dict[str, Any], tagged: bool) -> dict[str, str]:
+def written_out(turn: dict[str, Any], tagged: bool) -> dict[str, str]:
     """For a template that knows only roles and text."""
     if turn["role"] == "tool":
         return {"role": "user", "content": f"The tool answered: {turn['content']}"}

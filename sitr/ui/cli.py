@@ -10,7 +10,7 @@ import typer
 from sitr.errors import InputError, explained_failure
 from sitr.language import Language
 from sitr.models.offline import keep_libraries_local
-from sitr.ui import records_cli
+from sitr.ui import models, records_cli
 from sitr.ui.terminal import tell, use_utf8
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(models.app, name="models")
 
 Table = Annotated[Path, typer.Argument(metavar="FILE", help="A CSV, TSV, xlsx or Parquet file.")]
 PlanFile = Annotated[Path, typer.Option("--plan", help="A plan, as `sitr classify` prints it.")]
@@ -26,7 +27,7 @@ Model = Annotated[
     str | None,
     typer.Option(
         envvar="SITR_MODEL",
-        help="A Hugging Face name, a folder, or none. Default: SmolLM2-1.7B-Instruct.",
+        help="A Hugging Face name, a folder, a .gguf file, a local server's URL, or none.",
     ),
 ]
 Sheet = Annotated[
