@@ -22,9 +22,9 @@ _WHY_TECHNIQUE = {
         "يُسلَّم معمَّمًا إلى مستوى ثابت، خارج k.",
     ),
 }
-_UNUSUAL = Text(
-    "The plan treats it as: {role}. The usual role for {what} is: {usual}.",
-    "تعامله الخطة بوصفه: {role}. والمعتاد لما يحوي {what}: {usual}.",
+_KEPT_ALL_THE_SAME = Text(
+    "The plan keeps it unchanged, although the usual role of such a column is: {role}.",
+    "تُبقيه الخطة دون تغيير، مع أن مثله يُعامَل عادة بوصفه: {role}.",
 )
 _QUOTED = Text("The plan notes: “{note}”", "وجاء في الخطة: «{note}»")
 
@@ -41,9 +41,8 @@ def reason_from_plan(column: Column) -> Text:
 def _why(column: Column) -> Text:
     if column.technique in _WHY_TECHNIQUE:
         return _WHY_TECHNIQUE[column.technique]
-    usual = KINDS[column.kind or Kind.CATEGORY]
-    if usual.role is not column.role:
-        role, usual_role = ROLE_NAMES[column.role], ROLE_NAMES[usual.role]
-        return _UNUSUAL.fill(role=role, what=usual.holds, usual=usual_role)
+    usual = KINDS[column.kind or Kind.CATEGORY].role
+    if column.role is Role.KEPT and usual is not Role.KEPT:
+        return _KEPT_ALL_THE_SAME.fill(role=ROLE_NAMES[usual])
     shifted_trait = column.role is Role.DATE and column.is_quasi
     return WHY_BIRTH_DATE if shifted_trait else WHY_ROLE[column.role]

@@ -43,7 +43,7 @@ class Report:
     def plan(self) -> ResolvedPlan:
         """The plan to keep. Pinned levels give next month's file the same groups."""
         plan, levels = self.draft.plan, self.draft.cost.levels or {}
-        return plan.with_columns(
+        return plan.changed(key_fingerprint=self.key_fingerprint).with_columns(
             {name: plan.columns[name].changed(name, level=level) for name, level in levels.items()}
         )
 
@@ -80,7 +80,7 @@ class Report:
                 caution.to_dict() | {"message": caution.text._asdict()} for caution in self.cautions
             ],
             "limits": [text._asdict() for text in limits(plan)],
-            **justification(plan, approval.reasons if approval else {}),
+            **justification(self.plan, approval.reasons if approval else {}),
             "key_fingerprint": self.key_fingerprint,
             "sha256": sha256 | _hashes(self.plan, plan),
             "versions": {

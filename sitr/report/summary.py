@@ -9,6 +9,7 @@ from sitr.anonymization.vocabulary import Role, Technique
 from sitr.classification.cautions import Caution
 from sitr.classification.kinds import TECHNIQUE_NAMES
 from sitr.language import Text, joined, listed
+from sitr.report.levels import level_name
 
 _BIRTH_DATES = Text("shifted, then generalized to years", "يُزاح ثم يُعمَّم إلى سنوات")
 _DATE_ORDERS = {
@@ -17,7 +18,6 @@ _DATE_ORDERS = {
 }
 _TIME_UNITS = {"hour": "الساعة", "day": "اليوم"}
 _OPTIONS = {
-    "level": Text("level {}", "المستوى {}"),
     "weight": Text("weight {:g}", "الوزن {:g}"),
     "round_to": Text("to the nearest {:,g}", "إلى أقرب {:,g}"),
     "top_code": Text("capped at {:,.10g}", "بحد أعلى {:,.10g}"),
@@ -29,6 +29,8 @@ def treatment(plan: ResolvedPlan, name: str) -> Text:
     column = plan.columns[name]
     shifted_trait = column.technique is Technique.DATE_SHIFT and column.is_quasi
     parts = [_BIRTH_DATES if shifted_trait else TECHNIQUE_NAMES[column.technique]]
+    if column.level is not None:
+        parts.append(Text("level {level}", "المستوى: {level}").fill(level=level_name(column.level)))
     for option, wording in _OPTIONS.items():
         if column.has(option):
             parts.append(Text(*(text.format(getattr(column, option)) for text in wording)))

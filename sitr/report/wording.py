@@ -21,9 +21,7 @@ class Wording:
 
     def __init__(self, fields: Mapping[str, Any], language: Language) -> None:
         self.fields, self.language = fields, language
-        columns = fields["plan"]["columns"]
-        levels = (column.get("level") for column in columns.values())
-        own = {visible(name) for name in (*columns, *levels) if isinstance(name, str)}
+        own = {visible(column["name"]) for column in fields["columns"]}
         names = "|".join(map(re.escape, sorted(filter(None, own), key=len, reverse=True)))
         self._pieces = re.compile(
             rf"(?<=«)[A-Za-z][^«»]*(?=»)|(?<!\w)(?:{_SIGNED_NUMBER}|{names or '(?!)'})(?![\w'])"

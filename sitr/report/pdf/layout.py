@@ -81,7 +81,10 @@ class Strip(NamedTuple):
 
 
 class Layout:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, type_scale: float = 1) -> None:
+        self._looks = {
+            style: look._replace(size=look.size * type_scale) for style, look in _LOOKS.items()
+        }
         rtl = document.language == "ar"
         self._typesetter = Typesetter(rtl)
         self._leading = 1.6 if rtl else 1.42
@@ -90,7 +93,7 @@ class Layout:
         """The marks, and the `y` below them."""
         marks: list[Mark] = []
         for index, (text, style) in enumerate(cell):
-            look = _LOOKS[style]
+            look = self._looks[style]
             height = look.size * (1.4 if look.size > 15 else self._leading)
             y += 1.5 * bool(index)
             for runs in self._typesetter.lines(text, look.bold, width / look.size):
@@ -99,7 +102,7 @@ class Layout:
         return marks, y
 
     def footer(self, text: str, page_number: str) -> list[Mark]:
-        look, top = _LOOKS["note"], HEIGHT + 16
+        look, top = self._looks["note"], HEIGHT + 16
         [runs] = self._typesetter.lines(page_number, look.bold, WIDTH)
         width = look.size * sum(run.ems for run in runs)
         return [

@@ -25,14 +25,19 @@ class Page:
 
 def paginated(document: Document) -> list[Page]:
     layout = Layout(document)
-    pages = [
-        page
-        for blocks in (document.first_page, document.details)
-        for page in _filled(list(layout.strips(blocks)))
-    ]
+    pages = [*_first_page(document), *_filled(list(layout.strips(document.details)))]
     for number, page in enumerate(pages, 1):
         count = document.page_number.format(number=number, pages=len(pages))
         page.marks += layout.footer(document.footer, count)
+    return pages
+
+
+def _first_page(document: Document) -> list[Page]:
+    """In smaller type if that is what it takes to stay one page."""
+    for scale in (1, 0.92, 0.84, 0.76):
+        pages = list(_filled(list(Layout(document, scale).strips(document.first_page))))
+        if len(pages) == 1:
+            break
     return pages
 
 

@@ -98,7 +98,11 @@ class Typesetter:
             else:
                 spans.append((start, end))
                 used = width(start, end)
-        return [_left_to_right(list(runs(*span))) for span in spans]
+        ends = [start + len(letters[start:end].rstrip() or " ") for start, end in spans]
+        return [
+            _left_to_right(list(runs(start, end)))
+            for (start, _), end in zip(spans, ends, strict=True)
+        ]
 
     def _levels(self, text: str) -> tuple[str, list[int]]:
         """The text without its marks, and each letter's level, which is odd if right to left."""

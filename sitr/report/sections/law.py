@@ -9,6 +9,7 @@ from sitr.report.blocks import Block, Cell, Paragraph, Table
 from sitr.report.typography import isolated
 from sitr.report.wording import RELATION_NAMES, Wording, sentence_case
 
+_LONGEST_HEADER = 300
 _STATUSES = {
     "checked against the text": Text("Checked against the text", "روجع على النص"),
     "secondary source only": Text("Secondary source only", "من مصدر ثانوي فقط"),
@@ -39,11 +40,8 @@ def columns(words: Wording) -> Iterator[Block]:
 
 def _column(words: Wording, column: Mapping[str, Any]) -> Sequence[Cell]:
     fields, name = words.fields, column["name"]
-    level = (fields["search"]["levels"] or {}).get(name)
     loss, blanked = fields["loss_by_column"].get(name), fields["cells_blanked"].get(name)
     figures = []
-    if level is not None:
-        figures.append(words.say("Level: {v}", "المستوى: {v}", v=isolated(level)))
     if loss is not None:
         figures.append(words.say("Detail lost: {v}", "التفاصيل المفقودة: {v}", v=words.share(loss)))
     if blanked:
@@ -53,7 +51,10 @@ def _column(words: Wording, column: Mapping[str, Any]) -> Sequence[Cell]:
         Paragraph(words.prose(column["reason"]), "small"),
         *([Paragraph(" · ".join(figures), "note")] if figures else []),
     ]
-    what = [Paragraph(isolated(name), "strong"), Paragraph(words.prose(column["holds"]), "note")]
+    what = [
+        Paragraph(isolated(name, _LONGEST_HEADER), "strong"),
+        Paragraph(words.prose(column["holds"]), "note"),
+    ]
     return what, treatment, _citations(words, column["citations"])
 
 

@@ -1,0 +1,118 @@
+"""The PDF: its text, its direction, and that all of it stays on the page."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from fpdf.fonts import TTFFont
+
+from sitr.report.pdf.layout import HEIGHT, WIDTH, Line
+from sitr.report.pdf.pages import paginated
+from sitr.report.pdf.typesetting import Typesetter
+from sitr.report.render import render_report
+from sitr.report.sections import compose
+from sitr.report.wording import Wording
+from tests.helpers import DIRECT, KEPT, QUASI, plan_fields
+from tests.report.samples import LANGUAGES, MARKUP, pdf_pages
+
+
+def seen(text, language):
+    """The runs of one line, from left to right."""
+    [runs] = Typesetter(language == "ar").lines(text, False, 200)
+    return [run.text.strip() for run in runs if run.text.strip()]
+
+
+def lines_of(page):
+    return [mark for mark in page.marks if isinstance(mark, Line)]
+
+
+def text_of(pages):
+    return " ".join(run.text for page in pages for line in lines_of(page) for run in line.runs)
+
+
+def with_columns(fields, columns):
+    return fields | {"columns": [fields["columns"][0] | column for column in columns]}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_headers_appear_as_plain_text(awkward, language):
+    text = " ".join(pdf_pages(awkward | {"provisions": []}, language))
+    for header in (*MARKUP, "[U+5E74][U+9F62]", "[U+202E]evil line", "<script>alert(1)</script>"):
+        assert header in text
+
+
+@pytest.mark.parametrize(
+    ("language", "prose", "left_to_right"),
+    [
+        ("ar", "يبقى =1+1 هنا", ["هنا", "=1+1", "يبقى"]),
+        ("ar", "يبقى <img src=x> بنسبة 97%.", [".", "97%", "بنسبة", "<img src=x>", "يبقى"]),
+        ("ar", "الأعمدة age، visit", ["visit", "،", "age", "الأعمدة"]),
+        ("ar", "يبدأ بـ +966 دائمًا", ["دائمًا", "+966", "يبدأ بـ"]),
+        (
+            "en",
+            "Keep العمر, المدينة (City) 2024.",
+            ["Keep", "العمر", ",", "2024", ")", "City", "المدينة (", "."],
+        ),
+    ],
+)
+def test_names_and_numbers_keep_their_order(awkward, language, prose, left_to_right):
+    assert seen(Wording(awkward, language).prose({language: prose}), language) == left_to_right
+
+
+def test_a_word_with_vowel_marks_is_shaped_whole(awkward, monkeypatch):
+    shaped, shape = [], TTFFont.shape_text
+    monkeypatch.setattr(
+        TTFFont,
+        "shape_text",
+        lambda font, text, *more: shaped.append(text) or shape(font, text, *more),
+    )
+    render_report(with_columns(awkward, [{}]) | {"provisions": []}, ".pdf", "ar")
+    assert "يُرمَّز" in shaped
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_first_page_is_one_page_and_the_font_has_all_of_our_own_words(awkward, language):
+    pages = paginated(compose(with_columns(awkward, [{}]) | {"loss_by_column": {}}, language))
+    assert len(pages[0].bookmarks) == 2 and pages[1].bookmarks[0][1] == 0
+    assert "[U+" not in text_of(pages)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_500_columns_and_an_endless_note_stay_within_the_margins(awkward, language):
+    note = " ".join(f"w{number}" for number in range(1500))
+    columns = [{"name": f"c{number}"} for number in range(500)]
+    columns[7]["reason"] = {language: note}
+    fields = with_columns(awkward, columns)
+    pages = paginated(
+        compose(fields | {"columns": fields["columns"] + awkward["columns"]}, language)
+    )
+    for page in pages:
+        body = lines_of(page)[:-2]
+        assert body and all(0 <= line.y <= HEIGHT - line.height + 0.01 for line in body)
+        assert all(
+            line.x + line.look.size * sum(r.ems for r in line.runs) <= WIDTH + 0.5 for line in body
+        )
+    assert set(text_of(pages).split()) >= {*note.split(), *(c["name"] for c in columns)}
+
+
+def test_the_same_fields_give_the_same_bytes(awkward):
+    fields = with_columns(awkward, [{}]) | {"provisions": []}
+    assert render_report(fields, ".pdf", "en") == render_report(fields, ".PDF", "en")
+
+
+@pytest.mark.parametrize(("name", "start"), [("r.html", b"<!DOCTYPE"), ("r.pdf", b"%PDF")])
+def test_the_command_writes_each_form_and_loads_fpdf_only_for_a_pdf(tmp_path, name, start):
+    (tmp_path / "in.csv").write_text("name,age,ill\n" + "Sara,30,flu\n" * 5)
+    plan = plan_fields({"name": DIRECT, "age": QUASI, "ill": KEPT})
+    (tmp_path / "plan.json").write_text(json.dumps(plan))
+    command = f"anonymize in.csv --plan plan.json -o out.csv --report {name} --language ar"
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "sitr", *command.split()],
+        cwd=tmp_path,
+        capture_output=True,
+        check=True,
+    )
+    report = (tmp_path / name).read_bytes()
+    assert report.startswith(start) and (b'lang="ar"' in report or b"/Lang (ar)" in report)
+    assert (b"fpdf" in done.stderr) == name.endswith(".pdf")
