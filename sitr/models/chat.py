@@ -25,7 +25,7 @@ class ChatModel(BaseChatModel):
 
     @property
     def ready(self) -> bool:
-        """Whether a call would start, or fail, without waiting for the model to load."""
+        """Whether the loading is over. If it failed, the next call tries again."""
         return True
 
     def wait(self) -> None:

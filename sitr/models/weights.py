@@ -1,5 +1,6 @@
 """A chat model's weights in memory, in the form that suits this machine."""
 
+import logging
 import sys
 from pathlib import Path
 from typing import Any
@@ -58,6 +59,7 @@ def _four_bits() -> dict[str, Any]:
 
 def _import_bitsandbytes() -> None:
     """On some CPUs it downloads native code at import, unless it cannot import `kernels`."""
+    logging.getLogger("bitsandbytes.backends.cpu.ops").setLevel(logging.ERROR)
     kernels = sys.modules.get("kernels")
     sys.modules["kernels"] = None  # type: ignore[assignment]
     try:
