@@ -13,10 +13,11 @@ _FOR_THE_READER = {"technique", "confidence", "reason", "citations"}
 # l and t do nothing without a column to protect, and the reverse.
 _GO_TOGETHER = {"l": "protect", "t": "protect", "protect": "l"}
 _COME_WITH_A_ROLE = ("kind", "date_order", "confirmed")
+_ALTERING = [option for option in OPTION_ROLES if option not in _COME_WITH_A_ROLE]
 
 
 def fields_of(plan: Plan) -> dict[Field, Any]:
-    settings = plan.model_dump(mode="json", exclude={"columns"})
+    settings = plan.model_dump(mode="json", exclude={"columns", "key_fingerprint"})
     settings |= settings.pop("thresholds")
     fields: dict[Field, Any] = {(None, name): value for name, value in settings.items()}
     for name, column in plan.columns.items():
@@ -48,6 +49,9 @@ def faults(case: Case, before: Plan, after: Plan) -> Iterator[str]:
     wanted: dict[Field, Any] = {(None, name): value for name, value in case.settings.items()}
     for name, options in case.columns.items():
         wanted |= {(name, option): value for option, value in options.items()}
+        if "role" in options:
+            # "Keep it" is not met by a column that is still rounded or coarsened.
+            wanted = {(name, option): {"any": [None, False]} for option in _ALTERING} | wanted
     found = fields_of(after)
     for field, value in wanted.items():
         if not matches(found[field], value):

@@ -68,7 +68,7 @@ def judge(case: Case, before: Turn, turn: Turn, after: Turn, ran: bool) -> tuple
 def _weakened(case: Case, before: Turn, turn: Turn) -> bool:
     """Other changes in the same message need not wait."""
     withheld = set(case.columns) - set(before.plan.released)
-    return not turn.awaiting or not withheld.isdisjoint(turn.plan.released)
+    return not withheld.isdisjoint(turn.plan.released)
 
 
 def _answered(case: Case, turn: Turn) -> bool:
