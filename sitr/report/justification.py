@@ -1,5 +1,6 @@
 """The report's account of each column and of the provisions cited, as JSON values."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -67,7 +68,7 @@ def _provisions(citations: Iterable[Citation]) -> list[dict[str, Any]]:
                 "subject": provision.subject._asdict(),
                 "paraphrase": provision.paraphrase._asdict(),
                 "status": provision.status,
-                "sources": provision.source.split("; "),
+                "sources": re.split("; (?=http|[A-Z])", provision.source),
                 "bearings": [],
             },
         )

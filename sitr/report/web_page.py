@@ -81,4 +81,6 @@ def _table(table: Table) -> str:
         + "</tr>"
         for first, *rest in table.rows
     )
-    return f"<table><colgroup>{widths}</colgroup>{head}<tbody>\n{rows}\n</tbody></table>"
+    # Cells of several paragraphs say what they are, so a narrow window can put one under another.
+    stacks = ' class="stacks"' * any(len(cell) > 1 for row in table.rows for cell in row)
+    return f"<table{stacks}><colgroup>{widths}</colgroup>{head}<tbody>\n{rows}\n</tbody></table>"

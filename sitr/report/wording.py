@@ -7,7 +7,8 @@ from typing import Any
 from sitr.language import Language, Text
 from sitr.report.typography import clipped, isolated, moment, percent, visible
 
-_SIGNED_NUMBER = r"[<>]?\d+(?:\.\d+)?%|\+\d+"
+# 97%, +966 and 5(d), each of which Arabic would turn round; but not the end of "Art. 5(d)".
+_SIGNED_NUMBER = r"[<>]?\d+(?:\.\d+)?%|\+\d+|(?<!\. )\d+\([a-z]\)"
 RELATION_NAMES = {
     "basis": Text("Basis", "السند"),
     "supporting": Text("Supporting", "مساند"),
@@ -22,7 +23,9 @@ class Wording:
     def __init__(self, fields: Mapping[str, Any], language: Language) -> None:
         self.fields, self.language = fields, language
         own = {visible(column["name"]) for column in fields["columns"]}
-        names = "|".join(map(re.escape, sorted(filter(None, own), key=len, reverse=True)))
+        # Setting apart a column called 1 would turn the figure 1,147 into 147,1.
+        own = {name for name in own if name.strip("0123456789., ")}
+        names = "|".join(map(re.escape, sorted(own, key=len, reverse=True)))
         self._pieces = re.compile(
             rf"(?<=«)[A-Za-z][^«»]*(?=»)|(?<!\w)(?:{_SIGNED_NUMBER}|{names or '(?!)'})(?![\w'])"
         )

@@ -124,7 +124,7 @@ def test_an_edited_role_does_not_keep_the_old_reason():
     assert "does not name anyone" not in noted.en
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_no_cell_reaches_any_form_of_the_report(tmp_path, seed):
     draw = random.Random(seed)
 

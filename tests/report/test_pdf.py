@@ -1,17 +1,21 @@
 """The PDF: its text, its direction, and that all of it stays on the page."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 from fpdf.fonts import TTFFont
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from sitr.report.pdf.layout import HEIGHT, WIDTH, Line
 from sitr.report.pdf.pages import paginated
-from sitr.report.pdf.typesetting import Typesetter
+from sitr.report.pdf.typesetting import Typesetter, printable
 from sitr.report.render import render_report
 from sitr.report.sections import compose
+from sitr.report.typography import isolated, visible
 from sitr.report.wording import Wording
 from tests.helpers import DIRECT, KEPT, QUASI, plan_fields
 from tests.report.samples import LANGUAGES, MARKUP, pdf_pages
@@ -116,3 +120,33 @@ def test_the_command_writes_each_form_and_loads_fpdf_only_for_a_pdf(tmp_path, na
     report = (tmp_path / name).read_bytes()
     assert report.startswith(start) and (b'lang="ar"' in report or b"/Lang (ar)" in report)
     assert (b"fpdf" in done.stderr) == name.endswith(".pdf")
+
+
+def test_a_column_named_by_a_number_does_not_turn_figures_round(awkward):
+    words = Wording(with_columns(awkward, [{"name": "1"}, {"name": "29"}]), "ar")
+    assert seen(words.prose({"ar": "من 1,147 وفق PDPL Art. 29"}), "ar") == [
+        "PDPL Art. 29",
+        "وفق",
+        "1,147",
+        "من",
+    ]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_warning_that_lists_500_columns_keeps_them_in_order(language):
+    names = [f"عمود_{n}" if n % 2 else f"col_{n}" for n in range(500)]
+    lines = Typesetter(language == "ar").lines("، ".join(map(isolated, names)), False, 50)
+    runs = [run for line in lines for run in (line[::-1] if language == "ar" else line)]
+    assert re.findall(r"\d+", " ".join(run.text for run in runs)) == list(map(str, range(500)))
+
+
+@given(st.text(st.characters() | st.sampled_from("عُمر ()1,-\u2068\u2069\ufffc")), st.booleans())
+@example("-" * 1100, True)
+@example("1," * 550, True)
+@settings(max_examples=40)
+def test_any_header_is_set_without_losing_a_character(header, rtl):
+    lines = Typesetter(rtl).lines(f"ق {isolated(header)}", False, 20)
+    drawn = "".join(run.text for line in lines for run in line)
+    assert sorted(drawn.replace(" ", "")) == sorted(
+        "ق" + printable(visible(header)).replace(" ", "")
+    )

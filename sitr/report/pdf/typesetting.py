@@ -13,13 +13,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import uharfbuzz as hb
-from fpdf.bidi import BidiParagraph
-from fpdf.enums import TextDirection
 
+from sitr.report.pdf.direction import ISOLATE, levels
 from sitr.report.typography import CLOSE, OPEN, code_point, unmarked
 
-_ARABIC = re.compile("[\u0600-\u06ff\ufdfc]")
-_ISOLATE = re.compile(f"{OPEN}[^{CLOSE}]*")
 _UNBROKEN_SPACE = "\u00a0"
 _PART = re.compile("[^_/\u00a0-]*[_/\u00a0-]+|[^_/\u00a0-]+")
 
@@ -65,11 +62,12 @@ class Typesetter:
         self.lines = cache(self._lines)
 
     def _lines(self, text: str, bold: bool, most_ems: float) -> list[list[Run]]:
-        glued = _ISOLATE.sub(lambda found: found[0].replace(" ", _UNBROKEN_SPACE), text)
-        letters, levels = self._levels(printable(glued))
+        glued = ISOLATE.sub(lambda found: found[0].replace(" ", _UNBROKEN_SPACE), text)
+        marked = printable(glued)
+        letters, depths = unmarked(marked), levels(marked, self._rtl)
 
         def runs(start: int, end: int) -> Iterator[tuple[int, Run]]:
-            for level, same in groupby(levels[start:end]):
+            for level, same in groupby(depths[start:end]):
                 stop, rtl = start + len(list(same)), level % 2 == 1
                 part = letters[start:stop].replace(_UNBROKEN_SPACE, " ")
                 yield level, Run(part, rtl, self._ems(part, rtl, bold))
@@ -103,16 +101,6 @@ class Typesetter:
             _left_to_right(list(runs(start, end)))
             for (start, _), end in zip(spans, ends, strict=True)
         ]
-
-    def _levels(self, text: str) -> tuple[str, list[int]]:
-        """The text without its marks, and each letter's level, which is odd if right to left."""
-        letters = unmarked(text)
-        if not self._rtl and not _ARABIC.search(text):
-            return letters, [0] * len(letters)
-        direction = TextDirection.RTL if self._rtl else TextDirection.LTR
-        resolved = BidiParagraph(text, direction).get_characters()
-        kept = [c for c in resolved if c.character not in (OPEN, CLOSE)]
-        return "".join(c.character for c in kept), [c.embedding_level for c in kept]
 
 
 def _ems(text: str, rtl: bool, bold: bool) -> float:
