@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sitr.anonymization.plan import ResolvedPlan
-from sitr.anonymization.vocabulary import Kind
-from sitr.classification.kinds import KINDS
+from sitr.anonymization.vocabulary import Kind, Technique
+from sitr.classification.kinds import KINDS, TECHNIQUE_NAMES
 from sitr.language import Text, joined
 from sitr.regulations.citations import Citation
 from sitr.regulations.cite import column_citations, release_citations
@@ -19,6 +19,10 @@ def justification(plan: ResolvedPlan, reasons: Mapping[str, Text]) -> dict[str, 
     """Citations come from the stored provisions, never from the plan, which anyone can edit."""
     of_release, why = release_citations(plan), purpose_reason(plan)
     of_columns = {name: column_citations(plan, name) for name in plan.columns}
+    uses: dict[Citation, set[Technique]] = {citation: set() for citation in of_release}
+    for name, citations in of_columns.items():
+        for citation in citations:
+            uses.setdefault(citation, set()).add(plan.columns[name].technique)
     return {
         "recipient": plan.scope or None,
         "purposes": [{"id": p.value, "name": PURPOSE_NAMES[p]._asdict()} for p in plan.purposes],
@@ -29,9 +33,7 @@ def justification(plan: ResolvedPlan, reasons: Mapping[str, Text]) -> dict[str, 
             _column(plan, name, reasons.get(name)) | {"citations": _references(citations)}
             for name, citations in of_columns.items()
         ],
-        "provisions": _provisions(
-            citation for group in (of_release, *of_columns.values()) for citation in group
-        ),
+        "provisions": _provisions(uses),
     }
 
 
@@ -56,9 +58,16 @@ def _references(citations: Iterable[Citation]) -> list[dict[str, str]]:
     ]
 
 
-def _provisions(citations: Iterable[Citation]) -> list[dict[str, Any]]:
+def _applies_to(techniques: set[Technique]) -> Text:
+    if not techniques:
+        return Text("for the release as a whole", "للتسليم في مجمله")
+    names = [name for technique, name in TECHNIQUE_NAMES.items() if technique in techniques]
+    return Text(f"for what is {joined(names, ' or ').en}", f"لما {joined(names, ' أو ').ar}")
+
+
+def _provisions(uses: Mapping[Citation, set[Technique]]) -> list[dict[str, Any]]:
     entries: dict[str, dict[str, Any]] = {}
-    for citation in dict.fromkeys(citations):
+    for citation, techniques in uses.items():
         provision = citation.provision
         entry = entries.setdefault(
             provision.id,
@@ -73,6 +82,10 @@ def _provisions(citations: Iterable[Citation]) -> list[dict[str, Any]]:
             },
         )
         entry["bearings"].append(
-            {"relation": citation.relation, "text": citation.bearing._asdict()}
+            {
+                "relation": citation.relation,
+                "applies_to": _applies_to(techniques)._asdict(),
+                "text": citation.bearing._asdict(),
+            }
         )
     return list(entries.values())

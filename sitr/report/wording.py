@@ -9,6 +9,7 @@ from sitr.report.typography import clipped, isolated, moment, percent, visible
 
 # 97%, +966 and 5(d), each of which Arabic would turn round; but not the end of "Art. 5(d)".
 _SIGNED_NUMBER = r"[<>]?\d+(?:\.\d+)?%|\+\d+|(?<!\. )\d+\([a-z]\)"
+_CITED_IN_BRACKETS = r"(?a:\([A-Z](?:[\w .,;/-]|\(\w\))*\))"
 RELATION_NAMES = {
     "basis": Text("Basis", "السند"),
     "supporting": Text("Supporting", "مساند"),
@@ -27,7 +28,8 @@ class Wording:
         own = {name for name in own if name.strip("0123456789., ")}
         names = "|".join(map(re.escape, sorted(own, key=len, reverse=True)))
         self._pieces = re.compile(
-            rf"(?<=«)[A-Za-z][^«»]*(?=»)|(?<!\w)(?:{_SIGNED_NUMBER}|{names or '(?!)'})(?![\w'])"
+            rf"(?<!\w)(?:{names or '(?!)'}|{_SIGNED_NUMBER})(?![\w'])"
+            rf"|(?<=«)[A-Za-z][^«»]*(?=»)|{_CITED_IN_BRACKETS}"
         )
 
     def say(self, en: str, ar: str, **values: object) -> str:

@@ -54,6 +54,7 @@ def test_the_pdf_holds_all_that_is_to_be_filed(tmp_path):
         f"polars {fields['versions']['polars']}",
         f"Detail lost: {percent(fields['loss_by_column']['age'])}",
         "The user chose it.",
+        "Often cited, not a basis (for what is generalized):",
         "name removed masked 1 March 2026, 11:55",
         *(warning["message"]["en"] for warning in fields["warnings"]),
         *(limit["en"] for limit in fields["limits"]),

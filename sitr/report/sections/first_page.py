@@ -17,7 +17,12 @@ _EXPOSING = ("identifier_kept", "partly_shown", "confirmed")
 _FATES = {
     Text("Removed", "أعمدة حُذفت"): ("SUPPRESS",),
     Text("Replaced or masked", "أعمدة استُبدلت أو حُجبت"): ("PSEUDONYMIZE", "STAND_IN", "MASK"),
-    Text("Made less precise", "أعمدة قُلِّلت دقتها"): ("GENERALIZE", "DATE_SHIFT", "ROUND", "COARSEN"),
+    Text("Generalized or shifted", "أعمدة عُمِّمت أو أُزيحت"): (
+        "GENERALIZE",
+        "DATE_SHIFT",
+        "ROUND",
+        "COARSEN",
+    ),
     Text("Scrubbed", "أعمدة نُقّي نصها"): ("SCRUB",),
     Text("Unchanged", "أعمدة بقيت كما هي"): ("KEEP",),
 }

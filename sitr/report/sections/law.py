@@ -116,12 +116,14 @@ def _provision(words: Wording, provision: Mapping[str, Any], sources: list[str])
         [
             Paragraph(sentence_case(words.prose(provision["subject"])), "strong"),
             Paragraph(f"{paraphrase}: {words.prose(provision['paraphrase'])}", "small"),
-            *(
-                Paragraph(f"{words.relation(b['relation'])}: {words.prose(b['text'])}", "note")
-                for b in provision["bearings"]
-            ),
+            *(_bearing(words, bearing) for bearing in provision["bearings"]),
         ],
     )
+
+
+def _bearing(words: Wording, bearing: Mapping[str, Any]) -> Paragraph:
+    relation, applies_to = words.relation(bearing["relation"]), words.prose(bearing["applies_to"])
+    return Paragraph(f"{relation} ({applies_to}): {words.prose(bearing['text'])}", "note")
 
 
 def _natural(text: str) -> str:
