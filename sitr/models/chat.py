@@ -9,6 +9,7 @@ from langchain_core.language_models import BaseChatModel, LanguageModelInput
 from langchain_core.messages import AIMessage, BaseMessage
 from langchain_core.runnables import Runnable
 from langchain_core.utils.function_calling import convert_to_openai_tool
+from langchain_core.utils.json_schema import dereference_refs
 
 
 class ChatModel(BaseChatModel):
@@ -50,7 +51,7 @@ class ChatModel(BaseChatModel):
 
         `bare` is the baseline of benchmarks: schemas in the prompt, no grammar and no cache.
         """
-        functions = [convert_to_openai_tool(tool)["function"] for tool in tools]
+        functions = [_function(tool) for tool in tools]
         named = [function for function in functions if function["name"] == tool_choice]
         must_call = bool(named) or tool_choice in ("any", "required")
         return self.bind(functions=named or functions, must_call=must_call, bare=bare, **kwargs)
@@ -58,6 +59,14 @@ class ChatModel(BaseChatModel):
     @property
     def _llm_type(self) -> str:
         return "sitr"
+
+
+def _function(tool: Any) -> dict[str, Any]:
+    """References are written out: they would dangle once the schema is part of a larger one."""
+    function = convert_to_openai_tool(tool)["function"]
+    parameters = dereference_refs(function.get("parameters", {}))
+    parameters.pop("$defs", None)
+    return {**function, "parameters": {"type": "object", "properties": {}} | parameters}
 
 
 def estimated_tokens(text: str) -> int:

@@ -76,7 +76,7 @@ class RunningModel(ChatModel):
         run_manager: Any = None,
         **kwargs: Any,
     ) -> ChatResult:
-        request = Request(_chat(messages), **{"max_tokens": _MAX_TOKENS} | kwargs)
+        request = Request(_chat(messages), kwargs.pop("max_tokens", None) or _MAX_TOKENS, **kwargs)
         message = self._call(lambda backend, pulse: backend.reply(request, pulse))
         for end in stop or ():
             message.content = message.text.partition(end)[0]

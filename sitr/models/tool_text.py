@@ -86,8 +86,7 @@ def call_schema(functions: Sequence[Function], may_decline: bool = False) -> dic
     options = [
         closed_object(
             name={"const": function["name"]},
-            arguments={"type": "object", "properties": {}, "additionalProperties": False}
-            | function.get("parameters", {}),
+            arguments={"additionalProperties": False} | function["parameters"],
         )
         for function in functions
     ]

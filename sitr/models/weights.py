@@ -90,7 +90,7 @@ def widened(model: Any) -> Any:
 class _WidenedLinear(nn.Module):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        self.blocks = linear.weight.data.split(max(1, _BLOCK // linear.in_features))
+        self.blocks = torch.split(linear.weight.data, max(1, _BLOCK // linear.in_features))
         self.bias = linear.bias
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:

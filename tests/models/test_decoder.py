@@ -21,7 +21,11 @@ OPENING = [SystemMessage("Be brief. " * 100), HumanMessage("hello"), AIMessage("
 DROP = {
     "name": "drop",
     "description": "Drop a column.",
-    "parameters": {"properties": {"column": {"enum": ["age", "الراتب"]}}, "required": ["column"]},
+    "parameters": {
+        "$defs": {"Column": {"enum": ["age", "الراتب"]}},
+        "properties": {"column": {"$ref": "#/$defs/Column"}},
+        "required": ["column"],
+    },
 }
 # Tells of tools and writes calls in the form that Qwen's template does.
 TOOL_TEMPLATE = (

@@ -12,7 +12,8 @@ from sitr.models.backend import ModelError
 from sitr.models.endpoint import Endpoint
 from sitr.models.start import start_model
 
-SET_K = {"name": "set_k", "description": "Set k.", "parameters": {"type": "object"}}
+PARAMETERS = {"type": "object", "properties": {"k": {"type": "integer"}}}
+SET_K = {"name": "set_k", "description": "Set k.", "parameters": PARAMETERS}
 HANG_UP, STALL = "hang up", "stall"
 
 
