@@ -29,7 +29,7 @@ def harmless_name(name: str) -> str:
     undated = _DATE.sub(" ", stem)
     words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", undated))
     identifies = (
-        masked(undated) != undated
+        masked(undated) != plain(undated)
         or re.search(r"\d([ _.-]?\d){4}", re.sub(r"(?<!\d)(19|20|14)\d\d(?!\d)", "y", undated))
         or any(map(looks_like_name, [*words, *map(" ".join, pairwise(words))]))
     )

@@ -130,6 +130,8 @@ class Session:
             if not (turn.released and entry):
                 raise NotFoundError("This plan has not been carried out. Approve it first.")
             path = _file_of(turn.released, what, language or turn.language)
+            if not path.exists():
+                raise NotFoundError("That file has been moved or deleted outside Sitr.")
             audit.log(self.account, "download", conversation, what=what, release=entry.id)
         return path
 

@@ -12,12 +12,12 @@ from sitr.agent.conversation import Turn
 from sitr.files import read_bytes
 from sitr.progress import _WATCHER, Watcher, watched_by
 from sitr.store import audit, conversations, register
-from sitr.store.actors import actor_of
 from sitr.store.clock import now
 from sitr.store.database import writing
-from sitr.store.home import conversation_folder
 from sitr.store.inbox import registered_by_caller, without_file_names
 from sitr.store.sweep import remove_drafts
+
+_APPROVAL_FIELDS = ("approver", "approved_at", "plan_sha256")
 
 
 class Turns:
@@ -78,29 +78,37 @@ def recorded(conversation: str, account: str, step: Callable[[], Turn]) -> Turn:
 def recover(turn: Turn, account: str) -> None:
     """After a kill in mid-turn. Call while holding the conversation."""
     remove_drafts(turn.conversation)
+    entry = _release_of(turn, account)
     with writing() as db:
         detail = {"plan_sha256": turn.plan and turn.plan.digest}
         audit.append(db, account, "interrupted", turn.conversation, detail)
+        # The run ended, but its turn was never logged.
+        if entry and entry.report and register.number_of(db, entry) is None:
+            approval = {name: entry.report["approval"][name] for name in _APPROVAL_FIELDS}
+            audit.append(db, account, "approval", turn.conversation, approval)
         settle(db, turn, account)
 
 
 def settle(db: Database, turn: Turn, account: str) -> register.Entry | None:
     """Brings the records level with the conversation, and gives its release if it has one."""
     conversations.note(db, turn.conversation, busy=False, phase=turn.phase.value)
-    if not turn.released:
+    entry = _release_of(turn, account)
+    return entry and register.enter(db, entry)
+
+
+def _release_of(turn: Turn, account: str) -> register.Entry | None:
+    # She may have moved the files of a terminal's conversation away.
+    if not turn.released or not (report_file := Path(turn.released["report"])).exists():
         return None
-    report_file = Path(turn.released["report"])
     report = json.loads(read_bytes(report_file))
-    run = report_file.parent.relative_to(conversation_folder(turn.conversation))
-    entry = register.Entry(
-        origin=f"{turn.conversation}/{run.as_posix()}",
+    return register.Entry(
+        origin=f"{turn.conversation}/{report_file.parent.name}",
         made_at=report["made_at"],
         account=account,
-        approver=actor_of(account),
+        approver=report["approval"]["approver"],
         conversation=turn.conversation,
         key_fingerprint=report["key_fingerprint"],
         plan_sha256=report["sha256"]["plan_as_run"],
-        plan=json.loads(read_bytes(Path(turn.released["plan"]))),
+        plan=report["plan"],
         report=without_file_names(report),
     )
-    return register.enter(db, entry)

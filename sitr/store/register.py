@@ -55,8 +55,8 @@ class Entry:
 
 def enter(db: Database, entry: Entry) -> Entry:
     """With its line in the audit log. Entering the same release again changes nothing."""
-    if known := db.execute("SELECT id FROM register WHERE origin = ?", [entry.origin]).fetchone():
-        return replace(entry, id=known[0])
+    if known := number_of(db, entry):
+        return replace(entry, id=known)
     (number,) = db.execute("SELECT count(*) + 1 FROM register").fetchone()
     stored = {"plan": json.dumps(entry.plan), "report": json.dumps(entry.report), "id": number}
     db.table("register").insert(asdict(entry) | stored)
@@ -69,6 +69,11 @@ def enter(db: Database, entry: Entry) -> Entry:
     }
     audit.append(db, entry.account, "release", entry.conversation, detail, entry.approver)
     return replace(entry, id=number)
+
+
+def number_of(db: Database, entry: Entry) -> int | None:
+    row = db.execute("SELECT id FROM register WHERE origin = ?", [entry.origin]).fetchone()
+    return row[0] if row else None
 
 
 def entries(account: str | None = None) -> list[Entry]:

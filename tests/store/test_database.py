@@ -1,0 +1,94 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from sitr.errors import InputError
+from sitr.store import audit, register
+from sitr.store.database import reading, writing
+from sitr.store.history import earlier_levels, record_release
+from sitr.store.home import home
+from tests.desk.people import actions, logged
+from tests.helpers import KEY, QUASI, planned, table
+
+
+@pytest.fixture
+def tool(sitr_home):
+    """Another program's connection to records that hold a release and three lines."""
+    record_release(KEY, planned(table("age / 31"), {"age": QUASI}), None)
+    register.take_in_posted()
+    audit.log("sara", "login")
+    audit.log("omar", "login")
+    with closing(sqlite3.connect(sitr_home / "records.db", isolation_level=None)) as connection:
+        yield connection
+
+
+@pytest.mark.parametrize("name", ["audit", "register"])
+@pytest.mark.parametrize(
+    "statement",
+    ["DELETE FROM {0}", "UPDATE {0} SET account = 'x'", "REPLACE INTO {0} SELECT * FROM {0}"],
+)
+def test_the_database_itself_refuses_to_rewrite_the_past(tool, name, statement):
+    with pytest.raises(sqlite3.IntegrityError, match="append-only"):
+        tool.execute(statement.format(name))
+
+
+@pytest.mark.parametrize(
+    ("forgery", "line"),
+    [("UPDATE audit SET actor = 'x' WHERE id = 2", 2), ("DELETE FROM audit WHERE id = 2", 3)],
+)
+def test_the_seals_show_where_the_log_was_forged(tool, forgery, line):
+    assert audit.first_broken(logged()) is None
+    tool.executescript(f"DROP TRIGGER audit_no_update; DROP TRIGGER audit_no_delete; {forgery}")
+    assert audit.first_broken(logged()).id == line
+
+
+def test_a_newer_database_is_refused_and_left_as_it_is(tool, sitr_home):
+    tool.execute(
+        "INSERT INTO _sqlite_migrations (migration_set, name, applied_at) "
+        "VALUES ('sitr', 'm999_later', '2099-01-01')"
+    )
+    before = (sitr_home / "records.db").read_bytes()
+    with pytest.raises(InputError, match=r"newer Sitr.*Upgrade"):
+        audit.log("sara", "login")
+    assert (sitr_home / "records.db").read_bytes() == before
+
+
+def test_a_damaged_database_is_explained():
+    (home() / "records.db").write_text("not a database " * 100)
+    with pytest.raises(InputError, match="Restore it from a backup"), reading():
+        pass
+
+
+def test_a_failed_transaction_keeps_nothing():
+    with pytest.raises(ZeroDivisionError), writing() as db:
+        audit.append(db, "sara", "login")
+        raise ZeroDivisionError
+    assert actions() == []
+
+
+def test_many_writers_on_a_new_database_make_one_unbroken_log():
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda number: audit.log("sara", "login", number=number), range(24)))
+    assert len(logged()) == 24 and audit.first_broken(logged()) is None
+
+
+def test_a_posted_release_is_entered_once_without_its_file_names(sitr_home):
+    plan = planned(table("age / 31"), {"age": QUASI}, scope="acme")
+    record_release(KEY, plan, None, {"plan": plan.to_dict(), "files": {"input": "sara.csv"}})
+    (posted,) = (sitr_home / "inbox").iterdir()
+    content = posted.read_bytes()
+    register.take_in_posted()
+    # As if Sitr had been killed before it removed the file.
+    posted.write_bytes(content)
+    (entry,) = register.entries()
+    assert (entry.recipient, entry.plan_sha256, entry.report["files"]) == ("acme", plan.digest, {})
+    assert b"sara" not in content and not posted.exists()
+    assert earlier_levels(KEY, "acme") == [{"age": None}]
+
+
+def test_an_empty_home_that_others_could_read_is_closed(sitr_home):
+    sitr_home.mkdir()
+    sitr_home.chmod(0o755)
+    assert home().stat().st_mode & 0o777 == 0o700
