@@ -1,6 +1,7 @@
 """The page: one Gradio component, which the server draws from the latest turn."""
 
 import hashlib
+from html import escape
 from importlib.resources import files
 from typing import Any
 from urllib.parse import quote
@@ -15,7 +16,8 @@ from sitr.ui.page.sittings import Sittings
 from sitr.ui.page.view import Exchange
 from sitr.ui.page.visit import Visit
 
-_FILES = files(__package__)
+# Later sheets win. Each nests its rules in #sitr, which outranks Gradio's own.
+_STYLES = "base controls parts frame rail welcome chat actions panel plan trial narrow".split()
 
 
 def build_page(desk: Desk) -> tuple[gr.Blocks, dict[str, Any]]:
@@ -24,6 +26,7 @@ def build_page(desk: Desk) -> tuple[gr.Blocks, dict[str, Any]]:
 
     def exchange(sent: dict[str, Any], request: gr.Request) -> dict[str, Any]:
         asked = Exchange.model_validate(sent)
+        shown = asked.view.notice
         visit = Visit(desk.session(account_of(request)), sittings, asked.view)
         try:
             if asked.act:
@@ -33,34 +36,36 @@ def build_page(desk: Desk) -> tuple[gr.Blocks, dict[str, Any]]:
         try:
             picture = draw(visit, desk.keep_days)
         except Exception as error:
-            return {"broken": str(explained_failure(error))}
+            reason = escape(str(explained_failure(error)))
+            return {"broken": f'<p class="alert" role="alert">{reason}</p>'}
         stamp = hashlib.sha256(picture.html.encode(errors="replace")).hexdigest()
         return picture._asdict() | {
             "html": None if stamp == asked.stamp else picture.html,
             "stamp": stamp,
             "conversation": visit.view.conversation,
-            "notice": visit.view.notice,
+            "notice": None if visit.view.notice == shown else visit.view.notice,
         }
 
     with gr.Blocks(title="Sitr · ستر", analytics_enabled=False) as blocks:
         gr.HTML(
             html_template='<div id="sitr">${page}</div>',
-            js_on_load=_FILES.joinpath("page.js").read_text(encoding="utf-8"),
+            js_on_load=_text("scripts/exchange.js", "scripts/events.js"),
             server_functions=[exchange],
             apply_default_css=False,
             head=_head(),
             page="",
         )
-    # Gradio brings this font with it. Arabic is set in the system's own.
-    theme = gr.themes.Base(font=[gr.themes.LocalFont("IBM Plex Sans", weights=(400, 600))])
+    # Gradio brings this font, whose weight 600 lacks the Latin letters.
+    # Arabic is set in the system's own.
+    theme = gr.themes.Base(font=[gr.themes.LocalFont("IBM Plex Sans", weights=(400, 700))])
     return blocks, {"theme": theme}
 
 
 def _head() -> str:
-    sheets = sorted(_FILES.joinpath("styles").iterdir(), key=lambda sheet: sheet.name)
-    rules = "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
-    icon = quote(_FILES.joinpath("icon.svg").read_text(encoding="utf-8"))
-    return (
-        f"<style>#sitr {{ {rules} }} @keyframes sitr-spin {{ to {{ rotate: 1turn; }} }}</style>"
-        f'<link rel="icon" href="data:image/svg+xml,{icon}">'
-    )
+    icon = quote(_text("icon.svg"))
+    styles = _text(*(f"styles/{name}.css" for name in _STYLES))
+    return f'<style>{styles}</style><link rel="icon" href="data:image/svg+xml,{icon}">'
+
+
+def _text(*names: str) -> str:
+    return "\n".join(files(__package__).joinpath(name).read_text("utf-8") for name in names)

@@ -12,6 +12,7 @@ from sitr.language import Language, Text
 from sitr.regulations.provisions import all_provisions
 from sitr.regulations.purposes import PURPOSE_NAMES, purpose_reason
 from sitr.report import charts, typography
+from sitr.tools.samples import HIDDEN
 from sitr.ui import guard
 from sitr.ui.page import columns, wording
 from sitr.ui.page.visit import Visit
@@ -49,9 +50,10 @@ def draw(visit: Visit, keep_days: float) -> Picture:
     plan = turn.plan if turn else None
     tab = view.tab if view.tab in PANELS else "plan"
     trial = None
-    if sitting and plan and PANELS[tab].tries_plan and view.screen == "work":
-        trial = sitting.trial_of(plan.digest, partial(session.insight, view.conversation))
-    unfinished = busy or bool(trial and trial.job.running)
+    if sitting and turn and plan and PANELS[tab].tries_plan and view.screen == "work":
+        trial = sitting.trial_of(plan.digest, partial(session.insight, turn.conversation))
+    unnamed = turn is not None and turn.conversation != view.conversation
+    unfinished = busy or unnamed or bool(trial and trial.job.running)
     conversations = {each.id: each for each in session.conversations()}
     phase = turn.phase if turn else None
     if job and job.phase and (busy or not turn):
@@ -106,6 +108,7 @@ def _templates(language: Language) -> Environment:
         "guard": guard,
         "percent": typography.percent,
         "purpose_reason": purpose_reason,
+        "HIDDEN": HIDDEN,
         "PANELS": PANELS,
         "PURPOSE_NAMES": PURPOSE_NAMES,
         "ROLE_NAMES": ROLE_NAMES,

@@ -1,6 +1,7 @@
 """One exchange with a browser: pass on what the user did, then find what she is looking at."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
@@ -97,46 +98,37 @@ class Visit:
         self._sittings.keep(session.account, self.view.conversation, sitting)
 
     def _take_turn(self, sitting: Sitting, action: Action) -> None:
-        if sitting.turn is None:
-            raise InputError(_NOT_DONE.say(self.language))
-        step = self._step(sitting.turn, action)
-        said = masked(action.value) if action.do == "send" else ""
-        approves = action.do == "approve" or (is_plain_approval(said) and not sitting.turn.awaiting)
-        if not sitting.begin(step, said, Phase.EXECUTING if approves else None):
-            raise InputError(_NOT_DONE.say(self.language))
-
-    def _step(self, turn: Turn, action: Action) -> Callable[[], Turn]:
-        session, conversation, seen = self.session, turn.conversation, action.seen or ""
-        match action.do:
-            case "send":
-                return lambda: session.send(conversation, action.value, seen)
-            case "language":
-                language = self.language
-                return lambda: session.set_language(conversation, language)
-            case "approve":
-                return self._worded(turn, lambda: session.approve(conversation, seen))
-            case "load_plan":
-                path = self._uploaded(action)
-                return self._worded(turn, lambda: session.load_plan(conversation, path))
-            # A yes is for the question that she saw, not for one that another tab has raised.
-            case "answer" if action.field == str(len(turn.transcript)):
-                yes = action.value == "yes"
-                return self._worded(turn, lambda: session.answer(conversation, yes))
-            case "column" | "setting" if turn.plan:
-                call = call_for(action, turn.plan)
-                return self._worded(turn, lambda: session.press(conversation, [call], seen))
-        raise InputError(_NOT_DONE.say(self.language))
-
-    def _worded(self, turn: Turn, step: Callable[[], Turn]) -> Callable[[], Turn]:
-        """A message is answered in its own language, and a button in that of the page."""
-        language = self.language
+        turn, language = sitting.turn, self.language
+        step = self._step(turn, action) if turn else None
+        if turn is None or step is None:
+            raise InputError(_NOT_DONE.say(language))
 
         def worded() -> Turn:
+            # A message is answered in its own language, and all else in that of the page.
             if language != turn.language:
                 self.session.set_language(turn.conversation, language)
             return step()
 
-        return worded
+        said = masked(action.value) if action.do == "send" else ""
+        approves = action.do == "approve" or (is_plain_approval(said) and not turn.awaiting)
+        if not sitting.begin(worded, said, Phase.EXECUTING if approves else None):
+            raise InputError(_NOT_DONE.say(language))
+
+    def _step(self, turn: Turn, action: Action) -> Callable[[], Turn] | None:
+        session, conversation, seen = self.session, turn.conversation, action.seen or ""
+        match action.do:
+            case "send":
+                return partial(session.send, conversation, action.value, seen)
+            case "approve":
+                return partial(session.approve, conversation, seen)
+            case "load_plan":
+                return partial(session.load_plan, conversation, self._uploaded(action))
+            # A yes is for the question that she saw, not for one that another tab has raised.
+            case "answer" if action.field == str(len(turn.transcript)):
+                return partial(session.answer, conversation, action.value == "yes")
+            case "column" | "setting" if turn.plan:
+                return partial(session.press, conversation, [call_for(action, turn.plan)], seen)
+        return None
 
     def _uploaded(self, action: Action) -> Path:
         """The browser names the path, so it is believed only of an upload."""

@@ -1,11 +1,17 @@
 """Words that the templates look up. The rest stand in the templates, in both languages."""
 
+import re
 from datetime import datetime
 
 from hijridate import Gregorian
 
 from sitr.agent.state import Phase
 from sitr.language import Language, Text, language_of
+
+_ARABIC = r"\u0600-\u06ff"
+_ARABIC_WORDS = re.compile(rf"([{_ARABIC}]+(?:[ _][{_ARABIC}]+)*)")
+# The engine's errors are in English, and follow a sentence in the user's language.
+_ENGLISH_ENDING = re.compile(rf"(?<=[{_ARABIC}]\. )([^{_ARABIC}]{{20,}}\.)$")
 
 PHASE_NAMES = {
     Phase.ANALYZING: Text("Analyzing", "التحليل"),
@@ -55,4 +61,10 @@ def arabic_days(days: float) -> str:
 
 def direction(words: str, default: Language) -> str:
     """By the first line: the lists below it may be mostly column names in the other script."""
-    return "rtl" if language_of(words.partition("\n")[0], default) == "ar" else "ltr"
+    first = _ENGLISH_ENDING.sub("", words.partition("\n")[0])
+    return "rtl" if language_of(first, default) == "ar" else "ltr"
+
+
+def pieces(line: str, way: str) -> list[str]:
+    """Every second piece runs against the line, and must be isolated to keep its order."""
+    return (_ENGLISH_ENDING if way == "rtl" else _ARABIC_WORDS).split(line)

@@ -1,0 +1,107 @@
+// Clicks, keys and files, turned into look() and act() of exchange.js. Gradio provides upload.
+
+const ARROWS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -1, ArrowDown: 1 };
+
+async function send(file, purpose) {
+  if (!file) return;
+  const limits = find("#choose-table").dataset;
+  const most = window.gradio_config.max_file_size;
+  if (file.size > most) return look({ notice: limits.tooLarge.replace("#", most / 2 ** 20) });
+  look({ ...(purpose === "upload" ? { conversation: "" } : {}), sending: file.name, notice: "" });
+  const to = view.conversation;
+  const sent = await upload(file).catch(() => null);
+  look({ sending: "" });
+  if (!sent) return look({ notice: limits.failed });
+  if (view.conversation !== to) look({ conversation: to });
+  act({ do: purpose, path: sent.path, value: file.name });
+}
+
+const LOCAL = {
+  choose: ({ value }) => find(value).click(),
+  reload: () => location.reload(),
+  theme: () => (localStorage.sitrTheme = document.body.classList.toggle("dark") ? "dark" : "light"),
+  language: ({ value }) => look({ language: (localStorage.sitrLanguage = value) }),
+  skip: () => find("#message:enabled, #upload, #register")?.focus(),
+};
+
+root.addEventListener("click", ({ target }) => {
+  const button = target.closest("button, .backdrop");
+  if (!button || button.ariaDisabled === "true") return;
+  const { look: changes, local, focus, once, ...fields } = button.dataset;
+  // An approval or an answer is never kept for later, so a double click is one click.
+  if (once && (busy || waiting.length)) return;
+  focusNext = focus ?? "";
+  if (local) return LOCAL[local](fields);
+  if (changes) look(JSON.parse(changes));
+  if (fields.do) act(once ? { ...fields, seen: seen() } : fields);
+});
+
+root.addEventListener("focusin", () => (focusNext = ""));
+root.addEventListener("focusout", () => (typing = null));
+
+root.addEventListener("change", ({ target }) => {
+  const { do: what, column, field } = target.dataset;
+  if (target.type === "file") {
+    send(target.files[0], what);
+    target.value = "";
+  } else if (what) {
+    typing = null;
+    const value = target.type === "checkbox" ? String(target.checked) : target.value;
+    act({ do: what, column, field, value, control: target.id });
+  }
+});
+
+root.addEventListener("input", ({ target }) => {
+  if (target.type === "text" || target.type === "search") typing = target;
+  if (target.dataset.filter) look({ [target.dataset.filter]: target.value, page: 0 });
+});
+
+root.addEventListener("submit", (event) => {
+  if (event.target.id !== "composer") return;
+  event.preventDefault();
+  const box = find("#message");
+  if (box.value.trim()) act({ do: "send", value: box.value, seen: seen() });
+  box.value = "";
+});
+
+const picks = ({ key, ctrlKey, metaKey, altKey }) =>
+  !(ctrlKey || metaKey || altKey) && /^(\S|Arrow.*|Page.*|Home|End)$/.test(key);
+
+root.addEventListener("keydown", (event) => {
+  const { target, key } = event;
+  if (key === "Escape") {
+    (find("#keep") ?? find(".open #close-menu"))?.click();
+  } else if (key === "Enter" && target.id === "message" && !event.shiftKey && !event.isComposing) {
+    event.preventDefault();
+    target.form.requestSubmit();
+  } else if (target.role === "tab" && key in ARROWS) {
+    const tabs = [...target.parentElement.children];
+    const step = ARROWS[key] * (document.dir === "rtl" && /Left|Right/.test(key) ? -1 : 1);
+    const next = tabs.at((tabs.indexOf(target) + step) % tabs.length);
+    next.focus();
+    next.click();
+  } else if (target.matches("select[data-do]") && target.showPicker && picks(event)) {
+    // On a closed list each such key would change the plan.
+    event.preventDefault();
+    target.showPicker();
+  }
+});
+
+root.addEventListener(
+  "dragover",
+  (event) => event.dataTransfer.types.includes("Files") && event.preventDefault(),
+);
+root.addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  send(event.dataTransfer.files[0], "upload");
+});
+window.addEventListener("hashchange", () => look({ conversation: inAddress() }));
+for (const sign of ["visibilitychange", "pointermove", "keydown"]) {
+  document.addEventListener(sign, () => {
+    if (sign === "visibilitychange" || !isWatched()) wake();
+    touched = Date.now();
+  });
+}
+if (localStorage.sitrTheme)
+  document.body.classList.toggle("dark", localStorage.sitrTheme === "dark");
