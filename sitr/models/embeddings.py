@@ -1,8 +1,9 @@
 """Sentence embeddings that put Arabic and English in one space."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,13 @@ from sitr.models.fetch import Tell, hub_folder
 from sitr.models.loading import loading
 
 EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+HEADER_TOKENS = 32
+# The longest text that the model was trained on.
+PASSAGE_TOKENS = 128
 _CURE = "Copy it into the Hugging Face cache from a machine with a network."
 _BATCH = 64
-_MOST_TOKENS = 32
+# A tokenizer keeps its truncation setting as state, so two threads must not share a call.
+_TOKENIZING = Lock()
 
 # One unit vector for each text.
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
@@ -26,33 +31,47 @@ def embeddings_folder(tell: Tell) -> Path:
 
 
 @cache
-def load_embeddings(tell: Tell) -> Embed:
+def load_embeddings(tell: Tell, most_tokens: int = HEADER_TOKENS) -> Embed:
+    """Texts are cut at `most_tokens`. All callers share one copy of the model."""
     folder = embeddings_folder(tell)
-
     try:
         with loading():
-            import torch
-            from transformers import AutoModel, AutoTokenizer
-
-            tokenizer: Any = AutoTokenizer.from_pretrained(folder, local_files_only=True)
-            model: Any = AutoModel.from_pretrained(folder, local_files_only=True)
+            tokenizer, model = _load(folder)
     # Damaged files fail in the tokenizer's and safetensors' own ways.
     except Exception as error:
         raise InputError(f"The model {EMBEDDING_MODEL} is damaged. {_CURE}") from error
+    return partial(_embed, tokenizer, model, most_tokens)
 
-    def embed(texts: Sequence[str]) -> NDArray[np.float32]:
-        vectors = []
-        for start in range(0, len(texts), _BATCH):
+
+@cache
+def _load(folder: Path) -> tuple[Any, Any]:
+    from transformers import AutoModel, AutoTokenizer
+
+    return (
+        AutoTokenizer.from_pretrained(folder, local_files_only=True),
+        AutoModel.from_pretrained(folder, local_files_only=True),
+    )
+
+
+def _embed(
+    tokenizer: Any, model: Any, most_tokens: int, texts: Sequence[str]
+) -> NDArray[np.float32]:
+    import torch
+
+    vectors = np.empty((len(texts), model.config.hidden_size), dtype=np.float32)
+    # Texts of like length share a batch, so that little of it is padding.
+    order = sorted(range(len(texts)), key=lambda position: len(texts[position]))
+    for start in range(0, len(order), _BATCH):
+        positions = order[start : start + _BATCH]
+        with _TOKENIZING:
             batch = tokenizer(
-                list(texts[start : start + _BATCH]),
+                [texts[position] for position in positions],
                 padding=True,
                 truncation=True,
-                max_length=_MOST_TOKENS,
+                max_length=most_tokens,
                 return_tensors="pt",
             )
-            with torch.inference_mode():
-                states = model(**batch).last_hidden_state * batch["attention_mask"][..., None]
-            vectors.append(torch.nn.functional.normalize(states.sum(dim=1)).numpy())
-        return np.concatenate(vectors)
-
-    return embed
+        with torch.inference_mode():
+            states = model(**batch).last_hidden_state * batch["attention_mask"][..., None]
+        vectors[positions] = torch.nn.functional.normalize(states.sum(dim=1)).numpy()
+    return vectors

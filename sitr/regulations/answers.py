@@ -1,88 +1,76 @@
-"""Answers on the law, put together from stored text with no model."""
+"""Answers on the law, put together from stored text."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
-from sitr.language import Text, joined
+from sitr.anonymization.plan import Plan
+from sitr.language import joined
 from sitr.regulations import wording
-from sitr.regulations.citations import (
-    Citation,
-    citations_for,
-    citations_for_kind,
-    strongest_first,
-)
+from sitr.regulations.by_number import about_named
+from sitr.regulations.by_subject import about_found, about_topics
+from sitr.regulations.cite import release_citations
+from sitr.regulations.corpus import speller
+from sitr.regulations.finding import find
+from sitr.regulations.purposes import purpose_reason
 from sitr.regulations.references import find_references
-from sitr.regulations.topics import Reading, Topic, read_question
+from sitr.regulations.scope import names_other_rules
+from sitr.regulations.topics import Reading, all_topics, read_question
+from sitr.regulations.wording import Answer
 
-# More than this no longer fits a chat bubble.
-_MOST_TOPICS = 3
-
-
-@dataclass(frozen=True)
-class Answer:
-    text: Text
-    citations: tuple[Citation, ...]
+_COMPLIANCE = "compliance"
+# A question is not a document; the rest would only slow the search.
+_MOST_CHARACTERS = 2000
 
 
-def explain(technique: str, kind: str | None = None) -> Answer:
-    """The legal part of why a column is treated so."""
-    citations = citations_for(technique, kind)
-    return Answer(joined([*wording.citation_lines(citations), wording.CLOSING]), citations)
-
-
-def answer(question: str) -> Answer:
+def answer(question: str, plan: Plan | None = None) -> Answer:
     """Answer from the stored provisions, or decline with no citations."""
-    named = find_references(question)
-    topics = _topics_asked(read_question(named.rest))
+    question = question[:_MOST_CHARACTERS]
+    if names_other_rules(question):
+        return Answer(wording.DECLINED)
+    named = find_references(speller().corrected(question))
+    if named.any_missing and not named.stored:
+        return Answer(wording.NO_SUCH_PROVISION)
+    reading = read_question(named.rest)
     if named.stored:
-        topics = [topic for topic in topics if not topic.overview]
-    answerable = named.stored or (topics and not named.any_missing)
-    if not answerable or read_question(question).names_other_law:
-        return Answer(wording.DECLINED, ())
+        return about_named(named, reading)
+    if plan and reading.bare and all(topic.name == _COMPLIANCE for topic in reading.topics):
+        return _about_release(plan)
+    if _wants_a_list(reading):
+        return about_topics(reading.topics)
+    found = find(reading)
+    if not found.hits:
+        return Answer(joined([wording.DECLINED, *found.notices]))
+    return about_found(found, reading)
 
-    on_topic = _citations_on(topics)
-    lines = [line for provision in named.stored for line in wording.provision_lines(provision)]
-    if named.any_missing:
-        lines.append(wording.SOME_MISSING)
-    lines += [topic.summary for topic in topics]
-    quoted = {provision.paraphrase for provision in named.stored}
-    lines += wording.citation_lines([c for c in on_topic if c.bearing not in quoted])
-    # Being asked about does not make a provision a basis for anything.
-    looked_up = [Citation(each, "related", each.paraphrase) for each in named.stored]
-    return Answer(joined([*lines, wording.CLOSING]), strongest_first([*on_topic, *looked_up]))
+
+def explain(technique: str) -> Answer:
+    """Every provision that is cited for a technique, rightly or not."""
+    return about_topics([topic for topic in all_topics() if topic.technique == technique])
 
 
 def is_legal_question(text: str) -> bool:
-    """Whether the text names a law, a regulator, a provision, a technique or a stored topic."""
+    """Whether the text names a law, a regulator, a provision or a stored topic. Loads no model."""
     named, reading = find_references(text), read_question(text)
     return bool(
         named.stored
         or named.any_missing
         or reading.topics
-        or reading.names_other_law
-        or reading.has_legal_word
+        or reading.overviews
+        or reading.lists - {"privacy_words", "column_words"}
     )
 
 
-def _topics_asked(reading: Reading) -> list[Topic]:
-    specific = [topic for topic in reading.topics if not topic.overview]
-    # An overview of the PDPL is no answer to "What does the PDPL say about cookies?".
-    if specific or reading.has_unknown_words:
-        return specific[:_MOST_TOPICS]
-    return list(reading.topics[:_MOST_TOPICS])
+def _wants_a_list(reading: Reading) -> bool:
+    """As "Which articles support masking?" does, and "Is masked data personal data?" does not."""
+    if not (reading.bare and reading.topics):
+        return False
+    if all(topic.overview or topic.name == _COMPLIANCE for topic in reading.topics):
+        return True
+    return all(topic.technique for topic in reading.topics) and (
+        "personal-data" not in reading.overviews
+    )
 
 
-def _citations_on(topics: Sequence[Topic]) -> tuple[Citation, ...]:
-    techniques = [topic.technique for topic in topics if topic.technique]
-    kinds = [topic.kind for topic in topics if topic.kind]
-    citations: list[Citation] = []
-    for technique in techniques:
-        for kind in [*kinds, None]:
-            citations += citations_for(technique, kind)
-    for topic in topics:
-        # KEEP in general lists the health and credit limits; a named kind brings its own instead.
-        if not (topic.technique and kinds):
-            citations += topic.citations
-        if topic.kind and not techniques:
-            citations += citations_for_kind(topic.kind)
-    return strongest_first(citations)
+def _about_release(plan: Plan) -> Answer:
+    citations = release_citations(plan)
+    lines = [topic.summary for topic in all_topics() if topic.name == _COMPLIANCE]
+    lines += filter(None, [purpose_reason(plan)])
+    lines += wording.citation_lines(citations, explained=2)
+    return Answer(joined([*lines, wording.CLOSING]), citations, corrects=True)

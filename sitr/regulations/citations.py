@@ -66,22 +66,27 @@ def citations_for_release(purposes: Collection[str]) -> tuple[Citation, ...]:
 
 def strongest_first(citations: Iterable[Citation]) -> tuple[Citation, ...]:
     """Ordered by relation, with only the first citation of each provision."""
+    return tuple(sorted(without_repeats(citations), key=lambda c: RELATIONS.index(c.relation)))
+
+
+def without_repeats(citations: Iterable[Citation]) -> tuple[Citation, ...]:
     unique: dict[str, Citation] = {}
     for citation in citations:
         unique.setdefault(citation.provision.id, citation)
-    return tuple(sorted(unique.values(), key=lambda c: RELATIONS.index(c.relation)))
+    return tuple(unique.values())
 
 
 @cache
 def _rules() -> tuple[_Rule, ...]:
-    return tuple(
+    """The more exact a rule, the sooner it is cited and the better its wording fits."""
+    rules = (
         _Rule(
             frozenset(entry.get("techniques", ())),
             frozenset(entry.get("kinds", ())),
             frozenset(entry.get("purposes", ())),
             Citation(provision(entry["provision"]), entry["relation"], Text(**entry["bearing"])),
         )
-        # What a purpose says of a provision is more exact, so it comes first.
         for name in ("purpose_citations", "citations")
         for entry in read_table(name)["citations"]
     )
+    return tuple(sorted(rules, key=lambda rule: (not rule.kinds, not rule.purposes)))

@@ -1,6 +1,7 @@
 """The TOML files shipped with this package."""
 
 import tomllib
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -9,6 +10,7 @@ Table = dict[str, Any]
 _DATA = files("sitr.regulations") / "data"
 
 
+@cache
 def read_table(name: str) -> Table:
     return tomllib.loads((_DATA / f"{name}.toml").read_text(encoding="utf-8"))
 

@@ -20,6 +20,8 @@ class Provision:
     paraphrase: Text
     source: str
     status: Status
+    # It limits what may be done, and so justifies no technique.
+    restricts: bool
 
 
 def provision(id: str) -> Provision:
@@ -37,6 +39,7 @@ def all_provisions() -> Mapping[str, Provision]:
             paraphrase=Text(**entry["paraphrase"]),
             source="; ".join(family["sources"][name] for name in entry["sources"]),
             status=entry["status"],
+            restricts=entry.get("restricts", False),
         )
         for family in read_folder("provisions")
         for entry in family["provisions"]

@@ -1,81 +1,102 @@
-"""Finding what a question is about from its words."""
+"""The stored topics and the telltale words that a question holds."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from sitr.language import Text
-from sitr.regulations.citations import RELATIONS, Citation
+from sitr.regulations.citations import (
+    RELATIONS,
+    Citation,
+    citations_for,
+    citations_for_kind,
+    strongest_first,
+)
 from sitr.regulations.package_data import read_table
 from sitr.regulations.provisions import provision
-from sitr.saudi.text import without_article, words
-
-_BRITISH_ENDING = re.compile(r"(?<=[lmnr])is(?=(?:e[sd]?|ing|ations?)$)")
-_ENDINGS = ("s", "es", "d", "ed", "ing", "ها", "هم", "ه")
-_PARTICLES = ("و", "ب", "ل", "ف")
+from sitr.regulations.search.inflection import Phrases
+from sitr.regulations.search.terms import telling_words
+from sitr.saudi.text import words
 
 
 @dataclass(frozen=True)
 class Topic:
+    """Its fields are explained in data/topics.toml."""
+
+    name: str
     summary: Text
     citations: tuple[Citation, ...]
     technique: str | None
     kind: str | None
     overview: bool
+    caveat: bool
+    in_full: bool
 
 
 @dataclass(frozen=True)
 class Reading:
-    """What the words of a question point to."""
-
+    text: str
     topics: tuple[Topic, ...]  # in the order asked
-    names_other_law: bool
-    has_legal_word: bool
-    has_unknown_words: bool
+    # The lists of vocabulary.toml from which it holds a word.
+    lists: frozenset[str]
+    # The words that say something and belong to no topic.
+    other_words: tuple[str, ...]
+    # The overview topics that it mentions, whatever else it asks.
+    overviews: frozenset[str]
+
+    @property
+    def bare(self) -> bool:
+        """It asks about its topics and no more, as "What does the PDPL say on masking?" does."""
+        return not self.other_words
 
 
-# A topic, or the name of the list in vocabulary.toml that a phrase came from.
-_Meaning = Topic | str
+_LISTS = (
+    *("other_laws", "unstored_subjects", "other_subjects"),
+    *("privacy_words", "terms_of_art", "legal_words", "column_words"),
+)
 
 
 def read_question(question: str) -> Reading:
-    unread = {position: _forms(word) for position, word in enumerate(words(question))}
-    found: dict[int, _Meaning] = {}
-    for phrase, meaning in _phrases_longest_first():
-        for start in list(unread):
-            if all(word in unread.get(at, ()) for at, word in enumerate(phrase, start)):
-                found[start] = meaning
-                for at in range(start, start + len(phrase)):
-                    del unread[at]
-    meanings = dict.fromkeys(found[start] for start in sorted(found))
-    return Reading(
-        topics=tuple(meaning for meaning in meanings if isinstance(meaning, Topic)),
-        names_other_law="other_laws" in meanings,
-        has_legal_word="legal_words" in meanings,
-        has_unknown_words=bool(unread),
-    )
+    written = words(question)
+    if " ".join(written) in read_table("vocabulary")["small_talk"]:
+        written = []
+    matches = _topic_phrases().find(written)
+    read = {at for match in matches for at in match.positions}
+    unread = " ".join(word for at, word in enumerate(written) if at not in read)
+    others = tuple(word for word in telling_words(unread) if not word.isdigit())
+    found = [match.meaning for match in matches if match.meaning]
+    lists = frozenset(name for name in _LISTS if _listed(name).find(written))
+    # "Delete" is a technique when said of a column, and a person's right when said of their data.
+    of_columns = not others or "column_words" in lists
+    topics = dict.fromkeys(topic for topic, loose in found if of_columns or not loose)
+    specific = [topic for topic in topics if not topic.overview]
+    asked = tuple(specific or (() if others else topics))
+    overviews = frozenset(topic.name for topic in topics if topic.overview)
+    return Reading(question, asked, lists, others, overviews)
 
 
-def _base(word: str) -> str:
-    return without_article(_BRITISH_ENDING.sub("iz", word))
-
-
-def _forms(word: str) -> set[str]:
-    """The listed words that this one could be an inflection of."""
-    bases = {_base(word)} | {word[1:] for p in _PARTICLES if word.startswith(p) and len(word) > 3}
-    stems = {base.removesuffix(ending) for base in bases for ending in _ENDINGS}
-    stems |= {base[:-3] + "e" for base in bases if base.endswith("ing")}
-    # ة is written ت before a pronoun: مشاركتها.
-    stems |= {base[:-3] + "ه" for base in bases if base.endswith(("تها", "تهم"))}
-    # Shorter stems collide: "ping" is not "p", nor "ks" the threshold k.
-    return bases | {stem for stem in stems if len(stem) > 2}
+def topic_citations(topics: Sequence[Topic]) -> tuple[Citation, ...]:
+    techniques = [topic.technique for topic in topics if topic.technique]
+    kinds = [topic.kind for topic in topics if topic.kind]
+    citations: list[Citation] = []
+    for technique in techniques:
+        for kind in [*kinds, None]:
+            citations += citations_for(technique, kind)
+    for topic in topics:
+        # KEEP in general lists the health and credit limits; a named kind brings its own instead.
+        if not (topic.technique and kinds):
+            citations += topic.citations
+        if topic.kind and not techniques:
+            citations += citations_for_kind(topic.kind)
+    # What is miscited for one topic may be the very rule for another.
+    return strongest_first(sorted(citations, key=lambda each: each.relation == "related"))
 
 
 @cache
-def _phrases_longest_first() -> list[tuple[tuple[str, ...], _Meaning]]:
-    phrases: list[tuple[str, _Meaning]] = []
-    for entry in read_table("topics").values():
-        topic = Topic(
+def all_topics() -> tuple[Topic, ...]:
+    return tuple(
+        Topic(
+            name=name,
             summary=Text(**entry["summary"]),
             citations=tuple(
                 Citation(provision(id), relation, provision(id).paraphrase)
@@ -85,10 +106,28 @@ def _phrases_longest_first() -> list[tuple[tuple[str, ...], _Meaning]]:
             technique=entry.get("technique"),
             kind=entry.get("kind"),
             overview=entry.get("overview", False),
+            caveat=entry.get("caveat", False),
+            in_full=entry.get("in_full", "technique" in entry or "kind" in entry),
         )
-        phrases += [(phrase, topic) for phrase in entry["words"]]
-    vocabulary = read_table("vocabulary")
-    for name in ("other_laws", "false_friends", "legal_words", "filler"):
-        phrases += [(phrase, name) for phrase in vocabulary[name]]
-    split = [(tuple(map(_base, words(phrase))), meaning) for phrase, meaning in phrases]
-    return sorted(split, key=lambda pair: -len(pair[0]))
+        for name, entry in read_table("topics").items()
+    )
+
+
+@cache
+def _topic_phrases() -> Phrases[tuple[Topic, bool] | None]:
+    """Each phrase with its topic and whether it is a loose word; None if it adds no subject."""
+    table, vocabulary = read_table("topics"), read_table("vocabulary")
+    listed: list[tuple[str, tuple[Topic, bool] | None]] = [
+        (phrase, (topic, key == "loose_words"))
+        for topic in all_topics()
+        for key in ("words", "loose_words")
+        for phrase in table[topic.name].get(key, ())
+    ]
+    for name in ("false_friends", "legal_words", "filler"):
+        listed += [(phrase, None) for phrase in vocabulary[name]]
+    return Phrases(listed)
+
+
+@cache
+def _listed(name: str) -> Phrases[None]:
+    return Phrases((phrase, None) for phrase in read_table("vocabulary")[name])

@@ -1,5 +1,7 @@
 """Say why a column is treated as it is, or what the rules say."""
 
+import re
+from collections.abc import Sequence
 from typing import Self
 
 from pydantic import model_validator
@@ -7,12 +9,22 @@ from pydantic import model_validator
 from sitr.anonymization.plan import Frozen
 from sitr.anonymization.vocabulary import Technique
 from sitr.language import Text, joined
+from sitr.regulations import wording
 from sitr.regulations.answers import answer, explain
+from sitr.regulations.cite import column_citations
+from sitr.regulations.drafting import worded
+from sitr.regulations.purposes import column_purpose_reason
 from sitr.regulations.references import find_references
+from sitr.regulations.scope import names_other_rules
+from sitr.regulations.topics import read_question
 from sitr.report.summary import treatment
+from sitr.saudi.text import fold
 from sitr.tools.tool import Outcome, Tool, Workspace
 
 _MOST_COLUMNS = 3
+_ASKS_WHY = re.compile(r"\b(?:why|how come|reasons?|justif\w+|[وف]?(?:لماذا|ليش|ليه)|سبب|برر)\b")
+_TREATED = Text("{name} is {how}.", "{name}: {how}.")
+_IN_THE_PLAN = Text("In this plan, {treated}", "في هذه الخطة، {treated}")
 
 
 class Arguments(Frozen):
@@ -28,27 +40,57 @@ class Arguments(Frozen):
 
 
 def run(workspace: Workspace, arguments: Arguments) -> Outcome:
-    workspace.require_columns(arguments.columns)
-    if arguments.technique and not arguments.columns:
+    columns, question = arguments.columns, arguments.question
+    workspace.require_columns(columns)
+    rest = _without(columns, question)
+    named = find_references(rest)
+    if names_other_rules(rest):
+        return Outcome(wording.DECLINED)
+    # A question about a provision is answered from that provision, whatever else it mentions.
+    by_number = bool(named.stored or named.any_missing)
+    if not by_number and columns and _is_about_treatment(rest):
+        return Outcome(_explained(workspace, columns))
+    if not by_number and not columns and arguments.technique:
         return Outcome(explain(arguments.technique).text)
-    named = find_references(arguments.question)
-    # A question about a provision is answered from that provision, whatever column it mentions.
-    if not arguments.columns or named.stored or named.any_missing:
-        return Outcome(answer(arguments.question).text)
+    given = answer(question, workspace.current_plan)
+    if columns and not given.citations and not by_number:
+        return Outcome(_explained(workspace, columns))
+    text = worded(given, question, workspace.model, workspace.language).text
+    planned = [_IN_THE_PLAN.fill(treated=_treated(workspace, name)) for name in columns]
+    return Outcome(joined([text, *planned[:_MOST_COLUMNS]]) if given.citations else text)
+
+
+def _without(columns: Sequence[str], question: str) -> str:
+    """A column called vat or article_5 names no law."""
+    for name in sorted(columns, key=len, reverse=True):
+        question = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", " ", question, flags=re.IGNORECASE)
+    return question
+
+
+def _is_about_treatment(question: str) -> bool:
+    reading = read_question(question)
+    only_laws = all(topic.overview for topic in reading.topics)
+    return bool(_ASKS_WHY.search(fold(question))) or (reading.bare and only_laws)
+
+
+def _explained(workspace: Workspace, columns: Sequence[str]) -> Text:
+    """Columns with the same citations share them."""
     plan = workspace.plan
     reasons: dict[Text, list[Text]] = {}
-    for name in arguments.columns:
-        column = plan.columns[name]
-        reasons.setdefault(explain(column.technique, column.kind).text, []).append(
-            Text("{name} is {how}. {why}", "{name}: {how}. {why}").fill(
-                name=name, how=treatment(plan, name), why=workspace.reasons[name]
-            )
-        )
-    parts = [
+    for name in columns:
+        parts = [workspace.reasons.get(name), column_purpose_reason(plan, name)]
+        law = joined(wording.citation_lines(column_citations(plan, name), explained=2))
+        reason = joined([_treated(workspace, name), *filter(None, parts)], " ")
+        reasons.setdefault(law, []).append(reason)
+    paragraphs = [
         joined([*lines, law] if position < _MOST_COLUMNS else lines)
         for position, (law, lines) in enumerate(reasons.items())
     ]
-    return Outcome(joined(parts, "\n\n"))
+    return joined([joined(paragraphs, "\n\n"), wording.CLOSING])
+
+
+def _treated(workspace: Workspace, name: str) -> Text:
+    return _TREATED.fill(name=name, how=treatment(workspace.plan, name))
 
 
 TOOL = Tool(

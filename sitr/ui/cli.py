@@ -144,6 +144,18 @@ def check(
     check(released, plan_file)
 
 
+@app.command()
+def ask(
+    question: Annotated[str, typer.Argument(help="In Arabic or English, in quotes.")],
+    model: Model = None,
+    as_json: Annotated[bool, typer.Option("--json", help="The answer and its citations.")] = False,
+) -> None:
+    """Answer a question on the PDPL, SAMA's rules or PCI DSS, with citations."""
+    from sitr.ui.ask import ask
+
+    ask(question, model, as_json)
+
+
 records_cli.add_commands(app)
 
 

@@ -1,0 +1,90 @@
+"""How often an answer on the law cites a right provision, and what the sentence check lets by.
+
+python -m evals.law development --misses
+python -m evals.law held_out
+python -m evals.law claims
+"""
+
+import argparse
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from evals.intervals import mean_interval
+from sitr.regulations.answers import answer
+from sitr.regulations.provisions import all_provisions
+from sitr.regulations.references import find_references
+
+DATA = Path(__file__).parent / "data" / "law"
+# The labels also name the part of a provision that was read; a stored id does not.
+_PART = re.compile(r", (?:control|preamble|opening|heading).*|(?<=PCI DSS )3\.3, (?=3\.3\.1)")
+
+
+def read(name: str) -> list[dict[str, Any]]:
+    lines = (DATA / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def marks(case: dict[str, Any]) -> dict[str, bool]:
+    given = answer(case["question"])
+    cited = [citation.provision.id for citation in given.citations]
+    if case["out_of_scope"]:
+        return {"out of scope, declined": not cited}
+    right = {_PART.sub("", id) for id in case["right"]}
+    named = [find_references(id) for id in cited]
+    return {
+        "right in the first three": not right.isdisjoint(cited[:3]),
+        "right first": not right.isdisjoint(cited[:1]),
+        "answered": bool(cited),
+        "nothing invented": all(id in all_provisions() for id in cited)
+        and not any(each.any_missing for each in named),
+    }
+
+
+def score_questions(name: str, show_misses: bool) -> Iterator[str]:
+    results: dict[tuple[str, str], list[bool]] = {}
+    for case in read(name):
+        for measure, passed in marks(case).items():
+            results.setdefault((measure, case["language"]), []).append(passed)
+            if show_misses and not passed and measure not in ("right first", "answered"):
+                cited = [c.provision.id for c in answer(case["question"]).citations[:3]]
+                yield f"MISS {case['question']} {case['right']} got {cited}"
+    for (measure, language), passes in sorted(results.items()):
+        yield f"{measure:26} {language}  {_share(passes)}"
+
+
+def score_claims(show_misses: bool) -> Iterator[str]:
+    from sitr.regulations.drafting import passes_check
+
+    results: dict[str, list[bool]] = {}
+    for case in read("claims"):
+        shown = passes_check(case["claim"], all_provisions()[case["provision"]])
+        results.setdefault(case["fault"] or "(true)", []).append(shown)
+        if case["fault"]:
+            results.setdefault("(all faults)", []).append(shown)
+        if show_misses and shown == bool(case["fault"]):
+            yield f"MISS {case['fault'] or 'true'}: {case['claim']}"
+    for fault, shown in sorted(results.items()):
+        yield f"{fault:26} shown  {_share(shown)}"
+
+
+def _share(passes: list[bool]) -> str:
+    return f"{sum(passes)}/{len(passes)}  {mean_interval(passes).percent()}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("set", choices=["development", "held_out", "claims"])
+    parser.add_argument("--misses", action="store_true", help="Not for the held-out set.")
+    given = parser.parse_args()
+    if given.misses and given.set == "held_out":
+        parser.error("Seeing its misses would spoil the held-out set.")
+    claims = given.set == "claims"
+    for line in score_claims(given.misses) if claims else score_questions(given.set, given.misses):
+        print(line)
+
+
+if __name__ == "__main__":
+    main()

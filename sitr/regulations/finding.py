@@ -1,0 +1,59 @@
+"""The provisions that answer a question, or none when it is about something else."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from sitr.errors import InputError
+from sitr.language import Text
+from sitr.models.embeddings import Embed
+from sitr.models.progress import announce
+from sitr.regulations import vectors, wording
+from sitr.regulations.corpus import provision_passages, speller
+from sitr.regulations.likeness import Likeness
+from sitr.regulations.search.index import Hit, Index
+from sitr.regulations.topics import Reading
+
+# The share of the best score below which a provision has little to do with the question.
+WORTH_CITING = 0.42
+# What a term of art adds to the log odds that a question is in scope.
+_TERM_OF_ART = 1.5
+# Log odds below which an answer says that it may miss the point.
+_SURE = 1.0
+
+
+class Found(NamedTuple):
+    # Every provision, best first; none when the question is about something else.
+    hits: Sequence[Hit] = ()
+    # What the user should know about the search.
+    notices: Sequence[Text] = ()
+
+
+def find(reading: Reading) -> Found:
+    # "What does the PDPL say about drones?" is like the stored questions in all but its subject.
+    if not reading.topics and not any(map(speller().knows, reading.other_words)):
+        return Found()
+    embed = _embeddings()
+    index, likeness = _searchers(embed)
+    notices = [] if embed else [wording.BY_WORDS_ALONE]
+    odds = _SURE if reading.bare else likeness.log_odds(reading.text)
+    odds += _TERM_OF_ART * ("terms_of_art" in reading.lists)
+    if odds <= 0:
+        return Found((), notices)
+    hits = index.search(reading.text, most=len(provision_passages()))
+    return Found(hits, notices + [wording.ONLY_NEAREST] * (odds < _SURE))
+
+
+@cache
+def _embeddings() -> Embed | None:
+    """Tried once, so that a machine with no network does not wait at every question."""
+    try:
+        return vectors.embed_for_search()
+    except InputError as error:
+        announce(str(error))
+        return None
+
+
+@cache
+def _searchers(embed: Embed | None) -> tuple[Index, Likeness]:
+    return Index(provision_passages(), embed), Likeness(embed)

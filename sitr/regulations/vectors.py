@@ -1,0 +1,65 @@
+"""The embeddings of the stored texts, shipped so that a first question need not wait for them.
+
+Run this module to write them again.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sitr.models.embeddings import EMBEDDING_MODEL, PASSAGE_TOKENS, Embed, load_embeddings
+from sitr.models.progress import announce
+from sitr.regulations.corpus import outside_questions, provision_passages
+
+_FILE = Path(__file__).parent / "data" / "vectors.npz"
+
+
+def embed_for_search() -> Embed:
+    """It computes only what is not shipped. Raises InputError if the model cannot be had."""
+    compute = load_embeddings(announce, PASSAGE_TOKENS)
+
+    def embed(texts: Sequence[str]) -> NDArray[np.float32]:
+        missing = unshipped(texts)
+        computed = dict(zip(missing, compute(missing), strict=True))
+        return np.stack([computed[t] if t in computed else _shipped()[_digest(t)] for t in texts])
+
+    return embed
+
+
+def unshipped(texts: Sequence[str]) -> list[str]:
+    return [text for text in texts if _digest(text) not in _shipped()]
+
+
+def stored_texts() -> list[str]:
+    indexed = [text for passage in provision_passages() for text in passage.texts]
+    return list(dict.fromkeys([*indexed, *outside_questions()]))
+
+
+@cache
+def _shipped() -> dict[int, NDArray[np.float32]]:
+    with np.load(_FILE) as stored:
+        vectors = stored["vectors"].astype(np.float32)
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        return dict(zip(stored["digests"].tolist(), vectors, strict=True))
+
+
+def _digest(text: str) -> int:
+    named = f"{EMBEDDING_MODEL}\n{text}".encode(errors="replace")
+    return int.from_bytes(hashlib.sha256(named).digest()[:8])
+
+
+def _write() -> None:
+    texts = stored_texts()
+    vectors = embed_for_search()(texts)
+    # A byte for each number moves a cosine by less than 0.002.
+    scaled = np.rint(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.int8)
+    digests = np.array([_digest(text) for text in texts], dtype=np.uint64)
+    np.savez_compressed(_FILE, digests=digests, vectors=scaled)
+
+
+if __name__ == "__main__":
+    _write()
