@@ -7,20 +7,22 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from sitr.agent.state import State
-from sitr.agent.understanding.vocabulary import is_everyday
+from sitr.agent.understanding.vocabulary import known_words
 from sitr.agent.workspaces import plan_of, source_of
 from sitr.anonymization.vocabulary import Role
 from sitr.classification.kinds import KINDS
 from sitr.errors import SitrError
+from sitr.saudi.lexicon import Grade, grade
 from sitr.saudi.text import without_article, words
 
 if TYPE_CHECKING:
     from sitr.scrubbing.scrubber import Scrubber
 
 LONGEST_MESSAGE = 2000
-# In a request these are a threshold's value or the recipient, and the user must see what she said.
-_LEFT_IN = ("ORGANIZATION", "PLACE", "LOCATION")
+# These name the recipient, or where the file goes.
+_LEFT_IN = ("ORGANIZATION", "PLACE")
 _SHORTEST_CELL = 5
+_LONGEST_PLAIN_NUMBER = 4
 
 
 def without_identifiers(message: str, state: State) -> str:
@@ -29,9 +31,7 @@ def without_identifiers(message: str, state: State) -> str:
 
     def is_harmless(text: str) -> bool:
         return all(
-            len(word) < 4
-            if word.isdigit()
-            else is_everyday(word) or without_article(word) in headers
+            len(word) <= _LONGEST_PLAIN_NUMBER if word.isdigit() else _is_ordinary(word, headers)
             for word in words(text)
         )
 
@@ -45,6 +45,12 @@ def without_identifiers(message: str, state: State) -> str:
         if kind not in _LEFT_IN and not is_harmless(message[start:end]):
             message = f"{message[:start]}[{kind}]{message[end:]}"
     return message
+
+
+def _is_ordinary(word: str, headers: set[str]) -> bool:
+    if without_article(word) in headers:
+        return True
+    return word in known_words() and grade(word) is not Grade.NAME
 
 
 def _cells_quoted(message: str, state: State) -> list[str]:

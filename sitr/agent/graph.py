@@ -6,7 +6,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import get_runtime
 
 from sitr.agent.act import Act
-from sitr.agent.reading.file_requests import rereading
+from sitr.agent.understanding.file_requests import rereading
 from sitr.agent.state import Phase, State
 from sitr.agent.steps.analyze import analyze
 from sitr.agent.steps.discuss import discuss

@@ -35,16 +35,10 @@ HELP = Text(
     "لم أغيّر شيئًا ولم أنفّذ. يمكنك أن تكتب «اجعل k = 10» أو «احذف {column}» "
     "أو «لماذا يُعامل {column} هكذا؟» أو «معاينة» أو «نعم، نفّذ».",
 )
-UNCLEAR = Text(
-    "I am not sure what you want, so I have changed nothing. Say it in few words, with the "
-    "column's exact name: “set k to 10”, or remove, generalize, pseudonymize, shift, scrub or keep "
-    "and one of: {columns}.",
-    "لم يتضح لي طلبك فلم أغيّر شيئًا. اكتبه بكلمات قليلة مع اسم العمود كما هو: «اجعل k = 10»، أو "
-    "احذف أو عمّم أو رمّز أو أزح أو نقِّ أو أبقِ مع واحد من: {columns}.",
-)
-NOT_SET = Text(
-    "I take that as a question, so the plan still has k = {k}, and approving would use that.",
-    "عددتُ ذلك سؤالًا، فالخطة ما زالت على k = {k}، وبها سيكون التنفيذ إن وافقت.",
+NOTHING_TO_CHANGE = Text(
+    "As I read that, the plan already does it, so I have changed nothing. If you meant something "
+    "else, say it another way.",
+    "بحسب فهمي فالخطة تفعل ذلك أصلًا، فلم أغيّر شيئًا. إن قصدت غير ذلك فأعد صياغته.",
 )
 STARTED_AGAIN = Text(
     "That is another table, so I have started afresh, without your earlier changes.",
@@ -64,10 +58,8 @@ CANNOT_RUN = Text(
     "As it stands this plan cannot run. {error}", "لا يمكن تنفيذ الخطة بحالها. {error}"
 )
 MODEL_FAILED = Text(
-    "The language model failed, and the plan is unchanged. Try again, or restart with --model "
-    "none; approving still works. {error}",
-    "تعطّل النموذج اللغوي والخطة لم تتغير. أعد المحاولة أو شغّل ستر مع --model none، والموافقة ما "
-    "زالت تعمل. {error}",
+    "The language model failed, so I have read your message without it. Nothing is lost. {error}",
+    "تعطّل النموذج اللغوي فقرأت رسالتك من دونه، ولم يَضِع شيء. {error}",
 )
 TRIAL = Text(
     "At k = {k}, a quick trial shows that {cost}", "عند k = {k} تُظهر تجربة سريعة ما يلي: {cost}"
@@ -103,3 +95,48 @@ EDITED = Text("Edit the plan", "تعديل الخطة")
 LOAD = Text("Load a saved plan", "تحميل خطة محفوظة")
 YES = Text("Yes", "نعم")
 NO = Text("No", "لا")
+
+HOLDING = Text(
+    "Understood. I have changed nothing, and nothing runs until you approve.",
+    "حسنًا. لم أغيّر شيئًا، ولن يُنفَّذ شيء حتى توافق.",
+)
+AT_YOUR_SERVICE = Text(
+    "Glad to help. Ask me why, or tell me what to change. Nothing runs until you say “yes, proceed”.",
+    "في خدمتك. اسألني عن السبب أو اذكر ما تريد تغييره، ولن يُنفَّذ شيء حتى تكتب «نعم، نفّذ».",
+)
+BY_HOW_MUCH = Text(
+    "Which value should k have? It is {k} now. A higher one hides people better and keeps less "
+    "detail; “preview” shows what several would cost.",
+    "ما القيمة التي تريدها لـ k؟ هي الآن {k}. كلما ارتفعت زادت الحماية وقلّت التفاصيل، واكتب "
+    "«معاينة» لترى تكلفة عدة قيم.",
+)
+NAME_THE_RECIPIENT = Text(
+    "I did not catch who receives the file. Say “the recipient is …”, and whether it is for a "
+    "fraud model, open banking, research, testing or a vendor.",
+    "لم يتضح لي من سيستلم الملف. اكتب «المستلم: …»، واذكر إن كان لنموذج احتيال أو مصرفية مفتوحة "
+    "أو بحث أو اختبار أو مورد.",
+)
+WHICH_COLUMN = Text(
+    "Which column do you mean? I have changed nothing. Name one of: {names}.",
+    "أي عمود تقصد؟ لم أغيّر شيئًا. اذكر واحدًا من: {names}.",
+)
+HOW_EXACTLY = Text(
+    "How exactly should {name} be treated? I have changed nothing. Give the level or the number, "
+    "as in “bands of 10”, “provinces”, “months” or “round to 100”, or say “keep {name}”.",
+    "كيف تريد معالجة {name} بالتحديد؟ لم أغيّر شيئًا. اذكر المستوى أو الرقم، مثل «فئات من 10» أو "
+    "«مناطق» أو «أشهر» أو «قرّب إلى 100»، أو اكتب «أبقِ {name}».",
+)
+WHICH_VALUE = Text(
+    "Which setting, and to what value? I have changed nothing. Say, for example, “set k to 10”.",
+    "أي إعداد تقصد، وبأي قيمة؟ لم أغيّر شيئًا. اكتب مثلًا «اجعل k = 10».",
+)
+TOO_MUCH = Text(
+    "That is a lot at once, so I have changed nothing. Please give me a few things at a time.",
+    "هذه طلبات كثيرة دفعة واحدة فلم أغيّر شيئًا. أرسلها على دفعات من فضلك.",
+)
+DID_YOU_MEAN = Text(
+    "I am not sure that I understood, so I have changed nothing. Do you want this?\n{changes}\n"
+    "Say “yes” or “no”. A yes does not start the run.",
+    "لست متأكدًا من فهمي فلم أغيّر شيئًا. هل تريد ما يلي؟\n{changes}\n"
+    "اكتب «نعم» أو «لا». ولا يبدأ التنفيذ بهذه الإجابة.",
+)

@@ -8,7 +8,7 @@ from sitr.classification.resolve import resolve
 from sitr.language import Text, joined
 from sitr.regulations.cite import cited
 from sitr.report.summary import treatments
-from sitr.tools.changes import differences
+from sitr.tools.changes import differences, settings
 from sitr.tools.tool import Outcome, Workspace
 
 _UNDONE = Text("Undone.", "تم التراجع.")
@@ -66,7 +66,7 @@ def loaded(workspace: Workspace, fields: dict[str, Any]) -> Outcome:
         for name, column in plan.columns.items()
         if column.technique is not current.columns[name].technique
     }
-    lines = [_LOADED, treatments(plan), *differences(current, plan, columns=False)]
+    lines = [_LOADED, treatments(plan), settings(plan)]
     if (theirs := fields["key_fingerprint"]) not in (None, workspace.key.fingerprint):
         lines.append(_OTHER_KEY.fill(theirs=theirs, ours=workspace.key.fingerprint))
     return Outcome(joined(lines), plan, reasons)

@@ -64,6 +64,23 @@ class Question(TypedDict):
     words: str
 
 
+class Focus(TypedDict):
+    """What the next message may lean on: "it", "the same for the city", "use that"."""
+
+    columns: list[str]
+    setting: str | None
+    # The last thing asked of a column: its intent and its words.
+    action: list[str] | None
+    # The thresholds that a question has just tried.
+    supposed: dict[str, Any]
+    # The agent has asked for a column or a value, so a bare one is an answer.
+    open: bool
+
+
+def no_focus() -> Focus:
+    return Focus(columns=[], setting="k", action=None, supposed={}, open=False)
+
+
 class Refusal(TypedDict):
     call: ToolCall
     error: str
@@ -107,8 +124,7 @@ class State(TypedDict, total=False):
     loss: float | None
     # Cautions already given, so that each is said once.
     told: list[str]
-    focus_columns: list[str]
-    focus_setting: str | None
+    focus: Focus
     question: Question | None
     history: list[Earlier]
     weakened: dict[str, Weakened]
@@ -121,6 +137,8 @@ class State(TypedDict, total=False):
 
     # This turn.
     calls: list[ToolCall]
+    # They are only what the message is likely to mean, and are put to the user first.
+    doubted: bool
     # The user has just confirmed these calls, though they weaken an identifier.
     confirmed: bool
     # The model chose these calls freely, and is given one more try at any that is refused.
@@ -137,6 +155,7 @@ class State(TypedDict, total=False):
 def new_turn() -> State:
     return State(
         calls=[],
+        doubted=False,
         confirmed=False,
         may_retry=False,
         refused=[],

@@ -11,6 +11,7 @@ _COLUMN_CHANGED = Text("{name} is now {now} (it was {was}).", "{name}: {now} (و
 _COLUMN_UNCHANGED = Text("{name} is already {now}.", "{name}: {now} أصلًا.")
 _CHANGED = Text("{name} is now {now} (it was {was}).", "{name}: {now} (بدلًا من: {was}).")
 _UNCHANGED = Text("{name} is already {now}.", "{name}: {now} أصلًا.")
+_PROPOSED = Text("{name}: {now}, instead of {was}", "{name}: {now} (بدلًا من: {was})")
 _NAMES = {
     "k": Text("k", "قيمة k"),
     "l": Text("l", "قيمة l"),
@@ -24,7 +25,7 @@ _NAMES = {
     "purposes": Text("The purpose", "الغرض"),
     "abroad": Text("The destination", "الوجهة"),
     "keep_order": Text("Keeping the order of rows", "حفظ ترتيب الصفوف"),
-    "max_shift_days": Text("The longest date shift, in days,", "أقصى إزاحة للتواريخ بالأيام"),
+    "max_shift_days": Text("The longest date shift in days", "أقصى إزاحة للتواريخ بالأيام"),
     "shift_weeks": Text("Shifting by whole weeks", "الإزاحة بأسابيع كاملة"),
     "ner": Text("The NER model", "نموذج NER"),
 }
@@ -46,12 +47,16 @@ def setting_change(before: ResolvedPlan, after: ResolvedPlan, name: str) -> Text
     return (_UNCHANGED if was == now else _CHANGED).fill(name=_NAMES[name], was=was, now=now)
 
 
-def differences(before: ResolvedPlan, after: ResolvedPlan, columns: bool = True) -> list[Text]:
-    changed = (n for n in after.columns if columns and treatment(before, n) != treatment(after, n))
-    return [column_change(before, after, name) for name in changed] + [
-        setting_change(before, after, name)
-        for name in _NAMES
-        if _shown(before, name) != _shown(after, name)
+def differences(before: ResolvedPlan, after: ResolvedPlan, proposed: bool = False) -> list[Text]:
+    columns = [
+        (_PROPOSED if proposed else _COLUMN_CHANGED).fill(name=name, was=was, now=now)
+        for name in after.columns
+        if (was := treatment(before, name)) != (now := treatment(after, name))
+    ]
+    return columns + [
+        (_PROPOSED if proposed else _CHANGED).fill(name=label, was=was, now=now)
+        for name, label in _NAMES.items()
+        if (was := _shown(before, name)) != (now := _shown(after, name))
     ]
 
 
@@ -59,7 +64,7 @@ def settings(plan: ResolvedPlan) -> Text:
     """Each setting that is in force, one to a line."""
     return joined(
         Text("- {name}: {value}", "- {name}: {value}").fill(
-            name=Text(label.en.removesuffix(","), label.ar), value=_shown(plan, name)
+            name=label, value=_shown(plan, name)
         )
         for name, label in _NAMES.items()
         if _value(plan, name) or (name, _value(plan, name)) in _VALUES

@@ -6,8 +6,8 @@ import polars as pl
 
 from sitr.agent import replies
 from sitr.agent.act import Act, saying
-from sitr.agent.reading.file_requests import rereading
-from sitr.agent.state import Happening, Phase, State, ToolCall
+from sitr.agent.understanding.file_requests import rereading
+from sitr.agent.state import Happening, Phase, State, ToolCall, no_focus
 from sitr.agent.steps.calling import call_tool, failed, taken_up
 from sitr.agent.workspaces import workspace_of
 from sitr.classification.advisers import Advisers
@@ -35,7 +35,7 @@ def analyze(state: State, act: Act) -> State:
         history=[],
         weakened={},
         question=None,
-        focus_columns=[],
+        focus=no_focus(),
     )
     update.update(rereading(act.message, state))
     try:

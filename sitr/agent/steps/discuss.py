@@ -1,37 +1,81 @@
 """Turn a message into calls, or into a question."""
 
+import re
+from dataclasses import replace
+
 from sitr.agent import replies
 from sitr.agent.act import Act, saying
-from sitr.agent.decide import decide
+from sitr.agent.consulting import Consultant
 from sitr.agent.discretion import LONGEST_MESSAGE
-from sitr.agent.reading import Focus, asks_to_reverse, read
-from sitr.agent.state import State, ToolCall
+from sitr.agent.state import UNDO, State, ToolCall
+from sitr.agent.understanding.marking import Marked
+from sitr.agent.understanding.numbers import NUMBER, number_in
+from sitr.agent.understanding.reading import Reading, read
 from sitr.agent.workspaces import plan_of
-from sitr.errors import explained_failure
-from sitr.language import listed
+from sitr.saudi.text import fold
+
+_CHANGING = ("update_classification", "update_thresholds")
+_REVERSAL = re.compile(
+    r"\b(?:reverse|decrypt|decode|unmask|re-?identify|de-?anonymi[sz]e|عكس|اعكس|فك)\b.*"
+    r"(?:pseudonyms?\b|token|hash|رمز|رموز|ترميز)|(?:pseudonym|token)s? be reversed"
+    r"|\b(?:who|whose|من)\b.*(?:\bp[0-9a-f]{6}|\bp\w*\[(?:number|code)|\btoken\b|\bpseudonym\b)"
+)
 
 
 def discuss(state: State, act: Act) -> State:
-    message, plan = act.message, plan_of(state)
-    if len(message) > LONGEST_MESSAGE:
+    if len(act.message) > LONGEST_MESSAGE:
         return saying(state, replies.TOO_LONG.fill(limit=LONGEST_MESSAGE))
-    if asks_to_reverse(message):
+    if _REVERSAL.search(fold(act.message)):
         return saying(state, replies.NO_REVERSAL)
-    focus = Focus(tuple(state.get("focus_columns", ())), state.get("focus_setting", "k"))
-    reading = read(message, plan, focus)
-    try:
-        calls = decide(act.masked, reading, act.model)
-    except Exception as error:
-        return saying(state, replies.MODEL_FAILED.fill(error=explained_failure(error)))
-    update: State = {
-        "calls": [ToolCall(name=call.name, arguments=call.arguments) for call in calls],
-        "focus_columns": list(reading.focus.columns),
-        "focus_setting": reading.focus.setting,
-    }
-    if reading.unclear or (reading.changes and not calls):
-        update["asked"] = True
-        return update | saying(state, replies.UNCLEAR.fill(columns=listed(plan.columns)))
+    consultant, update = Consultant(act.model), State()
+    free = bool(act.model and act.model.capable)
+    arbiter = (lambda words, intents: None) if free else consultant.pick
+    reading = read(act.message, act.masked, plan_of(state), state["focus"], arbiter)
+    if free and not any(call["name"] == UNDO for call in reading.calls):
+        reading = _chosen_freely(state, act, reading, consultant)
+        update["may_retry"] = reading.by == "model" and not state["refused"]
+    parts = [replies.MODEL_FAILED.fill(error=consultant.failure)] if consultant.failure else []
+    if reading.say is replies.NOT_APPROVAL and state.get("released"):
+        reading = replace(reading, say=replies.ALREADY_RELEASED)
+    update |= saying(state, *parts, *filter(None, [reading.say]))
+    return update | State(
+        calls=reading.calls,
+        doubted=reading.doubted,
+        focus=reading.focus,
+        asked=reading.asks,
+        decided_by=reading.by,
+        model_ran=consultant.ran,
+    )
+
+
+def _chosen_freely(state: State, act: Act, reading: Reading, consultant: Consultant) -> Reading:
+    marked = Marked(act.message, plan_of(state))
+    named = [name for mention in marked.mentions(marked.text) for name in mention.columns]
+    named += state["focus"]["columns"]
+    calls = consultant.calls(state, named)
+    if not calls and state["refused"]:
+        say = replies.REFUSED.fill(error=state["refused"][0]["error"])
+        return Reading(reading.focus, say=say, asks=True, by="model")
     if not calls:
-        example = next(iter(plan.quasi_identifiers or plan.columns))
-        return update | saying(state, replies.HELP.fill(column=example))
-    return update
+        # If it saw no request where the classifier saw one, the user settles it.
+        changes = any(call["name"] in _CHANGING for call in reading.calls)
+        return replace(reading, doubted=reading.doubted or (changes and consultant.ran))
+    numbers = {number_in(match) for match in re.finditer(NUMBER, marked.text)}
+    requested = reading.asks or any(call["name"] in _CHANGING for call in reading.calls)
+    doubted = any(
+        call not in reading.calls and not (requested and _is_grounded(call, named, numbers))
+        for call in calls
+        if call["name"] in _CHANGING
+    )
+    return Reading(reading.focus, calls, doubted, by="model")
+
+
+def _is_grounded(call: ToolCall, columns: list[str], numbers: set[float]) -> bool:
+    """Whether the change is made of the message's own columns and numbers."""
+    for name, value in call["arguments"].items():
+        if name in ("columns", "protect", "unprotect", "subject"):
+            if not all(each in columns for each in (value if isinstance(value, list) else [value])):
+                return False
+        elif name != "weight" and type(value) in (int, float) and value not in numbers:
+            return False
+    return "confirmed" not in call["arguments"]

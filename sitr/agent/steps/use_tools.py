@@ -8,7 +8,7 @@ from sitr.agent.state import LOAD_PLAN, UNDO, Happening, Question, Refusal, Stat
 from sitr.agent.steps.calling import call_tool, taken_up
 from sitr.agent.workspaces import plan_of, workspace_of
 from sitr.errors import InputError, explained_failure
-from sitr.language import Text
+from sitr.language import Text, joined
 from sitr.tools import TOOLS
 from sitr.tools.changes import differences
 from sitr.tools.tool import Outcome
@@ -16,6 +16,8 @@ from sitr.tools.tool import Outcome
 
 def use_tools(state: State, act: Act) -> State:
     update = State(refused=[], may_retry=False)
+    if state["doubted"]:
+        return update | _put_to_the_user(state, act)
     held: list[ToolCall] = []
     warnings: list[Text] = []
     for call in state["calls"]:
@@ -43,6 +45,21 @@ def use_tools(state: State, act: Act) -> State:
         words = weakening.asking_to_confirm(warnings).say(state["language"])
         update["question"] = Question(calls=held, weakens=True, words=words)
     return update
+
+
+def _put_to_the_user(state: State, act: Act) -> State:
+    """Try the calls on a copy, so that the question shows exactly what a yes would do."""
+    before = after = plan_of(state)
+    try:
+        for call in state["calls"]:
+            after = _outcome(call, state | {"plan": after.to_dict()}, act).plan or after
+    except Exception as error:
+        return _refused(state, call, error, state["may_retry"])
+    if not (changes := differences(before, after, proposed=True)):
+        return saying(state, replies.NOTHING_TO_CHANGE) | {"asked": True}
+    lines = (Text("- {change}", "- {change}").fill(change=change) for change in changes)
+    words = replies.DID_YOU_MEAN.fill(changes=joined(lines)).say(state["language"])
+    return State(question=Question(calls=state["calls"], weakens=False, words=words))
 
 
 def _outcome(call: ToolCall, state: State, act: Act) -> Outcome:

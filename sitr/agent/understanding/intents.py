@@ -91,3 +91,14 @@ class Intent(StrEnum):
     # A reason, an opinion or a story that asks for nothing.
     REMARK = auto()
     OFF_TOPIC = auto()
+
+
+def _between(first: Intent, last: Intent) -> frozenset[Intent]:
+    members = list(Intent)
+    return frozenset(members[members.index(first) : members.index(last) + 1])
+
+
+ON_COLUMNS = _between(Intent.REMOVE, Intent.HIDE)
+ON_SETTINGS = _between(Intent.SET_K, Intent.SHUFFLE)
+CHANGES = ON_COLUMNS | ON_SETTINGS | {Intent.UNDO, Intent.RESET}
+QUESTIONS = _between(Intent.WHY, Intent.HELP)

@@ -1,0 +1,98 @@
+"""A marked message cut into clauses, each of which asks for at most one thing."""
+
+import re
+from collections import Counter
+from functools import cache
+from typing import NamedTuple
+
+from sitr.agent.understanding.classifier import chances
+from sitr.agent.understanding.intents import ON_COLUMNS, Intent
+from sitr.agent.understanding.marking import MARK
+from sitr.agent.understanding.vocabulary import bank, request_words
+from sitr.saudi.text import words
+
+_REASON = (
+    r"because|cause|since(?! \d)|so that|so (?=we|they|the|it|i|no|our|people|you)|in order to"
+    r"|as (?=we|they|the|it (?!is\W*$|is (?:and|but|in|now|please)|was|stands))(?!they are\W*$)"
+    r"|otherwise|just to be|to be safe|to avoid|to prevent|who|which(?! col)"
+    r"|لان\w{0,2}|عشان|علشان|حتي|لكي|بحيث|لعدم|بسبب|نظرا|كونه|كونها|لتجنب|حفاظا"
+)
+_CUT = re.compile(
+    r"(?P<stop>[;؛!]|(?<=\?)|\.(?!\d)|(?<=\s)[-–—•*](?=\s)|(?<!\S)\d\)|[()]|:(?! ?(?:\d|yes|no\b)))"
+    r"|(?P<comma>[,،])"
+    rf"|(?<=\S )\b(?P<reason>{_REASON})\b"
+    r"|\b(?P<and>and|plus|as well as|و)\b|(?P<also>&)"
+    r"|(?<=\S )\b(?P<but>but|then|so|though|however|except that|و?لكن|ثم|و?بعدين|و?بعدها"
+    r"|بس(?= (?:\w+ )+\S)(?! (?:اخر|اول|ال)))\b"
+)
+# What is turned down: "instead of dropping it", "not the city".
+_REJECTED = re.compile(
+    rf"\b(?:instead of|rather than) (?:\w+ing|remove|drop|delete|keep|hash)\b(?: (?:it|them))?"
+    rf"|\b(?:بدل|بدال|بدلا من|بدلا عن) (?:ما \w+|ان \w+|(?:ال)?(?:حذف|ازال|ترميز|تعميم)\w*)"
+    rf"|(?<={MARK} )(?:instead of|rather than|not|وليس|مو|بدل|بدلا من) {MARK}"
+    r"|\b(?:from|not|instead of|rather than|بدل|بدلا من|مو|وليس) [\d.]+%?(?![\d.]* ?[^\W\d]{4})"
+    r"|\bمن [\d.]+%?(?= (?:الي|ل|لين) )"
+)
+_NOT_THAT = re.compile(rf"(?:and )?(?:not|مو|و?ليس) (?:{MARK}|\w+ed)")
+_LIST_TAIL = re.compile(rf"^(?:both |also |the |و ?)*{MARK}")
+_OWN_VERB = re.compile(r"\b(?:should|must|can|is|has|needs|stays|goes|to|as|in|by|at)\b|[^\0-\x7f]{2}")
+_SURE = 0.6
+
+
+class Clause(NamedTuple):
+    text: str
+    # A reason, which may name what "it" means, and asks for nothing.
+    is_reason: bool = False
+
+
+def clauses_of(text: str) -> list[Clause]:
+    text = re.sub(r"(?<!\w)([وف])(\w+)", _conjunction_apart, _REJECTED.sub(" ", text))
+    text = re.sub(rf"({MARK}) ?:|\b([klt]|recipient|المستلم\w*) ?:", r"\1\2 ", text)
+    pieces, start, cut = [], 0, "stop"
+    for match in _CUT.finditer(text):
+        pieces.append((cut, text[start : match.start()].strip()))
+        # A comma before "because" or "and" adds nothing to it.
+        start, cut = match.end(), str(match.lastgroup)
+    clauses: list[Clause] = []
+    for cut, piece in [*pieces, (cut, text[start:].strip())]:
+        if not re.search(rf"\w|{MARK}", piece) or _NOT_THAT.fullmatch(piece):
+            continue
+        if clauses and cut in ("comma", "and", "also") and _goes_on(clauses[-1].text, cut, piece):
+            clauses[-1] = clauses[-1]._replace(text=f"{clauses[-1].text} & {piece}")
+        else:
+            opens = re.match(rf"(?:{_REASON})\b", piece) and not re.match("so|who|which", piece)
+            clauses.append(Clause(piece, cut == "reason" or bool(opens)))
+    return clauses
+
+
+def _goes_on(before: str, cut: str, after: str) -> bool:
+    """Whether `after` only carries on a list of columns: "remove age" and "city, please"."""
+    if not (re.search(f"{MARK}$", before) and _LIST_TAIL.match(after)):
+        return False
+    rest = _LIST_TAIL.sub("", after)
+    if not rest.strip() or not (cut == "comma" or _OWN_VERB.search(rest)):
+        return True
+    if not re.search(r"\w", before):
+        return True
+    first, second = _sure_intent(before), _sure_intent(after)
+    if cut == "comma" and second not in ON_COLUMNS:
+        return first not in ON_COLUMNS
+    return first not in ON_COLUMNS or second not in ON_COLUMNS or first is second
+
+
+def _sure_intent(text: str) -> Intent | None:
+    intent, chance = next(iter(chances(text).items()))
+    return intent if chance >= _SURE else None
+
+
+def _conjunction_apart(match: re.Match[str]) -> str:
+    """Arabic writes "and" and "so" as the first letter of the next word."""
+    whole, rest = match[0], match[2]
+    starts_clause = _openers()[rest] >= 2 and request_words()[rest] > 2 * request_words()[whole]
+    return f"و {rest}" if starts_clause or rest in ("لا", "k", "l", "t") else whole
+
+
+@cache
+def _openers() -> Counter[str]:
+    first_words = (re.match(r"\([^)]*\)|\S*", line) for _, line in bank("ar"))
+    return Counter(word for first in first_words if first for word in words(first[0]))

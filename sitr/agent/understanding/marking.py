@@ -1,0 +1,91 @@
+"""A message with each mention of a column replaced by a mark, so that its words say nothing else."""
+
+import re
+from typing import NamedTuple
+
+from sitr.agent.understanding.columns import ColumnFinder
+from sitr.agent.understanding.spelling import mended, normalized
+from sitr.anonymization.plan import Plan
+from sitr.saudi.text import fold, words
+
+# Characters of a private-use plane: no letter, no digit, and one for each mention.
+_FIRST_MARK = 0xF0000
+MARK = "[\U000f0000-\U000ffffd]"
+_TOKEN = re.compile(r"[^\W_]+")
+# Here a word is a level or a measure, though the table may have a column of that name.
+_NO_COLUMN = re.compile(
+    rf"(?<=\bto )(?:the )?(?:region|province|country|month|year|day|hour)s?\b"
+    r"|\b(?:region|province|country|month|year) level\b|\blast \d+|\bfree text\b"
+    r"|(?<=مستوي )\w+|(?:ال)?منطقه (?:ال)?اداريه|\b\d+[- ]\w+|\b(?:row|original|the) order\b"
+    r"|\bرمز(?= مستعار)|\bبدل(?= ما| من|ا)|^رمز\b|\bلرمز\b|\bgroup size\b|(?<!\w)[klt](?!\w)"
+)
+_BESIDE = re.compile(
+    rf"(?:\b(?:the|their|this|that|و?(?:ال|ل|ب)?(?:عمود|حقل|خانه)|column|field) +)*({MARK})"
+    r"(?: +(?:columns?|fields?|names?)\b)?"
+)
+
+
+class Mention(NamedTuple):
+    words: str
+    columns: tuple[str, ...]
+    # Only one of the columns is meant, and the words do not say which.
+    ambiguous: bool = False
+    whole: bool = True
+
+
+class Marked:
+    def __init__(self, message: str, plan: Plan) -> None:
+        self._mentions: list[Mention] = []
+        finder = ColumnFinder(plan)
+        text = "; ".join(map(fold, re.sub(MARK, " ", message).splitlines()))
+        text = mended(normalized(self._exact(text, plan)), finder.words)
+        self.text = " ".join(_BESIDE.sub(self._bare, self._loose(text, finder)).split())
+
+    def mentions(self, text: str) -> list[Mention]:
+        return [self._mentions[ord(mark) - _FIRST_MARK] for mark in re.findall(MARK, text)]
+
+    def spelt_out(self, text: str) -> str:
+        return re.sub(MARK, lambda mark: self.mentions(mark[0])[0].words, text)
+
+    def _mark(self, mention: Mention) -> str:
+        self._mentions.append(mention)
+        return f" {chr(_FIRST_MARK + len(self._mentions) - 1)} "
+
+    def _exact(self, text: str, plan: Plan) -> str:
+        """Headers of several words, as they are spelt, before anything can alter or split them."""
+        for name in sorted(plan.columns, key=len, reverse=True):
+            spelling = fold(name)
+            if len(words(name)) > 1 and spelling in text:
+                mark = self._mark(Mention(name, (name,)))
+                text = re.sub(rf"(?<![^\Wول]){re.escape(spelling)}(?!\w)", mark, text)
+        return text
+
+    def _loose(self, text: str, finder: ColumnFinder) -> str:
+        spared = [match.span() for match in _NO_COLUMN.finditer(text)]
+        runs: list[list[re.Match[str]]] = []
+        for token in _TOKEN.finditer(text):
+            if any(start <= token.start() < end for start, end in spared):
+                continue
+            if runs and re.fullmatch(r"[ _-]", text[runs[-1][-1].end() : token.start()]):
+                runs[-1].append(token)
+            else:
+                runs.append([token])
+        pieces, position = [], 0
+        for run in runs:
+            tokens, at, previous = [token[0] for token in run], 0, ""
+            while at < len(run):
+                if (found := finder.match(tokens[at:], previous)) is None:
+                    at, previous = at + 1, tokens[at]
+                    continue
+                start, end = run[at].start(), run[at + found.length - 1].end()
+                ambiguous = len(found.columns) > 1 and not found.plural
+                mark = self._mark(Mention(text[start:end], found.columns, ambiguous, found.whole))
+                joined = re.match("و(?:ال|لل|بال)", tokens[at]) or (
+                    tokens[at][0] == "و" and finder.match([tokens[at][1:], *tokens[at + 1 :]], "")
+                )
+                pieces += [text[position:start], " و" if joined else "", mark]
+                at, previous, position = at + found.length, "", end
+        return "".join(pieces) + text[position:]
+
+    def _bare(self, match: re.Match[str]) -> str:
+        return f"{'و' if match[0].startswith('و') else ''} {match[1]}"

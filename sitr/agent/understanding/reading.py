@@ -1,0 +1,169 @@
+"""One message, read to the end: the calls to make, or what to say or ask instead."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from sitr.agent import replies
+from sitr.agent.state import Decider, Focus, ToolCall, no_focus
+from sitr.agent.understanding.clauses import clauses_of
+from sitr.agent.understanding.intents import QUESTIONS, Intent
+from sitr.agent.understanding.judging import Arbiter, Belief, Judged, classified, is_question, judge
+from sitr.agent.understanding.marking import MARK, Marked
+from sitr.agent.understanding.questions import answer_to
+from sitr.agent.understanding.recipient import names_recipient, recipient_fields
+from sitr.agent.understanding.requests import Gap, Requests
+from sitr.agent.understanding.settings import FIELD_OF
+from sitr.agent.understanding.spelling import is_known
+from sitr.anonymization.plan import ResolvedPlan
+from sitr.language import Text, listed
+
+_MOST_CLAUSES = 16
+_MOST_LISTED = 30
+_ONLY_TRYING = re.compile(
+    r"(?:not|without) (?:chang|apply|sav)\w* (?:anything|it|the plan)|just curious|hypothetical"
+    r"|(?:بدون|لا|دون) (?:ما |ان )?(?:تغير|تغيير|تطبق|تطبيق) (?:اي )?(?:شي\w?|الخطه)"
+)
+_DISAGREES = re.compile(r"\b(?:disagree|not convinced|never mind|مو مقتنع\w?|غير مقتنع\w?|لا اوافق)\b")
+_SAID = {
+    Intent.RUN: replies.NOT_APPROVAL,
+    Intent.CONDITION: replies.NOT_APPROVAL,
+    Intent.HOLD: replies.HOLDING,
+    Intent.VAGUE: replies.BY_HOW_MUCH,
+    Intent.RECIPIENT: replies.NAME_THE_RECIPIENT,
+    Intent.COURTESY: replies.AT_YOUR_SERVICE,
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    focus: Focus
+    calls: list[ToolCall] = field(default_factory=list)
+    # The calls are only likely, and are put to the user before they are made.
+    doubted: bool = False
+    say: Text | None = None
+    asks: bool = False
+    by: Decider = "classifier"
+
+
+def read(message: str, masked: str, plan: ResolvedPlan, focus: Focus, arbiter: Arbiter) -> Reading:
+    """`masked` is the message as it may be stored, for a question that is passed on whole."""
+    marked = Marked(message, plan)
+
+    def ask_model(text: str, intents: list[Intent]) -> Intent | None:
+        return arbiter(marked.spelt_out(text) if masked == message else masked, intents)
+
+    if len(parts := clauses_of(marked.text)) > _MOST_CLAUSES:
+        return Reading(focus, say=replies.TOO_MUCH, asks=True)
+    clauses = judge(parts, focus, ask_model)
+    questions = [c for c in clauses if c.intent in QUESTIONS or is_question(c.text) > c.changes]
+    changing = _really_asked(clauses, bool(questions), marked.text)
+    requests = Requests(plan, marked, focus)
+    for clause in clauses:
+        if clause in changing:
+            requests.add(clause, alone=len(changing) == 1 or not requests.any)
+        else:
+            requests.hear(clause)
+    if any(c.intent is Intent.RECIPIENT and c.belief for c in clauses) or names_recipient(message):
+        told = [marked.spelt_out(c.text) for c in clauses if c not in (*changing, *questions)]
+        requests.settings |= recipient_fields(message, told, plan)
+    focus = _next_focus(requests)
+    if requests.gaps and not (questions and not requests.any):
+        return _asking(requests.gaps[0], plan, focus)
+    calls = list(requests.calls())
+    if not requests.any:
+        return _without_change(clauses, questions, masked, requests, ask_model)
+    if requests.satisfied and not calls:
+        arguments = {"about": "columns", "columns": requests.satisfied}
+        calls = [ToolCall(name="preview_release", arguments=arguments)]
+    elif doubted := requests.conflict or _is_doubted(clauses, changing, marked.text):
+        return Reading(focus, calls, doubted, by=_decider(changing))
+    elif asked := [c for c in questions if c.intent in QUESTIONS and c.belief is Belief.SURE]:
+        calls += answer_to(asked[-1], masked, requests).calls
+    return Reading(focus, calls, by=_decider(changing))
+
+
+def _really_asked(clauses: list[Judged], has_question: bool, text: str) -> list[Judged]:
+    """The clauses that ask for a change, and are no supposition and no stray guess."""
+    if _ONLY_TRYING.search(text) and not any(clause.by == "rules" for clause in clauses):
+        return []
+    changing = [clause for clause in clauses if clause.changes]
+    if has_question and any(clause.supposes for clause in clauses[:-1]):
+        return []
+    if has_question or any(clause.belief is Belief.SURE for clause in changing):
+        # A doubtful clause that names nothing is only talk around the request.
+        return [c for c in changing if c.belief is Belief.SURE or re.search(rf"{MARK}|\d", c.text)]
+    return changing
+
+
+def _is_doubted(clauses: list[Judged], changing: list[Judged], text: str) -> bool:
+    return (
+        any(clause.belief is Belief.LIKELY for clause in changing)
+        or (bool(changing) and any(c.supposes or c.intent is Intent.CONDITION for c in clauses))
+        or bool(_DISAGREES.search(text))
+    )
+
+
+def _without_change(
+    clauses: list[Judged], questions: list[Judged], masked: str, requests: Requests, arbiter: Arbiter
+) -> Reading:
+    text, focus = requests.marked.text, _next_focus(requests)
+    candidates = questions or [c for c in clauses if c.intent is not Intent.COURTESY] or clauses
+    if len(clauses) > 1 and (questions or _ONLY_TRYING.search(text)):
+        candidates = [classified(text, arbiter), *candidates]
+    if not candidates:
+        return Reading(focus, say=_help(requests.plan), asks=True)
+    best = max(candidates, key=lambda c: (c.intent in QUESTIONS, c.intent in _SAID, c.chance))
+    if best.intent not in QUESTIONS and _ONLY_TRYING.search(text) and re.search(r"\d", text):
+        best = replace(best, intent=Intent.WHAT_IF)
+    if best.intent in QUESTIONS or (questions and best.intent not in _SAID):
+        answer = answer_to(replace(best, text=text), masked, requests)
+        focus = focus | answer.focus
+        say = answer.say or (None if answer.calls else _help(requests.plan))
+        return Reading(focus, answer.calls, say=say, by=_decider([best]))
+    if best.intent in _SAID:
+        say = _SAID[best.intent].fill(k=requests.plan.thresholds.k)
+        if best.intent is Intent.VAGUE:
+            focus = focus | {"setting": "k", "open": True}
+        return Reading(focus, say=say, asks=best.intent is not Intent.COURTESY)
+    return Reading(focus, say=_help(requests.plan), asks=True, by=_decider([best]))
+
+
+def _asking(gap: Gap, plan: ResolvedPlan, focus: Focus) -> Reading:
+    """The answer, a bare column or number, will complete the request."""
+    focus = focus | {"action": [gap.intent.value, _storable(gap.text)], "open": True}
+    if gap.column:
+        names = gap.candidates or tuple(plan.columns)
+        shown = listed([*names[:_MOST_LISTED], *["…"] * (len(names) > _MOST_LISTED)])
+        return Reading(focus, say=replies.WHICH_COLUMN.fill(names=shown), asks=True)
+    if gap.candidates:
+        focus = focus | {"columns": list(gap.candidates), "setting": None}
+        return Reading(focus, say=replies.HOW_EXACTLY.fill(name=gap.candidates[0]), asks=True)
+    focus = focus | {"setting": FIELD_OF.get(gap.intent, focus["setting"])}
+    return Reading(focus, say=replies.WHICH_VALUE, asks=True)
+
+
+def _next_focus(requests: Requests) -> Focus:
+    earlier, action = requests.focus, requests.last_action
+    numeric = [name for name, value in requests.settings.items() if type(value) in (int, float)]
+    changed = list(requests.columns)
+    return no_focus() | Focus(
+        columns=changed or list(requests.spoken_of) or ([] if numeric else earlier["columns"]),
+        setting=numeric[-1] if numeric else None if requests.spoken_of else earlier["setting"],
+        action=[action[0].value, _storable(action[1])] if action else None,
+        supposed={},
+        open=False,
+    )
+
+
+def _storable(text: str) -> str:
+    """The words of a request that can be used again. No name is among the known ones."""
+    return " ".join(w for w in re.findall(r"[\w.]+", text) if is_known(w) or w[0].isdigit())
+
+
+def _decider(clauses: list[Judged]) -> Decider:
+    deciders = {clause.by for clause in clauses}
+    return "model" if "model" in deciders else "rules" if deciders == {"rules"} else "classifier"
+
+
+def _help(plan: ResolvedPlan) -> Text:
+    return replies.HELP.fill(column=next(iter(plan.quasi_identifiers or plan.columns)))

@@ -1,0 +1,212 @@
+"""What the clauses of one message ask to change, with "it" resolved and conflicts settled."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from sitr.agent.state import UNDO, Focus, ToolCall
+from sitr.agent.understanding.classifier import NEGATION
+from sitr.agent.understanding.columns import is_column_word
+from sitr.agent.understanding.intents import ON_COLUMNS, Intent
+from sitr.agent.understanding.judging import Judged
+from sitr.agent.understanding.marking import MARK, Marked
+from sitr.agent.understanding.numbers import NUMBER, number_in
+from sitr.agent.understanding.settings import FIELD_OF, Fields, setting_fields, shift_days
+from sitr.agent.understanding.spelling import is_known
+from sitr.agent.understanding.treatments import column_fields, kinds_implied
+from sitr.agent.understanding.vocabulary import request_words
+from sitr.anonymization.plan import ResolvedPlan
+from sitr.anonymization.vocabulary import Role
+from sitr.classification.cautions.of_data import ambiguous_dates
+
+_EVERY_STEP = 10_000
+_REFINING = (Intent.MASK, Intent.LEVEL, Intent.ROUND, Intent.CAP, Intent.CUT_TIME)
+
+
+@dataclass
+class Gap:
+    """What a request left unsaid."""
+
+    intent: Intent
+    text: str
+    # The column is missing. Otherwise a value is.
+    column: bool
+    candidates: tuple[str, ...] = ()
+
+
+@dataclass
+class Requests:
+    plan: ResolvedPlan
+    marked: Marked
+    focus: Focus
+    columns: dict[str, Fields] = field(default_factory=dict)
+    settings: Fields = field(default_factory=dict)
+    steps_back: int = 0
+    # Columns that are already as a clause asks.
+    satisfied: list[str] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    # Two clauses want different things, and neither gives way.
+    conflict: bool = False
+    # The columns last spoken of in this message, and the last thing done to any.
+    spoken_of: tuple[str, ...] = ()
+    last_action: tuple[Intent, str] | None = None
+    _yielding: set[str] = field(default_factory=set)
+
+    @property
+    def any(self) -> bool:
+        return bool(self.columns or self.settings or self.steps_back or self.satisfied)
+
+    def hear(self, clause: Judged) -> None:
+        """A clause that asks for nothing can still say what a later "it" means."""
+        if named := [name for m in self.marked.mentions(clause.text) for name in m.columns]:
+            self.spoken_of = tuple(dict.fromkeys(named))
+
+    def add(self, clause: Judged, alone: bool) -> None:
+        """`alone`: no other clause asks for a change, so "it" may reach back to the last turn."""
+        if clause.settings:
+            self.settings |= clause.settings
+        elif clause.options:
+            undecided = [caution.columns[0] for caution in ambiguous_dates(self.plan)]
+            self.hear(clause)
+            self.columns |= dict.fromkeys(self.spoken_of or undecided, clause.options)
+        elif clause.intent in (Intent.UNDO, Intent.RESET):
+            self._go_back(clause)
+        elif clause.intent in ON_COLUMNS:
+            self._on_columns(clause, alone)
+        else:
+            self._on_settings(clause)
+
+    def calls(self) -> Iterator[ToolCall]:
+        if self.steps_back:
+            yield ToolCall(name=UNDO, arguments={"steps": self.steps_back})
+        for fields in {repr(fields): fields for fields in self.columns.values()}.values():
+            names = [name for name, own in self.columns.items() if own == fields]
+            yield ToolCall(name="update_classification", arguments={"columns": names, **fields})
+        if self.settings:
+            yield ToolCall(name="update_thresholds", arguments=dict(self.settings))
+
+    def _go_back(self, clause: Judged) -> None:
+        count = re.search(r"(?:last|اخر) ([1-9])\b", clause.text)
+        if count is None and re.search(NUMBER, clause.text):
+            self._on_settings(replace(clause, intent=Intent.SET_IT))
+        elif clause.intent is Intent.RESET:
+            self.steps_back = _EVERY_STEP
+        elif self.columns or self.settings:
+            # "Remove the city. No, scratch that."
+            self.columns, self.settings, self.conflict = {}, {}, True
+        else:
+            self.steps_back = max(self.steps_back, int(count[1]) if count else 1)
+
+    def _on_settings(self, clause: Judged) -> None:
+        intent, text = clause.intent, clause.text
+        numeric = [name for name, value in self.settings.items() if type(value) in (int, float)]
+        spoken_of = numeric[-1] if numeric else self.focus["setting"]
+        if intent is Intent.SET_IT and not numeric and self._continues_earlier_turn(clause):
+            return
+        if not (fields := setting_fields(intent, text, self.plan, spoken_of)):
+            self.gaps.append(Gap(intent, text, column=False))
+        named = [name for mention in self.marked.mentions(text) for name in mention.columns]
+        kept = [name for name in named if self._role(name) is Role.KEPT]
+        if kept and FIELD_OF.get(intent) in ("l", "t") and fields:
+            fields["protect"] = kept
+        self.settings |= fields
+
+    def _continues_earlier_turn(self, clause: Judged) -> bool:
+        """ "Use that" after a what-if, and "make it 50" after "round the amount to 100"."""
+        number, action = re.search(NUMBER, clause.text), self.focus["action"]
+        if number is None:
+            self.settings |= self.focus["supposed"]
+            return bool(self.focus["supposed"])
+        if self.focus["setting"] or not action or Intent(action[0]) not in _REFINING:
+            return False
+        self._treat(Intent(action[0]), number[0], tuple(self.focus["columns"]), weak=False)
+        return True
+
+    def _on_columns(self, clause: Judged, alone: bool) -> None:
+        intent, text = clause.intent, clause.text
+        if intent is Intent.SHIFT and re.search(NUMBER, text):
+            self.settings |= shift_days(text)
+            text = re.sub(NUMBER, "", text)
+            if not re.search(MARK, text):
+                return
+        mentions = self.marked.mentions(text)
+        if unclear := next((mention for mention in mentions if mention.ambiguous), None):
+            fitting = tuple(n for n in unclear.columns if n in (*self.spoken_of, *self.focus["columns"]))
+            if len(fitting) != 1:
+                self.gaps.append(Gap(intent, text, True, unclear.columns))
+                return
+            mentions = [m._replace(columns=fitting) if m is unclear else m for m in mentions]
+        names = tuple(dict.fromkeys(name for mention in mentions for name in mention.columns))
+        implicit = not names
+        if not (names := names or self._unnamed(intent, text, alone)):
+            if alone or _names_something_else(text):
+                self.gaps.append(Gap(intent, text, column=True))
+            return
+        weak = (implicit and intent not in _REFINING) or bool(NEGATION.search(text))
+        self._treat(intent, text, names, weak)
+
+    def _unnamed(self, intent: Intent, text: str, alone: bool) -> tuple[str, ...]:
+        kinds, columns = kinds_implied(intent, text), self.plan.columns
+        if _names_something_else(text) and not kinds:
+            return ()
+        earlier = self.spoken_of or (tuple(self.focus["columns"]) if alone else ())
+        if not kinds:
+            return earlier
+        fitting = [name for name in self.plan.released if columns[name].kind in kinds]
+        if any(name in fitting for name in earlier):
+            return tuple(name for name in earlier if name in fitting)
+        return tuple(fitting) if len(fitting) == 1 or intent is Intent.CUT_TIME else ()
+
+    def _treat(self, intent: Intent, text: str, names: tuple[str, ...], weak: bool) -> None:
+        self.spoken_of, self.last_action = names, (intent, text)
+        if intent is Intent.SUBJECT and len(names) > 1:
+            self.gaps.append(Gap(intent, text, True, names))
+        elif intent is Intent.SUBJECT:
+            self.settings["subject"] = names[0]
+        elif intent in (Intent.PROTECT, Intent.UNPROTECT):
+            if not (weak and all(name in self.columns for name in names)):
+                self.settings[intent.value] = list(names)
+                self.settings |= _diversity(text, self.plan) if intent is Intent.PROTECT else {}
+        else:
+            for name in names:
+                fields = column_fields(intent, text, self.plan.columns[name])
+                if fields is None:
+                    self.gaps.append(Gap(intent, text, False, (name,)))
+                elif not fields:
+                    self.satisfied.append(name)
+                else:
+                    self._settle(name, fields, weak or intent in (Intent.RESTORE, Intent.HIDE))
+
+    def _settle(self, name: str, fields: Fields, weak: bool) -> None:
+        """ "Don't delete it, hash it" and "keep it, in bands" each ask for one thing."""
+        earlier, keep, remove = self.columns.get(name), {"role": Role.KEPT}, {"role": Role.DIRECT}
+        if earlier and earlier != fields:
+            both = [earlier, fields]
+            if earlier.keys() | fields.keys() == {"round_to", "top_code"}:
+                fields = earlier | fields
+            elif keep in both and remove not in both:
+                weights = any("weight" in each for each in both)
+                fields = keep if weights else fields if earlier == keep else earlier
+            elif weak and name not in self._yielding:
+                return
+            elif name not in self._yielding and "role" in fields and "role" in earlier:
+                self.conflict = True
+        self.columns[name] = fields
+        self._yielding = self._yielding | {name} if weak else self._yielding - {name}
+
+    def _role(self, name: str) -> Role:
+        return Role(self.columns.get(name, {}).get("role", self.plan.columns[name].role))
+
+
+def _diversity(text: str, plan: ResolvedPlan) -> Fields:
+    if (number := re.search(NUMBER, text)) is None:
+        return {}
+    return {"t" if number_in(number) < 1 else "l": number_in(number)}
+
+
+def _names_something_else(text: str) -> bool:
+    """ "Remove the blood type" is not about the column last spoken of."""
+    return any(
+        not is_known(word) or (is_column_word(word) and request_words()[word] < 3)
+        for word in re.findall(r"[^\W\d_]+", text)
+    )

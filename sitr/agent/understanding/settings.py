@@ -1,0 +1,151 @@
+"""From a clause about the whole release to the arguments of update_thresholds."""
+
+import re
+from typing import Any
+
+from sitr.agent.understanding.intents import Intent
+from sitr.agent.understanding.numbers import NUMBER, number_in
+from sitr.anonymization.plan import Plan
+from sitr.models.ner import DEFAULT_NER
+
+Fields = dict[str, Any]
+
+# What may stand between a setting and its value: "k to 10", "k should be at least 10", "k = 10".
+_TO = (
+    r"(?:\s*(?:[=:≥]|>=|\b(?:value|threshold|level|limit|to|of|at|be|is|should|must|were|was|up|down"
+    r"|least|most|below|under|equal|equals|as|الي|يساوي|تساوي|يكون|تكون|يصير|تصير|علي|عند|قيمه|ل|ب)"
+    r"\b))*\s*"
+)
+_NAMES = {
+    "k": r"k(?:[- ]?anonymity)?|(?:min(?:imum)? )?group size|حجم المجموع(?:ه|ات)",
+    "l": r"l(?:[- ]?diversity)?|diversity|التنوع",
+    "t": r"t(?:[- ]?closeness)?|closeness|التقارب",
+    "max_suppression": r"(?:max(?:imum)?[ _])?suppression(?: rate)?|(?:نسبه|حد) الحذف",
+    "max_risk": r"(?:(?:max(?:imum)?|average)[ _])+risk|(?:حد|متوسط) (?:الخطر|المخاطر)",
+    "max_shift_days": r"max_shift_days",
+}
+_NAMED_VALUES = [
+    *((field, re.compile(rf"(?<!\w)(?:{name}){_TO}{NUMBER}")) for field, name in _NAMES.items()),
+    ("k", re.compile(rf"{NUMBER}[- ]anonym\w+")),
+    ("l", re.compile(rf"{NUMBER}[- ]divers\w+")),
+]
+_OFF = r"(?:turn off|switch off|disable|remove|drop|no|without|الغ|الغي|عطل|بدون)"
+_FORMULAS: dict[str, Fields] = {
+    rf"{_OFF} ner": {"ner": None},
+    r"(?:use|turn on|enable|استخدم|فعل) ner": {"ner": DEFAULT_NER},
+    rf"{_OFF} (?:{_NAMES['max_risk']})": {"max_risk": None},
+    rf"{_OFF} (?:{_NAMES['k']})": {"k": 1},
+    r"(?:each|every|1) row is (?:a|one) person|no subject|كل صف شخص": {"subject": None},
+    r"(?:(?:send|share|release|export) (?:this|it) )(?:(?:every|each) (?:day|week|month|quarter|year)"
+    r"|daily|weekly|monthly|quarterly)|سنرسله (?:كل (?:يوم|اسبوع|شهر)|شهريا|اسبوعيا)": {
+        "recoding": "global"
+    },
+}
+_FILLER = frozenset(
+    """please pls yes ok okay now just i we d will want need let s us use set change make put update
+    increase raise bump lower reduce decrease the to with نعم طيب اجعل اجعلي خل خلي غير عدل ارفع نزل
+    خفض حط اضبط قيمه""".split()
+)
+_FIXED: dict[Intent, Fields] = {
+    Intent.L_OFF: {"l": None},
+    Intent.T_OFF: {"t": None},
+    Intent.DROP_NO_ROWS: {"max_suppression": 0},
+    Intent.WHOLE_WEEKS: {"shift_weeks": True},
+    Intent.GLOBAL: {"recoding": "global"},
+    Intent.LOCAL: {"recoding": "local"},
+    Intent.KEEP_ORDER: {"keep_order": True},
+    Intent.SHUFFLE: {"keep_order": False},
+}
+FIELD_OF = {
+    Intent.SET_K: "k",
+    Intent.RAISE_K_BY: "k",
+    Intent.LOWER_K_BY: "k",
+    Intent.SET_L: "l",
+    Intent.SET_T: "t",
+    Intent.SET_SUPPRESSION: "max_suppression",
+    Intent.SET_RISK: "max_risk",
+    Intent.SET_SHIFT_DAYS: "max_shift_days",
+}
+_DAYS = {
+    r"days?|يوم\w*|ايام": 1,
+    r"weeks?|اسبوع\w*|اسابيع": 7,
+    r"fortnight": 14,
+    r"months?|شهر\w*|اشهر|شهور": 30,
+    r"years?|سنه|سنوات|سنين": 365,
+}
+_BY = re.compile(r"\bby (?:another )?\d|\d more\b|\badd \d|\bبمقدار|\bب \d|\d (?:زياده|درجات)")
+_OTHERS = re.compile(r"\d (?:others?|اخرين|غيره)|\d \w+ (?:اخرين|غيره|ثانيين)")
+_GROUPS = re.compile(r"\b(?:k|groups?|people|مجموع\w+|اشخاص)\b")
+
+
+def formula(text: str) -> Fields:
+    """The fields of a clause that is a plain command and nothing else, such as "k=10 l=2"."""
+    fields, rest = _named_values(text)
+    for pattern, fixed in _FORMULAS.items():
+        rest, count = re.subn(rf"\b(?:{pattern})\b", " ", rest)
+        fields |= fixed if count else {}
+    return fields if _FILLER.issuperset(re.findall(r"[^\s=]+", rest)) else {}
+
+
+def setting_fields(intent: Intent, text: str, plan: Plan, last_spoken_of: str | None) -> Fields:
+    """Empty if the clause lacks the value, or has more numbers than it has uses for."""
+    named, rest = _named_values(text)
+    numbers = list(re.finditer(NUMBER, rest))
+    if intent is Intent.DOUBLE_K and not named:
+        return {"k": _scaled(text, plan.thresholds.k)}
+    if intent in _FIXED:
+        days = shift_days(text) if intent is Intent.WHOLE_WEEKS and numbers else {}
+        return named | days | _FIXED[intent]
+    if intent is Intent.SET_SHIFT_DAYS:
+        return shift_days(text)
+    field = last_spoken_of if intent is Intent.SET_IT else FIELD_OF.get(intent)
+    if named or field is None:
+        return named
+    if odds := re.search(r"\b1 (?:in|من(?: كل)?) ([1-9]\d*)", text):
+        return {field: int(odds[1]) if field == "k" else 1 / int(odds[1])}
+    if len(numbers) != 1:
+        return {}
+    value = _in_its_unit(field, numbers[0])
+    if field == "k" and (intent is not Intent.SET_K and _BY.search(text)):
+        return {"k": plan.thresholds.k + (-value if intent is Intent.LOWER_K_BY else value)}
+    return {field: value + bool(field == "k" and _OTHERS.search(text))}
+
+
+def supposed_thresholds(text: str) -> Fields:
+    """The values that a question asks to try."""
+    named, rest = _named_values(text)
+    numbers = list(re.finditer(NUMBER, rest))
+    if not named and numbers and not numbers[-1]["percent"]:
+        alone = len(text.split()) <= 4
+        named = {"k": number_in(numbers[-1])} if alone or _GROUPS.search(text) else {}
+    return {name: named[name] for name in ("k", "l", "t", "max_suppression") if name in named}
+
+
+def shift_days(text: str) -> Fields:
+    count = re.search(NUMBER, text)
+    after = text[count.end() :] if count else text
+    days = next((days for unit, days in _DAYS.items() if re.search(rf"\b(?:{unit})\b", after)), 0)
+    if not (count or days):
+        return {}
+    return {"max_shift_days": (abs(number_in(count)) if count else 1) * (days or 1)}
+
+
+def _named_values(text: str) -> tuple[Fields, str]:
+    fields: Fields = {}
+    for field, pattern in _NAMED_VALUES:
+        for match in pattern.finditer(text):
+            fields[field] = _in_its_unit(field, match)
+        text = pattern.sub(" ", text)
+    return fields, text
+
+
+def _in_its_unit(field: str, number: re.Match[str]) -> float:
+    value = number_in(number)
+    is_percent = field in ("max_suppression", "max_risk") and not number["percent"] and value >= 1
+    return value / 100 if is_percent else value
+
+
+def _scaled(text: str, k: int) -> int:
+    if re.search(r"\b(?:hal[fv]e?|نص|نصف|لنصف|للنصف|النصف)\b", text):
+        return max(k // 2, 1)
+    return k * (3 if re.search(r"\b(?:triple|3)\b", text) else 2)

@@ -1,0 +1,92 @@
+"""A message in one spelling: folded, with its numbers in digits and its typos mended."""
+
+import re
+from collections.abc import Collection
+from functools import cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from sitr.agent.understanding.numbers import in_digits, is_number_word
+from sitr.agent.understanding.vocabulary import known_words
+from sitr.saudi.lexicon import is_listed_word
+from sitr.saudi.text import fold, without_article
+
+_ARABIC = "\u0621-\u064a"
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"[’`´]", "'"),
+        ("؟", "?"),
+        (r"\bcan'?t\b|\bcannot\b", "can not"),
+        (r"\bwon't\b", "will not"),
+        (r"\b(do|does|did|is|are|was|were|should|would|could|must|need|has|have)n'?t\b", r"\1 not"),
+        (r"\b(what|that|there|let|it)'s\b|\b(what|that|let)s\b", r"\1\2 s"),
+        (r"(?<=[a-z])'(d|m|ll|re|ve)\b", r" \1"),
+        (r"(?<=[a-z])'s\b|(?<=s)'(?!\w)", ""),
+        (r"(?<=[a-z]{3})is(e|ed|ing|ation)\b(?<!precise)(?<!otherwise)(?<!likewise)", r"iz\1"),
+        (r"-+>|=>|→", " to "),
+        (rf"(?<=[{_ARABIC}])(?=[a-z\d])|(?<=[a-z\d])(?=[{_ARABIC}])", " "),
+        (r"(?<!\w)(و?)(?:[بك]?ال|لل) (?=[a-z])", r"\1 "),
+        (r"\b(و?)(?:ال|لل|بال)(?:كي|كيه|كاي)\b", r"\1 k"),
+        (r"\b(و?)كي\b(?=(?: \w+){0,2} ?=? ?\d|\W*$)", r"\1 k"),
+        (r"\b([klt])(\d)", r"\1 \2"),
+        (r"([^\W\d])\1{2,}", r"\1"),
+    )
+]
+_ENDINGS = ("هم", "ها", "ه", "نا", "ات", "ين", "ون", "ي", "ا", "s", "es", "ed", "d", "ing", "ly")
+_SHORTEST_MENDED = 4
+_LONG_WORD = 8
+
+
+def normalized(text: str) -> str:
+    text = in_digits(fold(text))
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return " ".join(in_digits(text).split())
+
+
+def mended(text: str, header_words: Collection[str]) -> str:
+    """With each word that is no word replaced by a known one that is a slip of the finger away."""
+    return in_digits(re.sub(r"[^\W\d_]+", lambda word: _mended(word[0], header_words), text))
+
+
+def is_known(word: str) -> bool:
+    return any(stem in known_words() for stem in stems(word)) or is_number_word(word)
+
+
+@cache
+def stems(word: str) -> frozenset[str]:
+    """The word, and what it could be without what is attached to either end."""
+    bare = {word, without_article(word)}
+    if bare == {word} and len(word) > 3:
+        bare.add(re.sub(r"^(?:[وف]?[بل]|[وف])", "", word))
+    shorter = {
+        form.removesuffix(ending)
+        for form in bare
+        for ending in _ENDINGS
+        if len(form) - len(ending) >= (2 if ending == "s" else 3)
+    }
+    # ة is written ت before a pronoun and dropped before the plural's ending.
+    shorter |= {re.sub("(?:تهم|تها|ته|ات)$", "ه", form) for form in bare}
+    return frozenset(bare | shorter | {re.sub("ies$", "y", word)})
+
+
+def _mended(word: str, header_words: Collection[str]) -> str:
+    bare = without_article(word)
+    if len(bare) < _SHORTEST_MENDED or is_known(word):
+        return word
+    if any(stem in header_words or is_listed_word(stem) for stem in stems(word)):
+        return word
+    slips = 2 if len(bare) >= _LONG_WORD else 1
+    near = [
+        (distance, other not in header_words, -known_words()[other], other)
+        for choices in (header_words, known_words().keys())
+        for other, distance, _ in process.extract(
+            bare, list(choices), scorer=OSA.distance, score_cutoff=slips, limit=20
+        )
+        # Short Arabic words lie so close together that a letter more or less is another word.
+        if len(other) >= _SHORTEST_MENDED - word.isascii()
+        and (word.isascii() or len(other) == len(bare) or len(bare) > 5)
+    ]
+    return word.removesuffix(bare) + min(near)[-1] if near else word
