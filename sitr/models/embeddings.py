@@ -14,6 +14,8 @@ from sitr.models.fetch import Tell, hub_folder
 from sitr.models.loading import loading
 
 EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# It reads only English. The score of a summary is defined by it.
+SCORING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 HEADER_TOKENS = 32
 # The longest text that the model was trained on.
 PASSAGE_TOKENS = 128
@@ -26,20 +28,22 @@ _TOKENIZING = Lock()
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 
 
-def embeddings_folder(tell: Tell) -> Path:
-    return hub_folder(EMBEDDING_MODEL, tell, _CURE)
+def embeddings_folder(tell: Tell, name: str = EMBEDDING_MODEL) -> Path:
+    return hub_folder(name, tell, _CURE)
 
 
 @cache
-def load_embeddings(tell: Tell, most_tokens: int = HEADER_TOKENS) -> Embed:
+def load_embeddings(
+    tell: Tell, most_tokens: int = HEADER_TOKENS, name: str = EMBEDDING_MODEL
+) -> Embed:
     """Texts are cut at `most_tokens`. All callers share one copy of the model."""
-    folder = embeddings_folder(tell)
+    folder = embeddings_folder(tell, name)
     try:
         with loading():
             tokenizer, model = _load(folder)
     # Damaged files fail in the tokenizer's and safetensors' own ways.
     except Exception as error:
-        raise InputError(f"The model {EMBEDDING_MODEL} is damaged. {_CURE}") from error
+        raise InputError(f"The model {name} is damaged. {_CURE}") from error
     return partial(_embed, tokenizer, model, most_tokens)
 
 

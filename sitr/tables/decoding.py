@@ -29,7 +29,7 @@ def decode(content: bytes, name: str) -> str:
     for signature, what in _SIGNATURES.items():
         if content.startswith(signature):
             raise InputError(f"{name} is {what}, not a table that Sitr reads. {SAVE_AS_CSV}")
-    encoding = _encoding(content)
+    encoding = guess_encoding(content)
     text = content.decode(encoding, errors="replace")
     sample = text[:_SAMPLE]
     if len(_CONTROL.findall(sample)) > len(sample) / 100:
@@ -42,7 +42,7 @@ def decode(content: bytes, name: str) -> str:
     return text.removeprefix("\ufeff").removesuffix("\x1a")
 
 
-def _encoding(content: bytes) -> str:
+def guess_encoding(content: bytes) -> str:
     for mark, encoding in _BYTE_ORDER_MARKS.items():
         if content.startswith(mark):
             return encoding

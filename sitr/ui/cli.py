@@ -3,7 +3,7 @@
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -154,6 +154,39 @@ def ask(
     from sitr.ui.ask import ask
 
     ask(question, model, as_json)
+
+
+@app.command()
+def brief(
+    document: Annotated[Path, typer.Argument(help="A text, Markdown, PDF or DOCX file.")],
+    model: Model = None,
+    method: Annotated[
+        Literal["extract", "map-refine", "map-reduce", "truncate"] | None,
+        typer.Option(help="Default: map-refine with a large model, in English; else extract."),
+    ] = None,
+    window: Annotated[
+        int | None, typer.Option(min=600, help="Tokens that the model reads and writes at once.")
+    ] = None,
+    dense: Annotated[bool, typer.Option("--dense", help="Add a chain-of-density pass.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="With each claim's passage.")] = False,
+) -> None:
+    """Summarize a long document. Every claim is checked, and points to its passage."""
+    from sitr.ui.documents import brief
+
+    brief(document, model, method, window, dense, as_json)
+
+
+@app.command()
+def score(
+    source: Annotated[Path, typer.Argument(help="A text, Markdown, PDF or DOCX file.")],
+    summary: Annotated[Path, typer.Argument(help="A file that holds its summary.")],
+    model: Model = None,
+    as_json: Annotated[bool, typer.Option("--json", help="The verdicts and the score.")] = False,
+) -> None:
+    """Check each claim of a summary against its source, and score it out of 100."""
+    from sitr.ui.documents import score
+
+    score(source, summary, model, as_json)
 
 
 records_cli.add_commands(app)

@@ -26,7 +26,7 @@ def download(
 ) -> None:
     """Download the chat, embedding and inference models."""
     from sitr.models import bundle, fetch
-    from sitr.models.embeddings import EMBEDDING_MODEL, embeddings_folder
+    from sitr.models.embeddings import EMBEDDING_MODEL, SCORING_MODEL, embeddings_folder
     from sitr.models.ner import DEFAULT_NER, weights_folder
     from sitr.models.nli import NLI_MODEL, nli_folder
 
@@ -40,7 +40,8 @@ def download(
         if chat_folder == Path(chat).expanduser():
             chat = f"local/{chat_folder.resolve().name}"
         folders[chat] = chat_folder
-    folders |= {EMBEDDING_MODEL: embeddings_folder(tell), NLI_MODEL: nli_folder(tell)}
+    folders |= {name: embeddings_folder(tell, name) for name in (EMBEDDING_MODEL, SCORING_MODEL)}
+    folders[NLI_MODEL] = nli_folder(tell)
     if ner:
         folders[DEFAULT_NER] = weights_folder(DEFAULT_NER, tell)
     if folder:

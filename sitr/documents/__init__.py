@@ -1,0 +1,1 @@
+"""The user's own policies and agreements: read, scrubbed, searched, summarized and checked."""

@@ -1,0 +1,75 @@
+"""Paragraphs of plain text and of Markdown."""
+
+import re
+from collections.abc import Sequence
+
+from sitr.documents.reading.limits import require_length
+from sitr.documents.sentences import ends_sentence, starts_item
+from sitr.errors import InputError
+from sitr.tables.decoding import guess_encoding
+
+_CURE = "Save it as text (UTF-8), PDF or DOCX."
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
+_MARKUP = re.compile(r"\s*(?:\{\\rtf|<!doctype|<html|<\?xml)", re.IGNORECASE)
+_OWN_LINE = re.compile(r"\s*(?:#{1,6}\s|\|)")
+_MARKDOWN = (
+    (re.compile(r"^(?:#{1,6}\s+|(?:>\s?)+|```\w*)"), ""),
+    (re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)"), r"\1"),
+    (
+        re.compile(r"(?<![\w*])(\*{1,3}|_{1,3}|`)(?=[^\s*_])([^*`]{1,500}?)(?<=\S)\1(?![\w*])"),
+        r"\2",
+    ),
+    (re.compile(r"^\|\s*|(?<=\s)\|$"), ""),
+)
+# No editor wraps a line that is longer than this.
+_WIDEST_WRAP = 130
+_SHORT_LINE = 0.6
+
+
+def plain_paragraphs(content: bytes, name: str) -> list[str]:
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(
+            f"{name} is encrypted with a password, or is an old .doc file. Save a copy as DOCX "
+            "without a password."
+        )
+    text = content.decode(guess_encoding(content), errors="replace")
+    if len(_BINARY.findall(text)) > len(text) / 100 or _MARKUP.match(text):
+        raise InputError(f"{name} is not a text, Markdown, PDF or DOCX document. {_CURE}")
+    require_length(name, len(text))
+    return text_paragraphs(text)
+
+
+def text_paragraphs(text: str) -> list[str]:
+    return [_unmarked(paragraph) for paragraph in unwrapped(text.splitlines())]
+
+
+def unwrapped(lines: Sequence[str]) -> list[str]:
+    """Lines that were only wrapped are joined again. An empty line always ends a paragraph."""
+    lines = [line.strip() for line in lines]
+    lengths = sorted(len(line) for line in lines if line) or [0]
+    width = lengths[len(lengths) * 9 // 10]
+    paragraphs: list[list[str]] = []
+    for last, line in zip(["", *lines], lines, strict=False):
+        if line and last and _runs_on(last, line, width):
+            paragraphs[-1].append(line)
+        elif line:
+            paragraphs.append([line])
+    return [" ".join(paragraph) for paragraph in paragraphs]
+
+
+def _runs_on(last: str, line: str, width: int) -> bool:
+    if _OWN_LINE.match(last) or _OWN_LINE.match(line):
+        return False
+    is_short = len(last) + len(line.split()[0]) < _SHORT_LINE * min(width, _WIDEST_WRAP)
+    if ends_sentence(last):
+        return not (starts_item(line) or is_short or width > _WIDEST_WRAP)
+    # "within thirty" may be followed by "(30) days", which is no item.
+    if starts_item(line) and (is_short or line[0] in "-*•" or last.endswith((" and", " or"))):
+        return False
+    return not is_short or line[0].islower()
+
+
+def _unmarked(paragraph: str) -> str:
+    for mark, kept in _MARKDOWN:
+        paragraph = mark.sub(kept, paragraph)
+    return paragraph

@@ -1,0 +1,31 @@
+"""Summarize a document that the user has attached."""
+
+from sitr.anonymization.plan import Frozen
+from sitr.documents import wording
+from sitr.documents.brief import make_brief
+from sitr.errors import InputError
+from sitr.language import Text, joined
+from sitr.tools.tool import Outcome, Tool, Workspace
+
+_LINE = Text("- {claim} ({where})", "- {claim} ({where})")
+
+
+class Arguments(Frozen):
+    # The latest, if it is left out.
+    document: str = ""
+
+
+def run(workspace: Workspace, arguments: Arguments) -> Outcome:
+    documents = workspace.documents()
+    if not documents:
+        return Outcome(wording.NO_DOCUMENT)
+    named = [each for each in documents if arguments.document.casefold() in each.name.casefold()]
+    if not named:
+        names = ", ".join(each.name for each in documents)
+        raise InputError(f"No such document is attached. The documents are: {names}.")
+    brief = make_brief(named[-1], workspace.model)
+    lines = [_LINE.fill(claim=c.text, where=wording.where(c.passage)) for c in brief.claims]
+    return Outcome(joined([wording.BRIEF_OF.fill(name=named[-1].name), *lines, *brief.notices]))
+
+
+TOOL = Tool("brief_document", "Summarize an attached policy or agreement.", Arguments, run)
