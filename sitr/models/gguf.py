@@ -1,6 +1,7 @@
 """The back end for a GGUF file. Nothing else imports langchain-community, which is unmaintained."""
 
 import json
+import os
 import warnings
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -130,12 +131,17 @@ def _open(file: Path, context_tokens: int) -> Any:
         warnings.simplefilter("ignore", DeprecationWarning)
         from langchain_community.chat_models.llamacpp import ChatLlamaCpp
 
+    # llama.cpp ignores the usual limit, and its threads spin when they outnumber the free cores.
+    limit = os.environ.get("OMP_NUM_THREADS", "")
+    threads = int(limit) if limit.isdecimal() else None
     try:
         return ChatLlamaCpp(
             model_path=str(file),
             n_ctx=context_tokens,
             n_batch=256,
             n_gpu_layers=-1,
+            n_threads=threads,
+            model_kwargs={"n_threads_batch": threads},
             temperature=0,
             repeat_penalty=1,
             # Zero means the model's own. ChatLlamaCpp's defaults override it, and garble the model.
