@@ -80,6 +80,7 @@ def measure(name: str, turns: int, bare_turns: int) -> dict[str, Any]:
     converse(agent)
     model.wait()
     peak = peak_gibibytes()
+    announce(f"The conversation peaked at {peak:.2f} GiB. Timing turns.")
     alone = [
         case
         for case in read_cases(case_file("development", "messages"))

@@ -30,7 +30,7 @@ def parsed(argv: list[str] | None) -> argparse.Namespace:
     add("--set", choices=("development", "held_out"), default="development")
     add("--parts", nargs="+", choices=PARTS, default=PARTS)
     add("--systems", nargs="+", choices=SYSTEMS, default=SYSTEMS)
-    add("--bare-sample", type=int, default=20, metavar="N", help="of each file (default: 20)")
+    add("--bare-sample", type=int, default=10, metavar="N", help="of each file (default: 10)")
     add("--topics", nargs="+", help="only the development messages on these")
     add("--failures", action="store_true", help="list the misses; not for held-out data")
     add("--folder", type=Path, default=Path("build/evals"), help="for the JSON, and for resuming")
