@@ -20,6 +20,7 @@ from sitr.regulations.references import find_references
 DATA = Path(__file__).parent / "data" / "law"
 # The labels also name the part of a provision that was read; a stored id does not.
 _PART = re.compile(r", (?:control|preamble|opening|heading).*|(?<=PCI DSS )3\.3, (?=3\.3\.1)")
+_ARTICLE = re.compile(r"(?:PDPL|IR|TR) Art\. \d+|(?:PCI DSS|CSF|s\.) \d(?:\.\d+)+")
 
 
 def read(name: str) -> list[dict[str, Any]]:
@@ -33,7 +34,8 @@ def marks(case: dict[str, Any]) -> dict[str, bool]:
     if case["out_of_scope"]:
         return {"out of scope, declined": not cited}
     right = {_PART.sub("", id) for id in case["right"]}
-    named = [find_references(id) for id in cited]
+    # The text is read back for article numbers, apart from the list of citations.
+    named = [find_references(each) for each in _ARTICLE.findall(given.text.en)]
     return {
         "right in the first three": not right.isdisjoint(cited[:3]),
         "right first": not right.isdisjoint(cited[:1]),
@@ -61,13 +63,12 @@ def score_claims(show_misses: bool) -> Iterator[str]:
     results: dict[str, list[bool]] = {}
     for case in read("claims"):
         shown = passes_check(case["claim"], all_provisions()[case["provision"]])
-        results.setdefault(case["fault"] or "(true)", []).append(shown)
-        if case["fault"]:
-            results.setdefault("(all faults)", []).append(shown)
+        kind = "false" if case["fault"] else "true"
+        results.setdefault(f"{case['set']}, {kind} claims", []).append(shown)
         if show_misses and shown == bool(case["fault"]):
             yield f"MISS {case['fault'] or 'true'}: {case['claim']}"
-    for fault, shown in sorted(results.items()):
-        yield f"{fault:26} shown  {_share(shown)}"
+    for kind, shown in sorted(results.items()):
+        yield f"{kind:26} shown  {_share(shown)}"
 
 
 def _share(passes: list[bool]) -> str:

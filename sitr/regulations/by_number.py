@@ -42,8 +42,9 @@ def about_named(named: References, reading: Reading) -> Answer:
     opening += [topic.summary for topic in topics if topic.caveat and not topic.kind]
     lines = [
         *opening,
-        *map(wording.statement, quoted),
+        *map(wording.statement, quoted[: len(named.stored)]),
         *dict.fromkeys(map(wording.instrument_line, named.stored)),
+        *map(wording.statement, instead),
         *[wording.SOME_MISSING] * named.any_missing,
         *wording.citation_lines([c for c in listed if c.provision not in quoted], explained=0),
         *wording.see_also([each for each in others if each not in quoted and each not in stored]),

@@ -27,9 +27,10 @@ def about_topics(topics: Sequence[Topic]) -> Answer:
 def about_found(found: Found, reading: Reading) -> Answer:
     quoted, further = _best(found, reading)
     fitting = [topic for topic in reading.topics if quoted[0] in _provisions([topic])]
-    listed = topic_citations(
-        [t for t in reading.topics if reading.bare or t.technique or (t.in_full and t in fitting)]
-    )
+    # A kind of data is often only the setting of a question, as in a breach of patients' data.
+    in_full = [t for t in reading.topics if t.in_full and (t in fitting or not t.kind)]
+    in_full = [t for t in in_full if t.technique or _provisions([t]) & {*quoted, *further}]
+    listed = topic_citations(reading.topics if reading.bare else in_full)
     leading = [t for t in reading.topics if t.caveat and (t in fitting or not t.kind)]
     leading = (leading or [t for t in fitting if reading.bare or t.technique])[:_MOST_SUMMARIES]
     corrected = corrections(reading.text, [*quoted, *further])

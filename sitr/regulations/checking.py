@@ -7,14 +7,39 @@ from typing import Literal, NamedTuple
 from sitr.language import language_of
 from sitr.models.nli import Infer
 from sitr.regulations.figures import numbers
+from sitr.regulations.search.inflection import split, stem
 from sitr.regulations.search.terms import terms
-from sitr.saudi.text import words
 
 Verdict = Literal["supported", "contradicted", "unsupported", "unchecked"]
 
 _SURE = 0.9
 # The model finds a claim entailed when only its start is, so words from nowhere count against it.
-_MOST_NEW_WORDS = 0.5
+_LEAST_SHARED = 0.5
+# Words from other clauses, which could give one party's deadline to another.
+_MOST_BORROWED = 1
+_CONDITION = re.compile(r"\b(?:if|unless|except|provided|as long as|subject to)\b", re.IGNORECASE)
+_LIMIT = re.compile(r"\b(?:if|unless|except|only|where|when|once|before|after)\b", re.IGNORECASE)
+_PARTIES = {
+    stem(word): names.split()[0]
+    for names in (
+        "person people individual customer client user patient",
+        "authority regulator",
+        *"controller processor recipient provider vendor bank issuer court police".split(),
+    )
+    for word in names.split()
+}
+_CONNECTING = frozenset(
+    map(stem, "require take give other such against following whose everyone someone".split())
+)
+# A claim may have one of these only if its premise has one of the same kind.
+_QUALIFIERS = [
+    re.compile(rf"\b(?:{kind})\b", re.IGNORECASE)
+    for kind in (
+        "at least|minimum|no (?:less|fewer) than",
+        "at most|maximum|up to|no more than|not exceed",
+        "any|all|every|everyone|each|always|whatever|whenever|whoever|anyone",
+    )
+]
 _SENTENCE_END = re.compile(
     r"(?<=[.!?؟])(?<!\bArt\.)(?<!\bpara\.)(?<!\bs\.)(?<!\bNo\.)(?<!\be\.g\.)(?<!\bi\.e\.)\s+|\n+"
 )
@@ -34,20 +59,23 @@ class Checked(NamedTuple):
     source: int | None = None
 
 
-def check_sentence(sentence: str, passages: Sequence[str], infer: Infer | None) -> Checked:
+def check_sentence(
+    sentence: str, passages: Sequence[str], infer: Infer | None, *, strict: bool = False
+) -> Checked:
     """One passage must bear out all of it. Give the few nearest: each clause costs a model call.
 
     With no `infer`, or outside English, only a sentence copied whole can be checked.
+    `strict` also fails one that brings words of its own or leaves out much of its clause.
     """
     for position, passage in enumerate(passages):
-        if words(sentence) and words(sentence) in map(words, [passage, *sentences(passage)]):
+        if split(sentence) and split(sentence) in map(split, [passage, *sentences(passage)]):
             return Checked("supported", position)
     english = [at for at, passage in enumerate(passages) if language_of(passage) == "en"]
-    if infer is None or not english or not words(sentence) or _OTHER_SCRIPT.search(sentence):
+    if infer is None or not english or not split(sentence) or _OTHER_SCRIPT.search(sentence):
         return Checked("unchecked")
     contradicting = None
     for position in english:
-        verdict = _against(sentence, passages[position], infer)
+        verdict = _against(sentence, passages[position], infer, strict)
         if verdict == "supported":
             return Checked(verdict, position)
         if verdict == "contradicted" and contradicting is None:
@@ -56,34 +84,57 @@ def check_sentence(sentence: str, passages: Sequence[str], infer: Infer | None) 
 
 
 def sentences(text: str) -> list[str]:
-    return [sentence.strip() for sentence in _SENTENCE_END.split(text) if words(sentence)]
+    return [sentence.strip() for sentence in _SENTENCE_END.split(text) if split(sentence)]
 
 
 def _clauses(text: str) -> list[str]:
     return [clause for sentence in sentences(text) for clause in _CLAUSE_END.split(sentence)]
 
 
-def _against(sentence: str, passage: str, infer: Infer) -> Verdict:
+def _against(sentence: str, passage: str, infer: Infer, strict: bool) -> Verdict:
     """Given a long premise the model rejects true claims, so both sides are taken in pieces."""
     premises = list(dict.fromkeys([*_clauses(passage), *sentences(passage)]))
     claims = [part for clause in _clauses(sentence) for part in _ADDED_CLAUSE.split(clause)]
     # The parts could each be true while what joins them is not.
     for claim in dict.fromkeys([*claims, *_clauses(sentence)]):
-        inferences = infer([(premise, claim) for premise in premises])
-        if not _stays_within(claim, passage) or not any(
-            inference.entailment >= _SURE and numbers(claim) <= numbers(premise)
-            for premise, inference in zip(premises, inferences, strict=True)
-        ):
-            nearest = max(range(len(premises)), key=lambda at: _shared(claim, premises[at]))
-            denied = inferences[nearest].contradiction >= _SURE
-            on_subject = _shared(claim, premises[nearest]) >= _MOST_NEW_WORDS
-            return "contradicted" if denied and on_subject else "unsupported"
+        possible = [each for each in premises if _could_follow(claim, sentence, each, passage)]
+        if strict:
+            possible = [each for each in possible if _stays_close(sentence, each, passage)]
+        if any(each.entailment >= _SURE for each in infer([(p, claim) for p in possible])):
+            continue
+        nearest = max(premises, key=lambda premise: _shared(claim, premise))
+        on_subject = _shared(claim, nearest) >= _LEAST_SHARED
+        denied = on_subject and infer([(nearest, claim)])[0].contradiction >= _SURE
+        return "contradicted" if denied else "unsupported"
     return "supported"
 
 
-def _stays_within(claim: str, passage: str) -> bool:
+def _could_follow(claim: str, sentence: str, premise: str, passage: str) -> bool:
+    """The faults that the model is known to miss."""
     names = {name.casefold() for name in _NAME.findall(claim)}
-    return names <= set(words(passage)) and 1 - _shared(claim, passage) <= _MOST_NEW_WORDS
+    elsewhere = set(terms(passage).stems) - set(terms(premise).stems)
+    return (
+        numbers(claim) <= numbers(premise)
+        and names <= set(split(passage))
+        and _parties(claim) <= _parties(premise if _parties(premise) else passage)
+        and _shared(claim, passage) >= _LEAST_SHARED
+        and len(elsewhere & set(terms(claim).stems)) <= _MOST_BORROWED
+        and not (_CONDITION.search(premise) and not _CONDITION.search(sentence))
+        and not any(kind.search(claim) and not kind.search(premise) for kind in _QUALIFIERS)
+    )
+
+
+def _stays_close(sentence: str, premise: str, passage: str) -> bool:
+    """To the model "dismissed" follows from "disciplined", and a rule from its first half."""
+    known = {*terms(passage).stems, *_CONNECTING}
+    if not known.issuperset(terms(sentence).stems):
+        return False
+    drops_limit = _LIMIT.search(premise) and not _LIMIT.search(sentence)
+    return not drops_limit and _shared(premise, sentence) >= _LEAST_SHARED
+
+
+def _parties(text: str) -> set[str]:
+    return {_PARTIES[word] for word in map(stem, split(text)) if word in _PARTIES}
 
 
 def _shared(claim: str, text: str) -> float:

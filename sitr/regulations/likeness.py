@@ -34,7 +34,7 @@ class Likeness:
         unknown = sum(not speller().knows(word) for word in telling) / len(telling)
         by_words = self._by_words(question)
         if not self._embed:
-            return 1.2 * by_words - 2.7 * unknown + 0.6
+            return 1.2 * by_words - 2.7 * unknown + 1.6
         by_meaning = float(_kernel(self._vectors @ self._embed([question])[0]) @ self._weights)
         # A question told as a story is less like anything stored than a short one.
         length = log(min(1 + len(telling), 12))

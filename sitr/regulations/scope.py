@@ -2,12 +2,16 @@
 
 import re
 
+from sitr.regulations.search.inflection import split
 from sitr.regulations.search.terms import names_foreign_country, terms
 from sitr.regulations.topics import read_question
-from sitr.saudi.text import without_article, words
+from sitr.saudi.text import without_article
 
 # A foreign country is written FOREIGN, and Arabic words lose their article, before these run.
-_LAW = r"(?:laws?|act|decree|regulations?|legislation|rules|pdpl|[بل]?(?:قانون|قوانين|نظام|انظمه|لايحه))"
+_LAW = (
+    r"(?:laws?|act|decree|regulations?|legislation|rules|pdpl"
+    r"|[بل]?(?:قانون|قوانين|نظام|انظمه|لايحه))"
+)
 _OF_DATA = r"(?: (?:s|new|federal|personal|data|protection|privacy|حمايه|بيانات|شخصيه|خصوصيه))*"
 _FOREIGN_LAW = re.compile(
     rf"FOREIGN{_OF_DATA} {_LAW}\b|(?<!saudi )\b{_LAW}{_OF_DATA}(?: (?:of|in|في))?(?: the)? FOREIGN"
@@ -28,7 +32,7 @@ def names_other_rules(question: str) -> bool:
         return True
     if "other_subjects" in lists and "privacy_words" not in lists:
         return True
-    text = " ".join(map(_marked, words(question))).replace("the us ", "the FOREIGN ")
+    text = " ".join(map(_marked, split(question))).replace("the us ", "the FOREIGN ")
     if _FOREIGN_LAW.search(text):
         return True
     stays_there = _DATA_MOVES.isdisjoint(terms(question).groups) and not _SAUDI.search(text)

@@ -14,9 +14,8 @@ from sitr.regulations.citations import (
 )
 from sitr.regulations.package_data import read_table
 from sitr.regulations.provisions import provision
-from sitr.regulations.search.inflection import Phrases
+from sitr.regulations.search.inflection import Phrases, split
 from sitr.regulations.search.terms import telling_words
-from sitr.saudi.text import words
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ _LISTS = (
 
 
 def read_question(question: str) -> Reading:
-    written = words(question)
+    written = split(question)
     if " ".join(written) in read_table("vocabulary")["small_talk"]:
         written = []
     matches = _topic_phrases().find(written)

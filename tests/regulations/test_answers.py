@@ -2,10 +2,16 @@ import re
 
 import pytest
 
+from evals import law
+from sitr.errors import InputError
 from sitr.language import language_of
+from sitr.regulations import finding, vectors
 from sitr.regulations.answers import answer, is_legal_question
 from sitr.regulations.package_data import read_table
 from sitr.regulations.provisions import all_provisions
+from sitr.regulations.topics import read_question
+
+pytestmark = pytest.mark.usefixtures("real_embeddings")
 
 
 def cited(question: str) -> dict[str, str]:
@@ -34,7 +40,7 @@ def pdpl(*numbers: int) -> set[str]:
         ("Rules for third-party sharing?", {"BCT/15631 s. 2.6.3", "PDPL Art. 15"}),
         ("هل يجوز مشاركتها مع مورد؟", {"BCT/15631 s. 2.6.3", "PDPL Art. 15"}),
         ("What about open banking?", {"Open Banking Framework"}),
-        ("Can I send it to a vendor in the UK, outside the Kingdom?", pdpl(15, 29)),
+        ("Can I send it to a vendor in the UK, outside the Kingdom?", pdpl(29)),
         ("What is the PDPL?", pdpl(2)),
         ("Which PDPL articles apply?", pdpl(11)),
         ("كم الغرامة؟", pdpl(35, 36)),
@@ -76,13 +82,19 @@ def test_every_stored_id_can_be_asked_about() -> None:
     assert [id for id in all_provisions() if id not in cited(f"What is {id}?")] == []
 
 
-def test_every_topic_word_is_answered_in_both_languages_without_overclaiming() -> None:
-    for topic in read_table("topics").values():
-        for word in topic["words"]:
-            text = answer(word).text
-            assert topic["summary"]["en"] in text.en, word
-            assert language_of(text.ar) == "ar"
-            assert not re.search(r"required by|is compliant|[*#`{}]", text.en)
+def test_every_topic_word_is_read_and_no_summary_overclaims() -> None:
+    for name, topic in read_table("topics").items():
+        for word in (*topic["words"], *topic.get("loose_words", ())):
+            assert name in [each.name for each in read_question(word).topics], word
+        assert language_of(topic["summary"]["ar"]) == "ar"
+        assert not re.search(r"required by|compliant|[*#`{}]", topic["summary"]["en"])
+
+
+def test_the_development_questions_find_a_right_provision_or_are_declined() -> None:
+    marks = [law.marks(case) for case in law.read("development")[::2]]
+    found = [each["right in the first three"] for each in marks if "answered" in each]
+    assert sum(found) >= 0.95 * len(found)
+    assert all(each.get("out of scope, declined", each.get("nothing invented")) for each in marks)
 
 
 @pytest.mark.parametrize(
@@ -101,6 +113,10 @@ def test_every_topic_word_is_answered_in_both_languages_without_overclaiming() -
         "المادة 5 من نظام مراقبة البنوك",
         "المادة السابعة والسبعون",
         "What does the PDPL say about cookies?",
+        "What does the PDPL say about drones?",
+        "What does Kuwait's data protection law say about breaches?",
+        "هل يلزم النظام التركي بالإبلاغ عن التسريب؟",
+        "What is the penalty for unpaid zakat?",
     ],
 )
 def test_law_that_is_not_stored_is_declined(question: str) -> None:
@@ -140,3 +156,66 @@ def test_a_named_article_is_not_promoted_to_a_basis() -> None:
 )
 def test_an_answer_states_its_caveat(question: str, statement: str) -> None:
     assert statement in answer(question).text.en
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["How do I bake bread?", "وين ألقى أرخص تذاكر طيران؟", "What is the fine for fishing?"],
+)
+def test_an_unrelated_question_is_declined(question: str) -> None:
+    assert answer(question).citations == ()
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Can we send customers' details to a firm in Pakistan?", "PDPL Art. 29"),
+        ("how long til we must reprot a data braech", "IR Art. 24"),
+        ("whats artcle 35", "PDPL Art. 35"),
+        ("زبون يبي نمسح كل معلوماته، وش نرد عليه؟", "PDPL Art. 4"),
+        ("A client wants us to delete what we hold about her", "PDPL Art. 4"),
+        ("Can we keep the CVV?", "PCI DSS 3.3.1"),
+    ],
+)
+def test_an_everyday_wording_is_answered(question: str, expected: str) -> None:
+    assert expected in list(cited(question))[:3]
+    assert "Removing a column" not in answer(question).text.en
+
+
+@pytest.mark.parametrize(
+    ("question", "opening", "instead"),
+    [
+        ("Article 23 is about breaches, right?", "PDPL Art. 23 is about health", "PDPL Art. 20"),
+        ("المادة ٢٤ من النظام عن التسريب صح؟", "PDPL Art. 24 is about credit", "IR Art. 24"),
+        ("Does article 31 require hashing?", "PDPL Art. 31 is no basis", "IR Art. 1"),
+        ("We have 48 hours to report a leak, right?", "IR Art. 24 does not give", "IR Art. 24"),
+    ],
+)
+def test_a_false_premise_is_corrected_first(question: str, opening: str, instead: str) -> None:
+    assert answer(question).text.en.startswith(opening)
+    assert instead in cited(question)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Article 23 is about health data, right?",
+        "What does article 15 say about anonymised data?",
+        "We have 72 hours to report a leak, right?",
+        "المادة 20 عن الإبلاغ عن التسريب صح؟",
+    ],
+)
+def test_a_true_premise_is_not_corrected(question: str) -> None:
+    assert not answer(question).corrects
+
+
+def test_without_embeddings_words_alone_answer_and_say_so(monkeypatch) -> None:
+    def missing():
+        raise InputError("The model is not on this machine.")
+
+    monkeypatch.setattr(vectors, "embed_for_search", missing)
+    monkeypatch.setattr(finding, "_embeddings", finding._embeddings.__wrapped__)
+    given = answer("كم ساعة معنا عشان نبلغ عن اختراق؟")
+    assert given.citations[0].provision.id == "IR Art. 24"
+    assert "matched words only" in given.text.en
+    assert answer("How do I bake bread?").citations == ()

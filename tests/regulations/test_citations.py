@@ -54,17 +54,17 @@ def test_nothing_is_a_basis_for_keeping_or_shifting(kind: str | None) -> None:
 
 @pytest.mark.parametrize("technique", TECHNIQUES)
 def test_an_explanation_gives_each_citation_strongest_first(technique: str) -> None:
-    for kind in KINDS:
-        explained = explain(technique, kind)
-        ranks = [RELATIONS.index(c.relation) for c in explained.citations]
+    explained = explain(technique)
+    for citations in (explained.citations, *(citations_for(technique, kind) for kind in KINDS)):
+        ranks = [RELATIONS.index(c.relation) for c in citations]
         assert ranks and ranks == sorted(ranks)
-        for text in explained.text:
-            assert all(f"- {c.provision.id} (" in text for c in explained.citations)
-        assert explained.text.en.endswith("not legal advice.")
+    for text in explained.text:
+        assert all(f"{c.provision.id} (" in text for c in explained.citations)
+    assert explained.text.en.endswith("not legal advice.")
 
 
 def test_related_provisions_are_set_apart() -> None:
-    reasons, apart = explain("GENERALIZE", None).text.en.split("Often cited, but not a basis:")
+    reasons, apart = explain("GENERALIZE").text.en.split("Often cited, but not a basis:")
     assert "PDPL Art. 17" in apart
     assert "PDPL Art. 17" not in reasons
 

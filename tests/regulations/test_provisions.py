@@ -1,9 +1,13 @@
 import pytest
 
+from evals import law
+from sitr.anonymization.vocabulary import Kind, Purpose
 from sitr.language import language_of
-from sitr.regulations.citations import RELATIONS, TECHNIQUES
+from sitr.regulations.citations import ABROAD, RELATIONS, TECHNIQUES
 from sitr.regulations.package_data import read_folder, read_table
 from sitr.regulations.provisions import all_provisions, provision
+from sitr.regulations.vectors import stored_texts, unshipped
+from sitr.saudi.text import fold
 
 
 @pytest.mark.parametrize(
@@ -41,10 +45,13 @@ def test_every_provision_has_both_languages_a_source_and_a_status() -> None:
 
 
 def test_every_citation_entry_is_well_formed() -> None:
-    for entry in read_table("citations")["citations"]:
+    files = ("citations", "purpose_citations")
+    for entry in (entry for name in files for entry in read_table(name)["citations"]):
+        assert set(entry.get("kinds", ())) <= set(Kind)
+        assert set(entry.get("purposes", ())) <= {*Purpose, ABROAD}
         assert entry["provision"] in all_provisions()
         assert entry["relation"] in RELATIONS
-        assert set(entry["techniques"]) <= set(TECHNIQUES)
+        assert set(entry.get("techniques", ())) <= set(TECHNIQUES)
         assert language_of(entry["bearing"]["ar"]) == "ar"
 
 
@@ -52,6 +59,16 @@ def test_every_id_in_the_topics_and_vocabulary_is_stored() -> None:
     topics = read_table("topics").values()
     ids = {id for topic in topics for relation in RELATIONS for id in topic.get(relation, ())}
     assert ids | set(read_table("vocabulary")["stored_under"].values()) <= set(all_provisions())
+
+
+def test_every_provision_has_questions_and_their_vectors_are_shipped() -> None:
+    assert set(read_table("questions")) == set(all_provisions())
+    assert unshipped(stored_texts()) == [], "Run python -m sitr.regulations.vectors"
+
+
+def test_no_evaluation_question_is_indexed() -> None:
+    indexed = set(map(fold, stored_texts()))
+    assert [c for c in law.read("development") if fold(c["question"]) in indexed] == []
 
 
 def test_an_unknown_id_is_an_error() -> None:

@@ -22,6 +22,11 @@ _SHORTEST_STEM = 3
 Meaning = TypeVar("Meaning")
 
 
+def split(text: str) -> list[str]:
+    """Its folded words. Capitals inside a word, as in RoPA or SaaS, do not divide it."""
+    return words(text.casefold())
+
+
 def stem(word: str) -> str:
     """Of a folded word. It cuts only what is safe to cut without knowing the word."""
     if word.isascii():
@@ -54,7 +59,7 @@ class Phrases(Generic[Meaning]):
     def __init__(self, listed: Iterable[tuple[str, Meaning]]) -> None:
         self._by_start: dict[str, list[tuple[list[str], Meaning]]] = defaultdict(list)
         for phrase, meaning in listed:
-            first, *rest = map(stem, words(phrase))
+            first, *rest = map(stem, split(phrase))
             self._by_start[first].append((rest, meaning))
 
     def find(self, text: Sequence[str]) -> list[Match[Meaning]]:

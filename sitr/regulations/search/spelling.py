@@ -4,16 +4,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from sitr.regulations.search.inflection import possible_stems, stem
+from sitr.regulations.search.inflection import possible_stems, split, stem
 from sitr.saudi.lexicon import is_listed_word
-from sitr.saudi.text import fold, without_article, words
+from sitr.saudi.text import fold, without_article
 
 _WORD = re.compile(r"[A-Za-z]{4,30}|[\u0621-\u064a]{6,30}")
 
 
 class Speller:
     def __init__(self, texts: Iterable[str]) -> None:
-        self._uses = Counter(word for text in texts for word in words(text))
+        self._uses = Counter(word for text in texts for word in split(text))
         self._stems = set(map(stem, self._uses))
         self._by_shortening: dict[str, set[str]] = defaultdict(set)
         for word in filter(_WORD.fullmatch, self._uses):

@@ -4,9 +4,9 @@ from functools import cache
 from typing import NamedTuple
 
 from sitr.regulations.package_data import read_table
-from sitr.regulations.search.inflection import Phrases, stem
+from sitr.regulations.search.inflection import Phrases, split, stem
 from sitr.saudi.countries import find_country
-from sitr.saudi.text import without_article, words
+from sitr.saudi.text import without_article
 
 _GRAM = 4
 # Far more often the pronoun, and "financial".
@@ -22,7 +22,7 @@ class Terms(NamedTuple):
 
 
 def terms(text: str) -> Terms:
-    written = words(text)
+    written = split(text)
     telling = telling_words(text)
     # An underscore would split the term, so digits mark the ends of a word.
     marked = [f"0{without_article(word)}0" for word in telling]
@@ -35,7 +35,7 @@ def terms(text: str) -> Terms:
 
 
 def telling_words(text: str) -> list[str]:
-    return [word for word in words(text) if word not in _empty_words()]
+    return [word for word in split(text) if word not in _empty_words()]
 
 
 def names_foreign_country(word: str) -> bool:
@@ -53,4 +53,4 @@ def synonyms() -> Phrases[str]:
 
 @cache
 def _empty_words() -> frozenset[str]:
-    return frozenset(words(" ".join(read_table("synonyms")["empty"])))
+    return frozenset(split(" ".join(read_table("synonyms")["empty"])))
