@@ -7,12 +7,12 @@ from typing import Any
 
 import pandas as pd
 
+from sitr.anonymization.engines.local import held
 from sitr.anonymization.plan import Plan
 from sitr.anonymization.plan_file import load_plan
 from sitr.anonymization.vocabulary import Technique
 from sitr.classification.advisers import Advisers
-from sitr.classification.propose import propose
-from sitr.classification.resolve import resolve
+from sitr.classification.sampled import propose_for, resolve_table
 from sitr.regulations.cite import cited
 from sitr.release import Source, rehearse
 from sitr.store.history import record_release
@@ -22,7 +22,7 @@ from sitr.tables.frames import from_pandas, to_pandas
 
 def classify(frame: pd.DataFrame) -> dict[str, Any]:
     """The proposed plan, as the JSON values that `sitr classify` prints. Edit it freely."""
-    return cited(propose(from_pandas(frame), Advisers()).plan).to_dict()
+    return cited(propose_for(held(from_pandas(frame)), Advisers()).plan).to_dict()
 
 
 def anonymize(
@@ -38,7 +38,7 @@ def anonymize(
     """
     table = from_pandas(frame)
     given = load_plan(Path(plan))[0] if isinstance(plan, str | PathLike) else Plan.from_dict(plan)
-    resolved = cited(resolve(given, table))
+    resolved = cited(resolve_table(given, held(table)))
     key = load_key(None if key_file is None else Path(key_file))
     report = rehearse(Source(table), resolved, key)
     released = to_pandas(report.draft.table)

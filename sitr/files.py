@@ -13,9 +13,11 @@ def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        raise InputError(
-            f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
-        ) from error
+        raise unreadable(path, error) from error
+
+
+def unreadable(path: Path, error: OSError) -> InputError:
+    return InputError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.")
 
 
 @contextmanager
@@ -31,10 +33,17 @@ def scratch_file(beside: Path) -> Iterator[Path]:
         finally:
             Path(name).unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(
-            f"Cannot write {beside}: {error.strerror or error}. "
-            "Choose a folder that exists, is writable and has room."
-        ) from error
+        raise _unwritable(beside, error) from error
+
+
+@contextmanager
+def scratch_folder(beside: Path) -> Iterator[Path]:
+    """As `scratch_file`, for a folder."""
+    try:
+        with tempfile.TemporaryDirectory(".part", ".sitr-", beside.resolve().parent) as name:
+            yield Path(name)
+    except OSError as error:
+        raise _unwritable(beside, error) from error
 
 
 @contextmanager
@@ -43,3 +52,20 @@ def staged(target: Path) -> Iterator[Path]:
     with scratch_file(target) as draft:
         yield draft
         draft.replace(target)
+
+
+@contextmanager
+def staged_folder(target: Path) -> Iterator[Path]:
+    """Old parts beside new ones would be read as one table, so `target` must hold nothing."""
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise InputError(f"{target} exists and is not an empty folder. Choose a new name.")
+    with scratch_folder(target) as draft:
+        yield draft
+        draft.replace(target)
+
+
+def _unwritable(path: Path, error: OSError) -> InputError:
+    return InputError(
+        f"Cannot write {path}: {error.strerror or error}. "
+        "Choose a folder that exists, is writable and has room."
+    )

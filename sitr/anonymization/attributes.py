@@ -18,10 +18,18 @@ def attribute_values(cells: pl.Series, column: Column) -> pl.Series:
 
     A blank is null.
     """
-    texts = {cell: None if (text := fold(cell)) in _NO_VALUE else text for cell in cells.unique()}
-    numbers = {cell: as_number(cell) for cell in texts}
-    if column.kind not in _LABEL_KINDS and all(
-        text is None or numbers[cell] is not None for cell, text in texts.items()
-    ):
-        return cells.replace_strict(numbers, return_dtype=pl.Float64)
-    return cells.replace_strict(texts, return_dtype=pl.String)
+    distinct = cells.unique()
+    texts, numbers = readings(distinct, column)
+    values = texts if numbers is None else numbers
+    return cells.replace_strict(distinct, values, return_dtype=values.dtype)
+
+
+def readings(cells: pl.Series, column: Column) -> tuple[pl.Series, pl.Series | None]:
+    """Each cell as text, and as a number if they all are."""
+    # CSV output puts an apostrophe before what looks like a formula.
+    bare = [cell.removeprefix("'") for cell in cells]
+    texts = pl.Series((None if t in _NO_VALUE else t for t in map(fold, bare)), dtype=pl.String)
+    if column.kind in _LABEL_KINDS:
+        return texts, None
+    numbers = pl.Series(map(as_number, bare), dtype=pl.Float64)
+    return texts, None if (numbers.is_null() & texts.is_not_null()).any() else numbers

@@ -1,18 +1,22 @@
-"""From a table to the integers that the search works on, and from its answer back to labels."""
+"""From a census to the integers that the search works on, and from its answer back to labels."""
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from sitr.anonymization.attributes import attribute_values
+from sitr.anonymization.census import ENTRY, KIND, NAMELESS, PEOPLE, ROWS, Census
 from sitr.anonymization.hierarchies import STAR, Hierarchy, build_hierarchy
 from sitr.anonymization.people import People
 from sitr.anonymization.plan import Column, ResolvedPlan, Thresholds
-from sitr.anonymization.search.problem import Axis, Floats, Ints, Problem, Protected
-from sitr.tables.cells import value_counts
+from sitr.anonymization.search import singles_wanted
+from sitr.anonymization.search.arrays import ranges, stable_order
+from sitr.anonymization.search.problem import Axis, Flags, Floats, Ints, Problem, Protected
+from sitr.tables.cells import commonest_first
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,8 @@ class Dimension:
     labels: pl.Series
     cost: Floats
     level_names: tuple[str, ...]
+    # Above 0 where the column was coarsened first, for the search to fit in memory.
+    lowest: int
     pinned: int | None
     weight: float
     unknown_rows: int
@@ -42,9 +48,9 @@ class Dimension:
         top = len(self.level_names) - 1
         return [
             level
-            for level in range(top)
+            for level in range(self.lowest, top)
             if (self.paths[:, level] != self.star).any()
-            and (level == 0 or (self.paths[:, level] != self.paths[:, level - 1]).any())
+            and (level == self.lowest or (self.paths[:, level] != self.paths[:, level - 1]).any())
         ] + [top]
 
     def axis(self) -> Axis:
@@ -54,45 +60,83 @@ class Dimension:
 
 @dataclass(frozen=True)
 class Counted:
-    people: People
+    """The search's "people" are members: one person of a kind, or all the rest of that kind."""
+
+    # [member] -> its kind's fingerprint, its place in that kind, and what it stands for.
+    kind: NDArray[np.uint64]
+    place: Ints
+    people: Ints
+    rows: Ints
+    nameless: Flags
     dimensions: tuple[Dimension, ...]
     protected: dict[str, Protected]
+
+    @property
+    def head_count(self) -> int:
+        """Nameless rows might all be one person, so that is what they count as."""
+        return int(self.people[~self.nameless].sum() + self.nameless.any())
 
     def problem(self, thresholds: Thresholds) -> Problem:
         enforced = thresholds.t is not None or (thresholds.l or 1) > 1
         return Problem(
             axes=tuple(dimension.axis() for dimension in self.dimensions),
             starts=np.column_stack([dimension.start_of_person for dimension in self.dimensions]),
-            rows=self.people.rows,
-            nameless=self.people.nameless,
+            rows=self.rows,
+            nameless=self.nameless,
             protected=tuple(self.protected.values()) if enforced else (),
             k=thresholds.k,
             l=thresholds.l,
             t=thresholds.t,
             max_risk=thresholds.max_risk,
-            max_dropped_rows=math.floor(thresholds.max_suppression * self.people.rows.sum() + 1e-9),
+            max_dropped_rows=math.floor(thresholds.max_suppression * self.rows.sum() + 1e-9),
+            copies=self.people,
         )
 
 
-def count(table: pl.DataFrame, plan: ResolvedPlan, people: People) -> Counted:
-    quasi = set(plan.quasi_identifiers)
+def count(census: Census, plan: ResolvedPlan) -> Counted:
+    entries = census.entries.sort(KIND, ENTRY)
+    is_first = entries[KIND].is_first_distinct().to_numpy()
+    kinds = People(is_first.cumsum() - 1, np.flatnonzero(is_first), entries[NAMELESS].to_numpy())
+    people, rows = entries[PEOPLE].to_numpy()[is_first], entries[ROWS].to_numpy()
+    dimensions = [
+        _dimension(entries[name], plan.columns[name], kinds, census)
+        for name in entries.columns
+        if name in plan.quasi_identifiers
+    ]
+
+    singles = singles_wanted(np.column_stack([d.start_of_person for d in dimensions]), people)
+    members = np.minimum(singles + 1, people)
+    place = ranges(np.zeros_like(members), members)
+    # Kinds take turns, so that the singles of a tuple hold a mix of protected values.
+    order = stable_order(place)
+    kind, place = np.repeat(np.arange(len(members)), members)[order], place[order]
+    copies = np.where(place == members[kind] - 1, people[kind] - place, 1)
     return Counted(
-        people,
-        tuple(_dimension(c, plan.columns[c.name], people) for c in table if c.name in quasi),
-        {n: _protected(table.get_column(n), plan.columns[n], people) for n in plan.protect},
+        kind=entries[KIND].to_numpy()[is_first][kind],
+        place=place,
+        people=copies,
+        rows=np.add.reduceat(rows, kinds.first_row)[kind] * copies,
+        nameless=kinds.nameless[is_first][kind],
+        dimensions=tuple(replace(d, start_of_person=d.start_of_person[kind]) for d in dimensions),
+        protected={
+            name: _of_members(
+                _protected(entries[name], plan.columns[name], kinds, rows), kind, copies
+            )
+            for name in plan.protect
+        },
     )
 
 
-def _dimension(cells: pl.Series, column: Column, people: People) -> Dimension:
-    counts = value_counts(cells)
+def _dimension(cells: pl.Series, column: Column, people: People, census: Census) -> Dimension:
+    counts = commonest_first(census.values[cells.name])
     hierarchy = build_hierarchy(cells.name, column, counts)
     nodes, labels = _numbered(hierarchy)
     codes = {cell: code for code, cell in enumerate(hierarchy.paths)}
     of_row = cells.replace_strict(codes, return_dtype=pl.Int64).to_numpy()
 
     # A person whose rows disagree starts from their lowest common ancestor.
-    first = of_row[people.first_row]
-    floor = np.zeros(len(first), dtype=np.int64)
+    first, lowest = of_row[people.first_row], census.lowest_levels.get(cells.name, 0)
+    floor = np.full(len(first), lowest)
     differing = np.flatnonzero(of_row != first[people.of_row])
     person = people.of_row[differing]
     np.maximum.at(floor, person, (nodes[of_row[differing]] == nodes[first[person]]).argmax(axis=1))
@@ -107,6 +151,7 @@ def _dimension(cells: pl.Series, column: Column, people: People) -> Dimension:
         labels=pl.Series(cells.name, labels, dtype=pl.String),
         cost=_costs(nodes, labels),
         level_names=hierarchy.levels,
+        lowest=lowest,
         pinned=hierarchy.pinned,
         weight=column.weight or 1.0,
         unknown_rows=sum(counts[cell] for cell in hierarchy.unknown),
@@ -140,17 +185,27 @@ def _costs(nodes: Ints, labels: list[str]) -> Floats:
     )
 
 
-def _protected(cells: pl.Series, column: Column, people: People) -> Protected:
-    values = attribute_values(cells, column)
+def _protected(cells: pl.Series, column: Column, people: People, rows: Ints) -> Protected:
+    # In a release of several files, the rows of another file say nothing of this column.
+    stated = cells.is_not_null().to_numpy()
+    values = attribute_values(cells.drop_nulls(), column)
     has_blank = values.has_nulls()
     ranks = values.rank("dense").fill_null(0).cast(pl.Int64).to_numpy() - (not has_blank)
     value_count = int(ranks.max()) + 1
-    held, rows = np.unique(people.of_row * value_count + ranks, return_counts=True)
+    held, entry = np.unique(people.of_row[stated] * value_count + ranks, return_inverse=True)
     return Protected(
         person=held // value_count,
         value=held % value_count,
-        rows=rows,
+        rows=np.bincount(entry, rows[stated]).astype(np.int64),
         value_count=value_count,
         blank=0 if has_blank else -1,
         ordered=values.dtype == pl.Float64,
     )
+
+
+def _of_members(of_kinds: Protected, kind: Ints, copies: Ints) -> Protected:
+    sizes = np.bincount(of_kinds.person)
+    entries = ranges((sizes.cumsum() - sizes)[kind], sizes[kind])
+    member = np.repeat(np.arange(len(kind)), sizes[kind])
+    rows = of_kinds.rows[entries] * copies[member]
+    return replace(of_kinds, person=member, value=of_kinds.value[entries], rows=rows)

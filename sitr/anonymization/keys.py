@@ -5,12 +5,11 @@ Users join files made years apart, so these derivations must never change.
 
 import hashlib
 import hmac
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-import numpy as np
-from numpy.typing import NDArray
-
 _TOKEN_BYTES = 12
+_BLOCK_BYTES = 64
 TOKEN_PATTERN = f"^P[0-9a-f]{{{2 * _TOKEN_BYTES}}}$"
 
 
@@ -35,25 +34,34 @@ class ScopedKey:
         self._order = key.derived("order", scope)
         self._stand_in = key.derived("stand-in", scope)
 
-    def token(self, value: str) -> str:
+    def tokens(self, values: Iterable[bytes]) -> list[str]:
         # The letter stops a spreadsheet from reading 12e34… as a number.
-        return "P" + hmac.digest(self._token, value.encode(), "sha256")[:_TOKEN_BYTES].hex()
+        return ["P" + digest[:_TOKEN_BYTES].hex() for digest in _digests(self._token, values)]
 
-    def offset(self, person: str, most_days: int, whole_weeks: bool) -> int:
+    def offsets(self, people: Iterable[bytes], most_days: int, whole_weeks: bool) -> Iterator[int]:
         """From 1 to `most_days` days either way, and never 0."""
         step = 7 if whole_weeks else 1
-        draw, backwards = divmod(_number(self._offset, person), 2)
-        days = (draw % (most_days // step) + 1) * step
-        return -days if backwards else days
+        for digest in _digests(self._offset, people):
+            draw, backwards = divmod(int.from_bytes(digest[:16]), 2)
+            days = (draw % (most_days // step) + 1) * step
+            yield -days if backwards else days
 
     def stand_in_seed(self, value: str) -> int:
-        return _number(self._stand_in, value)
+        return int.from_bytes(hmac.digest(self._stand_in, value.encode(), "sha256")[:16])
 
-    def order(self, content: bytes, rows: int) -> NDArray[np.intp]:
-        """A shuffle that depends on the content, so that two releases cannot be lined up by row."""
-        stream = hashlib.shake_256(hmac.digest(self._order, content, "sha256")).digest(8 * rows)
-        return np.argsort(np.frombuffer(stream, dtype=">u8"), kind="stable")
+    def order_key(self, content: bytes) -> bytes:
+        """It depends on the content, so that two releases cannot be lined up by row."""
+        return hmac.digest(self._order, content, "sha256")
 
 
-def _number(key: bytes, value: str) -> int:
-    return int.from_bytes(hmac.digest(key, value.encode(), "sha256")[:16])
+def _digests(key: bytes, values: Iterable[bytes]) -> Iterator[bytes]:
+    """HMAC-SHA256. Hashing the key once, as RFC 2104 suggests, more than halves the time."""
+    padded = key.ljust(_BLOCK_BYTES, b"\0")
+    keyed_inner, keyed_outer = (
+        hashlib.sha256(bytes(byte ^ pad for byte in padded)).copy for pad in (0x36, 0x5C)
+    )
+    for value in values:
+        inner, outer = keyed_inner(), keyed_outer()
+        inner.update(value)
+        outer.update(inner.digest())
+        yield outer.digest()

@@ -3,24 +3,21 @@
 It shares no code with the scrubber, and trusts no one's idea of what a column holds.
 """
 
-import re
+import heapq
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import dataclass, field
 
 import polars as pl
+from xxhash import xxh3_64_intdigest
 
 from sitr.anonymization.keys import TOKEN_PATTERN
-from sitr.anonymization.measures import Rows
-from sitr.anonymization.notes import hidden_columns
+from sitr.anonymization.own_values import OwnValues
 from sitr.anonymization.plan import Plan
-from sitr.anonymization.vocabulary import CODE_KINDS, Kind, Technique
+from sitr.anonymization.summary import Rows
+from sitr.anonymization.vocabulary import Technique
 from sitr.errors import ThresholdError
-from sitr.saudi.identifiers import canonical
-from sitr.saudi.places import find_place
 from sitr.saudi.spotting import WORTH_A_LOOK, Sighting, email_or_iban, long_numbers
-from sitr.saudi.text import plain, words
-from sitr.tables.cells import per_value
+from sitr.saudi.text import plain
 
 # These can pass a cell through unchanged.
 _LOOKED_AT = (
@@ -32,34 +29,101 @@ _LOOKED_AT = (
 )
 _NEARLY_AS_LONG = r"^\s*-?\d{8,9}(\.\d*)?\s*$"
 _FEW_NUMBERS = 10
+_MOST_NUMBERS_KEPT = 2_000
 # One number in ten has a good check digit.
 _ABOVE_CHANCE = 0.4
-_SHORTEST_CODE = 6
-_SHORTEST_TELLING_NUMBER = 8
+
+# Numbers of one length and first digit are a family, judged by the share that is valid.
+_Families = dict[tuple[int, str], dict[str, Sighting]]
 
 
 class IdentifierFoundError(ThresholdError):
     """A released column would have held an identifier."""
 
 
-def last_look(released: Rows, plan: Plan, original: Rows) -> None:
-    who, table = released
-    looked_at = {
-        name: column.technique
-        for name, column in plan.columns.items()
-        if column.technique in _LOOKED_AT and not column.confirmed
-    }
-    own = _own_values(original, plan) if looked_at else None
+@dataclass(frozen=True)
+class Look:
+    """What was seen in some of a column's cells. The looks at its parts add up."""
+
+    # What was found beyond doubt.
+    certain: str | None = None
+    families: _Families = field(default_factory=dict)
+    large_amounts: bool = False
+    has_words: bool = False
+    own: str | None = None
+
+    @classmethod
+    def at(cls, cells: pl.Series, own: str | None = None) -> "Look":
+        distinct = cells.alias("cell").unique()
+        # Among enough pseudonyms, some spell a valid number by chance.
+        distinct = distinct.filter(~distinct.str.contains(TOKEN_PATTERN))
+        families: _Families = defaultdict(dict)
+        for cell in map(plain, distinct.filter(distinct.str.contains(WORTH_A_LOOK)).sort()):
+            if what := email_or_iban(cell):
+                return cls(what)
+            for number in long_numbers(cell):
+                if number.valid and number.announced:
+                    return cls(number.shape)
+                families[len(number.digits), number.digits[0]][number.digits] = number
+        large_amounts = distinct.str.replace_all(",", "").str.contains(_NEARLY_AS_LONG).any()
+        has_words = distinct.str.contains(r"\p{L}{2}").any()
+        return cls(None, _thinned(families), large_amounts, has_words, own)
+
+    @classmethod
+    def added(cls, looks: list["Look"]) -> "Look":
+        families: _Families = defaultdict(dict)
+        for look in looks:
+            for family, numbers in look.families.items():
+                families[family] |= numbers
+        return cls(
+            min(filter(None, (look.certain for look in looks)), default=None),
+            _thinned(families),
+            any(look.large_amounts for look in looks),
+            any(look.has_words for look in looks),
+            min(filter(None, (look.own for look in looks)), default=None),
+        )
+
+    @property
+    def found(self) -> str | None:
+        """What sort of identifier the cells hold, beyond what chance would give."""
+        if self.certain:
+            return self.certain
+        for _, family in sorted(self.families.items()):
+            valid = [number for number in family.values() if number.valid]
+            # Among amounts of much the same size, one or two good check digits are chance.
+            amounts = not self.has_words and (self.large_amounts or len(valid) < len(family))
+            if not valid or (amounts and len(valid) < 3 and valid[0].digits[0] != "0"):
+                continue
+            if len(family) < _FEW_NUMBERS or len(valid) >= _ABOVE_CHANCE * len(family):
+                return valid[0].shape
+        return self.own
+
+
+def look(released: Rows, plan: Plan, original: Rows) -> dict[str, Look]:
+    """At the rows of some people, beside all that the input says of the same people."""
+    distinct = {}
+    for name, column in plan.columns.items():
+        if column.technique in _LOOKED_AT and not column.confirmed:
+            cells = released[1][name].unique()
+            if column.technique not in (Technique.KEEP, Technique.SCRUB):
+                # Only what came through as it was: a band or a rounded sum is nobody's number.
+                before = original[1][name].unique().str.strip_chars()
+                cells = cells.filter(cells.is_in(before.implode()))
+            distinct[name] = cells
+    own = OwnValues(original, plan).found(released, distinct)
+    return {name: Look.at(cells, own.get(name)) for name, cells in distinct.items()}
+
+
+def added_looks(parts: list[dict[str, Look]]) -> dict[str, Look]:
+    return {name: Look.added([part[name] for part in parts]) for name in parts[0]}
+
+
+def last_look(looks: dict[str, Look], plan: Plan) -> None:
     findings = []
-    for name, technique in looked_at.items():
-        cells = table.get_column(name).alias("cell")
-        if technique not in (Technique.KEEP, Technique.SCRUB):
-            # Only what came through as it was: a band or a rounded sum is nobody's number.
-            unchanged = cells.is_in(original[1].get_column(name).str.strip_chars().implode())
-            cells = cells.zip_with(unchanged, pl.repeat("", len(cells), eager=True))
-        what = valid_identifier(cells) or (own is not None and _own_found(who, cells, own))
-        if what:
-            cure = f"remove {name}" if technique is Technique.SCRUB else f"scrub {name}"
+    for name, seen in looks.items():
+        if what := seen.found:
+            scrubbed = plan.columns[name].technique is Technique.SCRUB
+            cure = f"remove {name}" if scrubbed else f"scrub {name}"
             findings.append(
                 f"{name} holds {what}. Say “{cure}”, or “confirm {name}” to release it as it is."
             )
@@ -71,101 +135,13 @@ def last_look(released: Rows, plan: Plan, original: Rows) -> None:
         )
 
 
-def valid_identifier(cells: pl.Series) -> str | None:
-    """What sort of valid identifier the cells hold, beyond what chance would give."""
-    distinct = cells.unique()
-    # Among enough pseudonyms, some spell a valid number by chance.
-    distinct = distinct.filter(~distinct.str.contains(TOKEN_PATTERN))
-    # Numbers of one length and first digit are a family, judged by the share that is valid.
-    families: defaultdict[tuple[int, str], dict[str, Sighting]] = defaultdict(dict)
-    for cell in map(plain, distinct.filter(distinct.str.contains(WORTH_A_LOOK)).sort()):
-        if what := email_or_iban(cell):
-            return what
-        for number in long_numbers(cell):
-            if number.valid and number.announced:
-                return number.shape
-            families[len(number.digits), number.digits[0]][number.digits] = number
-    large_amounts = distinct.str.replace_all(",", "").str.contains(_NEARLY_AS_LONG).any()
-    numeric = not distinct.str.contains(r"\p{L}{2}").any()
-    for family in families.values():
-        valid = [number for number in family.values() if number.valid]
-        # Among amounts of much the same size, one or two good check digits are chance.
-        amounts = numeric and (large_amounts or len(valid) < len(family))
-        if not valid or (amounts and len(valid) < 3 and valid[0].digits[0] != "0"):
-            continue
-        if len(family) < _FEW_NUMBERS or len(valid) >= _ABOVE_CHANCE * len(family):
-            return valid[0].shape
-    return None
+def _thinned(families: _Families) -> _Families:
+    """A large family is judged on a sample, the same in whatever order it is met."""
 
+    def turn(entry: tuple[str, Sighting]) -> int:
+        return xxh3_64_intdigest(entry[0].encode())
 
-def _spaced(text: str) -> str:
-    """Folded words between single spaces, with the groups of a number joined."""
-    return re.sub(r"(?<=\d) (?=\d)", "", f" {' '.join(words(canonical(text)))} ")
-
-
-def _own_values(original: Rows, plan: Plan) -> pl.DataFrame | None:
-    """Each person's withheld values that could be nobody else's, and the column of each."""
-    who, table = original
-    frames = [
-        pl.DataFrame({"who": who, "value": values}).with_columns(source=pl.lit(name))
-        for name, values in _distinctive(table, plan)
-    ]
-    if not frames:
-        return None
-    own = pl.concat(frames).filter(pl.col("value") != "").unique()
-    # What many people share is a placeholder, such as "not available".
-    return own.filter(pl.col("who").n_unique().over("value") <= max(3, who.n_unique() // 20))
-
-
-def _distinctive(table: pl.DataFrame, plan: Plan) -> Iterator[tuple[str, pl.Series]]:
-    for name in hidden_columns(plan, CODE_KINDS):
-        is_phone = plan.columns[name].kind is Kind.PHONE
-        yield name, per_value(table.get_column(name), _phone if is_phone else _code)
-    names = hidden_columns(plan, (Kind.NAME,))
-    for name in names:
-        yield name, per_value(table.get_column(name), _full_name)
-    for first, last in pairwise(names):
-        both = table.get_column(first) + " " + table.get_column(last)
-        yield f"{first} and {last}", per_value(both, _full_name)
-
-
-def _code(cell: str) -> str:
-    text = _spaced(cell)
-    digits, characters = sum(map(str.isdigit, text)), len(text.replace(" ", ""))
-    return text if "@" in cell or (digits >= 3 and characters >= _SHORTEST_CODE) else ""
-
-
-def _phone(cell: str) -> str:
-    """The last nine digits, whatever prefix goes before them."""
-    digits = re.sub(r"\D", "", canonical(cell))
-    return f"{digits[-9:]} " if len(digits) >= 9 else ""
-
-
-def _full_name(cell: str) -> str:
-    """One word proves nothing, and neither does a town that is also a surname."""
-    text = _spaced(cell)
-    if sum(len(word) > 2 for word in text.split()) < 2 or find_place(cell):
-        return ""
-    # Arabic attaches "to" and "and" to the front of a name.
-    return text if text.isascii() else text.lstrip()
-
-
-def _own_found(who: pl.Series, cells: pl.Series, own: pl.DataFrame) -> str | None:
-    distinct = cells.unique()
-    suspects = distinct.filter(distinct.str.contains(r"\p{L}.{4}|\d([ ,-]?\d){5}"))
-    if suspects.is_empty():
-        return None
-    spaced = per_value(suspects, _spaced)
-    found = pl.DataFrame(
-        {
-            "cell": suspects,
-            "value": spaced.str.extract_many(own["value"].unique().implode(), overlapping=True),
-        }
-    ).explode("value")
-    held = pl.DataFrame({"who": who, "cell": cells}).unique()
-    matches = held.join(found, on="cell").join(own, on=["who", "value"])
-    # An amount can equal a short key by chance, but not for person after person.
-    short = pl.col("value").str.contains(rf"^ \d{{1,{_SHORTEST_TELLING_NUMBER - 1}}} $")
-    if matches["who"].n_unique() < max(3, who.n_unique() // 10):
-        matches = matches.filter(~short | pl.col("cell").str.contains(r"\p{L}"))
-    return None if matches.is_empty() else f"a person's own {min(matches['source'])}"
+    return {
+        family: dict(heapq.nsmallest(_MOST_NUMBERS_KEPT, numbers.items(), key=turn))
+        for family, numbers in families.items()
+    }

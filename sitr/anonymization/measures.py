@@ -8,13 +8,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from sitr.anonymization.attributes import attribute_values
 from sitr.anonymization.plan import Plan
-from sitr.anonymization.vocabulary import Role
+from sitr.anonymization.summary import FEW_VALUES, Groups, Held, Summary
+from sitr.tables.cells import encoded
 
 _ROUNDING = 1e-9
-# Unprotected columns with more values than this are amounts or codes, where l and t say little.
-_FEW_VALUES = 20
+_Ints = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -48,52 +47,34 @@ class Measures:
         return asdict(self) | {"failures": list(self.failures), "passed": self.passed}
 
 
-# The subject of each row ("" where blank), and the table.
-Rows = tuple[pl.Series, pl.DataFrame]
-
-
-def measure(rows: Rows, plan: Plan, original: Rows | None = None) -> Measures:
+def measure(summary: Summary, plan: Plan, original: Mapping[str, Held] | None = None) -> Measures:
     """With `original`, t is the larger of the distances to its distribution and to this one."""
-    who, table = rows
-    if not plan.quasi_identifiers or table.is_empty():
-        return Measures(table.height, who.n_unique())
-    members = memberships(who, table, plan.quasi_identifiers)
-    risks = risks_of_people(members)
-    columns = {}
-    for cells in table.select(pl.selectors.by_name(plan.with_role(Role.KEPT), require_all=False)):
-        name, protected = cells.name, cells.name in plan.protect
-        if protected or 1 < cells.n_unique() <= _FEW_VALUES:
-            before = (original[0], original[1].get_column(name)) if original else None
-            columns[name] = _diversity(members, cells, before, plan, protected)
+    smallest, sizes = summary.groups.smallest(), summary.groups.people_in_each
+    size, people = smallest["size"].to_numpy(), smallest["people"].to_numpy()
+    if not plan.quasi_identifiers or not summary.rows:
+        return Measures(summary.rows, int(people.sum()))
+    columns = {
+        name: _diversity(held, sizes, summary.whole[name], (original or {}).get(name), protected)
+        for name, held in summary.held.items()
+        if (protected := name in plan.protect) or 1 < len(held.cells) <= FEW_VALUES
+    }
     enforced = [diversity for diversity in columns.values() if diversity.protected]
     measures = Measures(
-        rows=table.height,
-        people=len(risks),
-        k=round(1 / risks.max()),
+        rows=summary.rows,
+        people=int(people.sum()),
+        k=int(size[0]),
         l=min((d.l for d in enforced if d.l is not None), default=None),
         t=max((d.t for d in enforced), default=None),
-        groups=members["group"].n_unique(),
-        unique_people=int((risks == 1).sum()),
-        highest_risk=float(risks.max()),
-        average_risk=float(risks.mean()),
+        groups=sizes.height,
+        unique_people=int(people[size == 1].sum()),
+        highest_risk=float(1 / size[0]),
+        average_risk=float((people / size).sum() / people.sum()),
         columns=columns,
     )
-    return replace(measures, failures=_failures(measures, members, plan))
+    return replace(measures, failures=_failures(measures, summary.groups, plan))
 
 
-def memberships(who: pl.Series, table: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
-    """The person and the group of each row. Blank subjects are one person, as "" is one value."""
-    group = table.select(pl.selectors.by_name(columns)).to_struct().rank("dense")
-    return pl.DataFrame({"who": who, "group": group})
-
-
-def risks_of_people(members: pl.DataFrame) -> NDArray[np.float64]:
-    """One over the size of the smallest group that each person is in."""
-    sizes = members.unique().with_columns(size=pl.len().over("group"))
-    return sizes.group_by("who").agg(risk=1 / pl.col("size").min())["risk"].sort().to_numpy()
-
-
-def _failures(measures: Measures, members: pl.DataFrame, plan: Plan) -> tuple[str, ...]:
+def _failures(measures: Measures, groups: Groups, plan: Plan) -> tuple[str, ...]:
     wanted, failures = plan.thresholds, []
     if measures.k is not None and measures.k < wanted.k:
         failures.append(f"k is {measures.k}, below the plan's {wanted.k}.")
@@ -106,8 +87,7 @@ def _failures(measures: Measures, members: pl.DataFrame, plan: Plan) -> tuple[st
     risk = measures.average_risk or 0
     if wanted.max_risk is not None and risk > wanted.max_risk + _ROUNDING:
         failures.append(f"The average risk is {risk:.4f}, above the plan's {wanted.max_risk}.")
-    named = members.filter(pl.col("who") != "").unique()
-    if split := named.filter(pl.col("who").is_duplicated())["who"].n_unique():
+    if split := groups.spread["people"].sum():
         failures.append(
             f"{split} people have rows in more than one group, which together can single them out."
         )
@@ -115,58 +95,50 @@ def _failures(measures: Measures, members: pl.DataFrame, plan: Plan) -> tuple[st
 
 
 def _diversity(
-    members: pl.DataFrame,
-    cells: pl.Series,
-    before: tuple[pl.Series, pl.Series] | None,
-    plan: Plan,
-    protected: bool,
+    held: Held, sizes: pl.DataFrame, whole: Held, original: Held | None, protected: bool
 ) -> Diversity:
-    # Read together, so that both tables agree on whether the column is ordered.
-    both = pl.concat([cells, before[1]]) if before else cells
-    values = attribute_values(both, plan.columns[cells.name])
-    held = members.with_columns(value=values[: len(cells)])
-    wholes = [held.select("who", "value")]
-    if before:
-        wholes.append(pl.DataFrame({"who": before[0], "value": values[len(cells) :]}))
-    distances = [_farthest(_shares(held), _shares(w.with_columns(group=0))) for w in wholes]
-    return Diversity(_least_diverse(held), round(max(distances), 12), protected)
+    tables = [held, whole, *([original] if original else [])]
+    # Both tables must agree on whether the column is ordered.
+    numbers = [table.by_number for table in tables if table.by_number is not None]
+    by_group, *wholes = numbers if len(numbers) == len(tables) else [t.by_text for t in tables]
+    groups, group, _ = encoded(by_group["group"])
+    shares = _shares(by_group, group)
+    distances = [_farthest(shares, _shares(w, np.zeros(w.height, np.int64))) for w in wholes]
+    size = groups.replace_strict(sizes["group"], sizes["size"]).to_numpy()
+    return Diversity(_least_diverse(by_group, group, size), round(max(distances), 12), protected)
 
 
-def _least_diverse(held: pl.DataFrame) -> int | None:
+def _least_diverse(held: pl.DataFrame, group: _Ints, size: _Ints) -> int | None:
     """A value that everyone in a group holds is disclosed, however many others there are."""
-    by_group = (
-        held.with_columns(people=pl.col("who").n_unique().over("group"))
-        .drop_nulls("value")
-        .group_by("group", "value")
-        .agg(held_by_all=pl.col("who").n_unique() == pl.col("people").first())
-        .group_by("group")
-        .agg(l=pl.when(pl.col("held_by_all").any()).then(1).otherwise(pl.len()))
-    )
-    return min(by_group["l"], default=None)
+    filled = held["value"].is_not_null().to_numpy()
+    holders = (held["holders"] + (held["nameless"] > 0)).to_numpy()
+    if (filled & (holders == size[group])).any():
+        return 1
+    values = np.bincount(group[filled])
+    return int(values[values > 0].min()) if filled.any() else None
 
 
-def _shares(held: pl.DataFrame) -> pl.DataFrame:
-    """Each value's share of each group, where a person weighs 1 however many rows they have."""
-    return (
-        held.with_columns(share=1 / pl.len().over("group", "who"))
-        .group_by("group", "value")
-        .agg(pl.col("share").sum())
-        .sort("group", "value")
-        .with_columns(pl.col("share") / pl.col("share").sum().over("group"))
-    )
+def _shares(held: pl.DataFrame, group: _Ints) -> pl.DataFrame:
+    """Each value's share of each group. Its rows with a blank subject together weigh 1."""
+    nameless = held["nameless"].to_numpy()
+    weight = held["share"].to_numpy() + nameless / np.bincount(group, nameless).clip(1)[group]
+    share = weight / np.bincount(group, weight)[group]
+    return pl.DataFrame({"group": group, "value": held["value"], "share": share})
 
 
 def _farthest(groups: pl.DataFrame, whole: pl.DataFrame) -> float:
     """The largest earth mover's distance from a group's shares to those of the whole table."""
-    if whole.height == 1:
+    if whole.height <= 1:
         return 0.0
+    whole = whole.sort("value")
     reference = whole.select("value", usual="share").with_row_index("rank")
-    joined = groups.join(reference, on="value", nulls_equal=True).sort("group", "rank")
-    group = joined["group"].to_numpy()
+    joined = groups.join(reference, on="value", nulls_equal=True)
     if groups["value"].dtype != pl.Float64:
         excess = (joined["share"] - joined["usual"]).clip(lower_bound=0).to_numpy()
-        return float(np.bincount(group, excess).max())
+        return float(np.bincount(joined["group"].to_numpy(), excess).max())
 
+    joined = joined.sort("group", "rank")
+    group = joined["group"].to_numpy()
     # A group's running share is level between its own values, so each stretch sums at once.
     curve = np.cumsum(whole["share"].to_numpy())
     area = np.concatenate([[0], np.cumsum(curve)])

@@ -1,16 +1,26 @@
 """Scrubbing a table's free text with what the rest of the table knows."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain
 
 import polars as pl
 
-from sitr.anonymization.people import subjects
+from sitr.anonymization.engines.cores import on_all_cores
 from sitr.anonymization.plan import Plan
 from sitr.anonymization.vocabulary import CODE_KINDS, Kind, Role
 from sitr.scrubbing.found import EntityFinder
+from sitr.scrubbing.key_set import KeySet
 
 _WORDED_KINDS = (Kind.NAME, Kind.ADDRESS, Kind.IDENTIFIER)
+_NOTES_A_TASK = 5_000
+# About ten seconds of one core, against three to start the others.
+_CHARACTERS_WORTH_SHARING = 1_000_000
+
+# Loads the model, where it is needed.
+NerLoader = Callable[[], EntityFinder | None]
+_Task = tuple[list[str], list[Sequence[str]]]
 
 
 def hidden_columns(plan: Plan, kinds: tuple[Kind, ...]) -> list[str]:
@@ -22,21 +32,47 @@ def hidden_columns(plan: Plan, kinds: tuple[Kind, ...]) -> list[str]:
     ]
 
 
-def note_scrubber(
-    table: pl.DataFrame, plan: Plan, ner: EntityFinder | None
-) -> Callable[[pl.Series], pl.Series]:
+def keys_of(table: pl.DataFrame, plan: Plan) -> KeySet:
+    """What must go from every note, whoever it is about."""
+    coded = (table[name].drop_nulls().unique() for name in hidden_columns(plan, CODE_KINDS))
+    return KeySet.of(chain.from_iterable(coded))
+
+
+def scrubbed(
+    cells: pl.Series,
+    people: tuple[pl.Series, pl.DataFrame],
+    plan: Plan,
+    keys: KeySet,
+    ner: EntityFinder | None,
+) -> pl.Series:
+    """`people` holds the subject and the cells of each row, and all the rows of each person."""
+    rows = (cells != "").arg_true()
+    texts, own = cells[rows].to_list(), _own_cells(*people, plan, rows)
+    tasks = [
+        (texts[start : start + _NOTES_A_TASK], own[start : start + _NOTES_A_TASK])
+        for start in range(0, len(texts), _NOTES_A_TASK)
+    ]
+    # A model already uses every core.
+    shared = ner is None and sum(map(len, texts)) >= _CHARACTERS_WORTH_SHARING
+    results = on_all_cores(partial(_scrub, keys, ner), tasks, shared)
+    return cells.clone().scatter(rows, pl.Series(list(chain(*results)), dtype=pl.String))
+
+
+def _own_cells(
+    who: pl.Series, table: pl.DataFrame, plan: Plan, rows: pl.Series
+) -> list[Sequence[str]]:
+    # A name on any of a person's rows may turn up in a note on another.
+    people = [person or row for row, person in enumerate(who)]
+    worded: defaultdict[str | int, set[str]] = defaultdict(set)
+    for name in hidden_columns(plan, _WORDED_KINDS):
+        for person, cell in zip(people, table[name], strict=True):
+            worded[person].add(cell)
+    words = {person: sorted(cells) for person, cells in worded.items()}
+    codes = (table[name][rows] for name in hidden_columns(plan, CODE_KINDS))
+    return [(*words.get(people[row], ()), *own) for row, *own in zip(rows, *codes, strict=True)]
+
+
+def _scrub(keys: KeySet, ner: EntityFinder | None, task: _Task) -> list[str]:
     from sitr.scrubbing.scrubber import Scrubber
 
-    coded = [table.get_column(name) for name in hidden_columns(plan, CODE_KINDS)]
-    scrubber = Scrubber({key for cells in coded for key in cells.unique()}, ner)
-    who = subjects(table, plan.subject).to_list()
-    # A name on any of a person's rows may turn up in a note on another.
-    worded: defaultdict[str | int, dict[str, None]] = defaultdict(dict)
-    for name in hidden_columns(plan, _WORDED_KINDS):
-        for row, cell in enumerate(table.get_column(name)):
-            worded[who[row] or row][cell] = None
-    codes = [cells.to_list() for cells in coded]
-    own = [
-        (*worded[person or row], *(cells[row] for cells in codes)) for row, person in enumerate(who)
-    ]
-    return lambda cells: pl.Series(scrubber.scrub(cells.to_list(), own), dtype=pl.String)
+    return Scrubber(keys, ner).scrub(*task)

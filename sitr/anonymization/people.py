@@ -6,8 +6,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from sitr.anonymization.engines import FILE, ROW, WHO, Pieces, dealt
+from sitr.anonymization.plan import Plan
 from sitr.saudi.identifiers import canonical
-from sitr.tables.cells import per_value
+from sitr.tables.cells import encoded, mended
+
+# Spaces, commas, a final .0 and all beyond ASCII. Without them only the case can differ.
+_NOT_SIMPLE = r"[^!-+\--~]|\.0$"
 
 
 @dataclass(frozen=True)
@@ -15,27 +20,56 @@ class People:
     # [row] -> person. A row with a blank subject stands alone, and is `nameless`.
     of_row: NDArray[np.int64]
     first_row: NDArray[np.int64]
-    rows: NDArray[np.int64]
     nameless: NDArray[np.bool_]
 
-    @property
-    def count(self) -> int:
-        """Nameless rows might all be one person, so that is what they count as."""
-        return int((~self.nameless).sum() + self.nameless.any())
+
+def canonical_cells(cells: pl.Series) -> pl.Series:
+    return mended(cells.str.to_lowercase(), cells.str.contains(_NOT_SIMPLE), cells, canonical)
 
 
 def subjects(table: pl.DataFrame, subject: str | None) -> pl.Series:
     """Text that is equal on the rows of one person, and "" where the subject is blank."""
-    if subject is None:
-        return pl.int_range(table.height, eager=True).cast(pl.String)
-    return per_value(table.get_column(subject), canonical)
+    if subject is not None:
+        return canonical_cells(table.get_column(subject))
+    numbers = table[ROW] if ROW in table.columns else pl.int_range(table.height, eager=True)
+    return numbers.cast(pl.String)
 
 
 def find_people(who: pl.Series) -> People:
-    blank = (who == "").to_numpy()
-    codes = who.rank("dense").to_numpy().astype(np.int64)
-    codes[blank] = len(who) + 1 + np.flatnonzero(blank)
-    _, first_row, of_row, rows = np.unique(
-        codes, return_index=True, return_inverse=True, return_counts=True
+    _, codes, first_of_code = encoded(who)
+    blank, rows = (who == "").to_numpy(), np.arange(len(who))
+    first = np.where(blank, rows, first_of_code[codes])
+    is_first = first == rows
+    return People((is_first.cumsum() - 1)[first], np.flatnonzero(is_first), blank[is_first])
+
+
+def by_person(rows: pl.DataFrame, subject: str | None, shards: int) -> Pieces:
+    """All of a person's rows go to one shard. Those with a blank subject are spread over all."""
+    if shards == 1:
+        return [(0, rows)]
+    shard = rows[ROW].cast(pl.UInt64)
+    if subject is not None:
+        who = subjects(rows, subject)
+        shard = who.hash().zip_with(who != "", shard)
+    return dealt(rows, shard % shards)
+
+
+def completed(rows: pl.DataFrame, who: pl.Series, plan: Plan) -> pl.DataFrame:
+    """The rows of several files as someone who joins them sees each person.
+
+    Every row gets its person's quasi-identifiers. What no file says of a person is blank.
+    """
+    if FILE not in rows.columns or not plan.quasi_identifiers:
+        return rows
+
+    def own(name: str) -> pl.Expr:
+        return pl.when(pl.col(WHO) != "").then(pl.col(name).min().over(WHO))
+
+    return (
+        rows.with_columns(who.alias(WHO))
+        .with_columns(
+            *(pl.coalesce(name, own(name), pl.lit("")) for name in plan.quasi_identifiers),
+            *(pl.coalesce(n, pl.when(own(n).is_null()).then(pl.lit(""))) for n in plan.protect),
+        )
+        .select(rows.columns)
     )
-    return People(of_row, first_row, rows, blank[first_row])

@@ -1,165 +1,217 @@
-"""Count, search, apply, verify, and only then put the file in place."""
+"""Count, search and apply, on any engine. What comes out has yet to be written and verified."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Generic, TypeVar
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from sitr.anonymization.census import take_census
+from sitr.anonymization.choices import SEARCHING, Choices
+from sitr.anonymization.cost import Cost, cost_of
 from sitr.anonymization.count import Counted, count
+from sitr.anonymization.engines import ROW, WHO, Adder, Pieces, Shards, Stage, Table
 from sitr.anonymization.keys import Key, ScopedKey
-from sitr.anonymization.last_look import last_look
-from sitr.anonymization.measures import Measures, Rows, measure
-from sitr.anonymization.people import find_people, subjects
+from sitr.anonymization.last_look import Look, added_looks, last_look, look
+from sitr.anonymization.measures import Measures, measure
+from sitr.anonymization.notes import NerLoader
+from sitr.anonymization.order import Order, in_order
+from sitr.anonymization.people import by_person
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.anonymization.remedies import unmet
 from sitr.anonymization.search import search
-from sitr.anonymization.search.problem import Recoding
-from sitr.anonymization.techniques import pseudonyms, treat_cells
-from sitr.anonymization.verify import shows_subject, verify, with_plan_names
+from sitr.anonymization.shard import Shard, Treatment
+from sitr.anonymization.summary import Held, Summary, added_columns, distributions
+from sitr.anonymization.survey import Survey
+from sitr.anonymization.techniques import pseudonyms
+from sitr.anonymization.verify import shows_subject
+from sitr.anonymization.vocabulary import Role, Technique
 from sitr.errors import InputError
-from sitr.files import scratch_file
 from sitr.language import Text
-from sitr.progress import reached
-from sitr.scrubbing.found import EntityFinder
-from sitr.tables.write import as_written, read_back, write_table
 
-_TREATING = Text("Treating the columns", "معالجة الأعمدة")
-_SEARCHING = Text("Forming the groups", "تكوين المجموعات")
-_WRITING = Text("Writing the file", "كتابة الملف")
-_VERIFYING = Text("Measuring the result", "قياس النتيجة")
+__all__ = ["Cost", "Draft", "Run", "costs_of_k", "run"]
 
+Seen = TypeVar("Seen")
 
-@dataclass(frozen=True)
-class Cost:
-    """What reaching the thresholds took. Loss runs from 0 (nothing) to 1 (everything)."""
-
-    rows_dropped: int = 0
-    rows_starred: int = 0
-    loss_by_column: dict[str, float] = field(default_factory=dict)
-    rows_outside_hierarchy: dict[str, int] = field(default_factory=dict)
-    # Global recoding only: each column's level, and whether no other choice loses less.
-    levels: dict[str, str] | None = None
-    optimal: bool = False
-
-    @property
-    def loss(self) -> float:
-        return sum(self.loss_by_column.values()) / max(len(self.loss_by_column), 1)
+_SORTING = Stage(Text("Bringing each person's rows together", "جمع صفوف كل شخص"), 0.08, 0.2)
+_TREATING = Stage(Text("Treating the columns", "معالجة الأعمدة"), 0.35, 0.8)
+_INDEX = " index"
 
 
 @dataclass(frozen=True)
 class Draft:
-    """A release that has not been written or verified yet."""
+    """A release, or one shard of it, that has not been written or verified yet.
+
+    The draft of a whole release has rows only if its table is held in memory.
+    """
 
     plan: ResolvedPlan
     table: pl.DataFrame
     # The input row that each row came from.
     source_rows: NDArray[np.intp]
-    cost: Cost
-    cells_blanked: dict[str, int]
-    # Every input row: as it was read, its subject, and its cells before generalizing.
+    # Every input row, as it was read, and its subject.
     source: pl.DataFrame
     who: pl.Series
-    ungeneralized: pl.DataFrame
-    key: ScopedKey
+    # Whether the first row of the input is among them.
+    is_first: bool
+    cells_blanked: dict[str, int]
+    # These are of the whole release.
+    input_rows: int
+    cost: Cost
+    counted: Counted | None = None
 
     @property
     def released_who(self) -> pl.Series:
         return self.who.gather(self.source_rows)
 
 
-def make_draft(
-    table: pl.DataFrame,
+@dataclass(frozen=True)
+class Run(Generic[Seen]):
+    draft: Draft
+    before: Measures
+    # The input's distribution of each measured column, which t must hold against too.
+    original: dict[str, Held]
+    # What the observer made of the shards.
+    seen: Seen
+    # Shards that follow one another, each to be put `in_order`. WHO tells their people apart.
+    released: Shards[pl.DataFrame]
+    shards: int
+
+
+def run(
+    table: Table,
     plan: ResolvedPlan,
     key: Key,
+    observer: tuple[Callable[[Draft], Seen], Adder[Seen]],
     effort: float = 1.0,
-    ner: EntityFinder | None = None,
-) -> Draft:
+    ner: NerLoader | None = None,
+) -> Run[Seen]:
+    """The `observer` is shown the draft of each shard, and adds up what it sees."""
     plan.require_columns(table.columns)
     if not plan.released:
         raise InputError("The plan drops every column. Keep or treat at least one.")
     scoped = ScopedKey(key, plan.scope)
-    reached(_TREATING, 0.05)
-    treated = treat_cells(table, plan, scoped, ner)
-    who = subjects(table, plan.subject)
-    result, rows, cost = treated.table, np.arange(table.height), Cost()
+    survey, shards = shards_of_people(table, plan, scoped, ner)
+    counted, choices, cost = None, None, Cost()
     if plan.quasi_identifiers:
-        reached(_SEARCHING, 0.3)
-        counted = count(treated.table, plan, find_people(who))
+        census = take_census(shards, plan, table.rows)
+        SEARCHING.at(0)
+        counted = count(census, plan)
         recoding = search(counted.problem(plan.thresholds), plan.recoding, effort=effort)
         if recoding is None:
             raise unmet(counted, plan.thresholds, plan.recoding)
-        rows = np.flatnonzero(recoding.kept[counted.people.of_row])
-        nodes = recoding.nodes[counted.people.of_row[rows]]
-        result = result[rows].with_columns(
-            dimension.labels.gather(nodes[:, axis])
-            for axis, dimension in enumerate(counted.dimensions)
-        )
-        cost = _cost(counted, recoding)
-    if not plan.keep_order:
-        order = scoped.order(result.write_csv().encode(), result.height)
-        result, rows = result[order], rows[order]
-    return Draft(plan, result, rows, cost, treated.blanked, table, who, treated.table, scoped)
+        choices = Choices.of(counted, recoding, shards, census.proxies)
+        cost = cost_of(counted, recoding)
+    order = Order.of(plan, scoped, table.rows, [survey.checksum, choices and choices.digest])
+    job = _Job(choices, cost, order, table.shards, table.held, observer[0])
+    add = partial(_Findings.added, add_seen=observer[1])
+    found, released = shards.regrouped(job.apply, add, table.shards, _TREATING)
+    last_look(found.looks, plan)
+    draft, before = replace(found.draft, counted=counted), measure(found.before, plan)
+    return Run(draft, before, found.original, found.seen, released, table.shards)
+
+
+def shards_of_people(
+    table: Table, plan: ResolvedPlan, key: ScopedKey, ner: NerLoader | None = None
+) -> tuple[Survey, Shards[Shard]]:
+    work = partial(_surveyed, plan=plan, shards=table.shards)
+    survey, rows = table.batches.regrouped(work, Survey.added, table.shards, _SORTING)
+    return survey, rows.map(partial(Shard, treatment=Treatment(plan, key, survey, ner)))
 
 
 def costs_of_k(draft: Draft, values: Iterable[int]) -> dict[int, Cost | None]:
     """By the quick search, so comparable with each other. None where k cannot be met."""
-    plan = draft.plan
-    counted = count(draft.ungeneralized, plan, find_people(draft.who))
+    plan, counted = draft.plan, draft.counted
+    if counted is None:
+        return dict.fromkeys(values, Cost())
     problems = {k: counted.problem(plan.with_thresholds(k=k).thresholds) for k in values}
     found = {k: search(problem, plan.recoding, effort=0) for k, problem in problems.items()}
-    return {k: _cost(counted, recoding) if recoding else None for k, recoding in found.items()}
+    return {k: cost_of(counted, recoding) if recoding else None for k, recoding in found.items()}
 
 
-def write_verified(draft: Draft, path: Path, suffix: str) -> Measures:
-    """Write the draft, read it back and measure that. The caller renames it into place."""
-    plan = draft.plan
-    reached(_WRITING, 0.7)
-    write_table(draft.table, path, suffix)
-    written = with_plan_names(read_back(path, suffix), plan)
-    if shows_subject(plan):
-        who = subjects(written, plan.subject)
-    else:
-        with scratch_file(path) as side_file:
-            write_table(pseudonyms(draft.released_who, draft.key).to_frame("who"), side_file)
-            who = read_back(side_file)["who"]
-    return _verified(draft, (who, written), as_written(draft.ungeneralized, suffix))
+def _surveyed(batch: pl.DataFrame, plan: ResolvedPlan, shards: int) -> tuple[Survey, Pieces]:
+    return Survey.of(batch, plan), by_person(batch, plan.subject, shards)
 
 
-def verify_in_memory(draft: Draft) -> Measures:
-    return _verified(draft, (draft.released_who, draft.table), draft.ungeneralized)
+@dataclass(frozen=True)
+class _Findings(Generic[Seen]):
+    draft: Draft
+    before: Summary
+    original: dict[str, Held]
+    looks: dict[str, Look]
+    seen: Seen
+
+    @staticmethod
+    def added(parts: list["_Findings[Seen]"], add_seen: Adder[Seen]) -> "_Findings[Seen]":
+        blanked = sum((Counter(part.draft.cells_blanked) for part in parts), Counter[str]())
+        first = parts[0].draft
+        return _Findings(
+            replace(first, cells_blanked={n: blanked[n] for n in first.plan.columns if blanked[n]}),
+            Summary.added([part.before for part in parts]),
+            added_columns([part.original for part in parts]),
+            added_looks([part.looks for part in parts]),
+            add_seen([part.seen for part in parts]),
+        )
 
 
-def measure_input(draft: Draft) -> Measures:
-    return measure((draft.who, draft.source), draft.plan)
+@dataclass(frozen=True)
+class _Job(Generic[Seen]):
+    choices: Choices | None
+    cost: Cost
+    order: Order
+    shards: int
+    keeps_rows: bool
+    observe: Callable[[Draft], Seen]
 
+    def apply(self, shard: Shard) -> tuple[_Findings[Seen], Pieces]:
+        """The one function that makes released rows, here and on Spark."""
+        plan, rows = shard.plan, self._released(shard)
+        names = [name for name in shard.table.columns if name in plan.released]
+        draft = Draft(
+            plan=plan,
+            table=rows.select(names).fill_null(""),
+            source_rows=rows[_INDEX].to_numpy().astype(np.intp),
+            source=shard.table,
+            who=shard.who,
+            is_first=shard.marks[ROW][0] == 0,
+            cells_blanked={name: lost for name in names if (lost := shard.blanked(name))},
+            input_rows=self.order.rows,
+            cost=self.cost,
+        )
+        before = Summary.of((shard.who, shard.stated), plan)
+        kept = plan.with_role(Role.KEPT)
+        changed = [name for name in kept if plan.columns[name].technique is not Technique.KEEP]
+        original = {name: held for name, held in before.whole.items() if name not in changed}
+        original |= distributions((shard.who, pl.DataFrame(map(shard.treated, changed))), plan)
+        looks = look((draft.released_who, draft.table), plan, (shard.who, shard.table))
+        found = _Findings(self._kept(draft), before, original, looks, self.observe(draft))
+        return found, self.order.dealt(rows.drop(_INDEX), self.shards)
 
-def _verified(draft: Draft, released: Rows, ungeneralized: pl.DataFrame) -> Measures:
-    reached(_VERIFYING, 0.8)
-    measures = verify(released, draft.plan, (draft.who, ungeneralized))
-    last_look((draft.released_who, released[1]), draft.plan, (draft.who, draft.source))
-    return measures
+    def _released(self, shard: Shard) -> pl.DataFrame:
+        plan = shard.plan
+        released = set(plan.released)
+        rows = shard.marks.with_row_index(_INDEX).with_columns(
+            self.order.places(shard.marks[ROW]),
+            *(shard.treated(name) for name in shard.table.columns if name in released),
+        )
+        if plan.subject is not None and not shows_subject(plan):
+            rows = rows.with_columns(pseudonyms(shard.who, shard.treatment.key).alias(WHO))
+        if self.choices is not None:
+            kept, labels = self.choices.applied(shard)
+            rows = (rows if len(kept) == rows.height else rows[kept]).with_columns(labels)
+        return in_order(rows) if self.keeps_rows else rows
 
-
-def _cost(counted: Counted, recoding: Recoding) -> Cost:
-    rows, dimensions = counted.people.rows, counted.dimensions
-    kept_rows, nodes = rows[recoding.kept], recoding.nodes[recoding.kept]
-    dropped = int(rows.sum() - kept_rows.sum())
-    starred = (nodes == [dimension.star for dimension in dimensions]).all(axis=1)
-    levels = None
-    if recoding.levels is not None:
-        chosen = zip(dimensions, recoding.levels, strict=True)
-        levels = {d.name: d.level_names[d.levels[level]] for d, level in chosen}
-    return Cost(
-        rows_dropped=dropped,
-        rows_starred=int(kept_rows[starred].sum()),
-        loss_by_column={
-            d.name: float((kept_rows @ d.cost[nodes[:, axis]] + dropped) / rows.sum())
-            for axis, d in enumerate(dimensions)
-        },
-        rows_outside_hierarchy={d.name: d.unknown_rows for d in dimensions if d.unknown_rows},
-        levels=levels,
-        optimal=recoding.optimal,
-    )
+    def _kept(self, draft: Draft) -> Draft:
+        if self.keeps_rows:
+            return draft
+        return replace(
+            draft,
+            table=draft.table.clear(),
+            source_rows=np.empty(0, np.intp),
+            source=draft.source.clear(),
+            who=draft.who.clear(),
+        )

@@ -28,7 +28,7 @@ def unmet(counted: Counted, thresholds: Thresholds, recoding: Recoding) -> Thres
 
 
 def _fault(counted: Counted, thresholds: Thresholds, works: Callable[..., bool]) -> str:
-    people = counted.people.count
+    people = counted.head_count
     if people < thresholds.k:
         return (
             f"k = {thresholds.k} cannot be met: the file holds only {people} "
@@ -61,9 +61,9 @@ def _remedies(
     counted: Counted, thresholds: Thresholds, works: Callable[..., bool]
 ) -> Iterator[str]:
     most_values = max((p.value_count for p in counted.protected.values()), default=1)
-    lowest_risk = math.ceil(1000 / counted.people.count) / 1000
+    lowest_risk = math.ceil(1000 / counted.head_count) / 1000
     looser: dict[str, Iterable[float]] = {
-        "k": _descending(min(thresholds.k - 1, counted.people.count)),
+        "k": _descending(min(thresholds.k - 1, counted.head_count)),
         "l": _descending(min((thresholds.l or 1) - 1, most_values)),
         "t": _above(thresholds.t),
         "max_risk": _above(thresholds.max_risk, lowest_risk),

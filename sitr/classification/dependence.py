@@ -6,6 +6,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from sitr.tables.cells import encoded
+
 Codes = NDArray[np.int64]
 
 # Agreement this unlikely to be chance (one in ten thousand) is taken as real.
@@ -14,8 +16,11 @@ _SURPRISE = math.log(1e4)
 
 def codes(values: pl.Series) -> Codes:
     """From 0 up, equal for equal values, and -1 for a blank."""
-    filled = values.cast(pl.String).str.strip_chars().replace("", None)
-    return (filled.rank("dense").cast(pl.Int64) - 1).fill_null(-1).to_numpy()
+    distinct, of_row, _ = encoded(values)
+    texts, of_value, _ = encoded(distinct.cast(pl.String).str.strip_chars().fill_null(""))
+    filled = (texts != "").to_numpy()
+    numbers: Codes = np.where(filled, filled.cumsum() - 1, -1)[of_value][of_row]
+    return numbers
 
 
 def agreement(given: Codes, other: Codes) -> tuple[float, int]:

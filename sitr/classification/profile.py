@@ -7,6 +7,7 @@ from functools import cached_property
 
 import polars as pl
 
+from sitr.anonymization.shifting import at_midnight
 from sitr.saudi.checksums import passes_luhn
 from sitr.saudi.dates import DateOrder, orders_that_fit, read_date, style_of
 from sitr.saudi.identifiers import PATTERNS, Pattern, compact
@@ -101,7 +102,9 @@ class Profile:
     def date_orders(self) -> list[DateOrder]:
         """Judged on the whole column, since one 13 in a million rows settles the order."""
         orders = orders_that_fit(self.sample)
-        return orders_that_fit(self._distinct) if orders[0] in ("dmy", "mdy") else orders
+        if orders[0] not in ("dmy", "mdy"):
+            return orders
+        return orders_that_fit(at_midnight(self._distinct, "dmy")[0].unique())
 
     @cached_property
     def date_share(self) -> float:
@@ -113,12 +116,21 @@ class Profile:
 
         A failed check digit clears nothing, unless the column is known to hold measurements.
         """
-        suspects = self._distinct.filter(self._distinct.str.contains(WORTH_A_LOOK))
-        return sum(
-            bool(email_or_iban(text))
-            or any(n.shape and (not measured or text[0] in "+0") for n in long_numbers(text))
-            for text in map(plain, suspects)
-        )
+        return len(self._with_identifiers(measured))
 
     def stray_dates(self) -> int:
-        return int(self._distinct.str.contains(_WRITTEN_DATE).sum())
+        return len(self._with_dates())
+
+    def strays(self) -> list[str]:
+        return self._with_identifiers(measured=False) + self._with_dates()
+
+    def _with_identifiers(self, measured: bool) -> list[str]:
+        def holds_one(text: str) -> bool:
+            shaped = (n.shape and (not measured or text[0] in "+0") for n in long_numbers(text))
+            return bool(email_or_iban(text)) or any(shaped)
+
+        suspects = self._distinct.filter(self._distinct.str.contains(WORTH_A_LOOK))
+        return [cell for cell in suspects if holds_one(plain(cell))]
+
+    def _with_dates(self) -> list[str]:
+        return self._distinct.filter(self._distinct.str.contains(_WRITTEN_DATE)).to_list()

@@ -47,8 +47,8 @@ class Proposal:
     reasons: dict[str, Text]
 
 
-def propose(table: pl.DataFrame, advisers: Advisers | None = None) -> Proposal:
-    """Without advisers, no model of any sort is loaded."""
+def propose(table: pl.DataFrame, advisers: Advisers | None = None, share: float = 1) -> Proposal:
+    """Without advisers, no model of any sort is loaded. `table` is that `share` of the whole."""
     findings = _findings(table, advisers)
     proposal = _decided(table, {name: _alone(finding) for name, finding in findings.items()})
     # Each step may change which columns the next one must compare.
@@ -61,7 +61,7 @@ def propose(table: pl.DataFrame, advisers: Advisers | None = None) -> Proposal:
         }
         proposal = _decided(table, decisions, proposal) if decisions else proposal
     plan = with_diversity(proposal.plan, table)
-    if advisers and is_worth_ner(plan, table) and advisers.can_have_ner():
+    if advisers and is_worth_ner(plan, table, share) and advisers.can_have_ner():
         plan = plan.changed(ner=DEFAULT_NER)
     return replace(proposal, plan=plan)
 

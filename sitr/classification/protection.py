@@ -2,12 +2,13 @@
 
 import polars as pl
 
+from sitr.anonymization.census import take_census
 from sitr.anonymization.count import count
+from sitr.anonymization.engines.local import held
 from sitr.anonymization.keys import Key, ScopedKey
-from sitr.anonymization.people import find_people, subjects
-from sitr.anonymization.plan import ResolvedPlan
+from sitr.anonymization.pipeline import shards_of_people
+from sitr.anonymization.plan import Column, ResolvedPlan
 from sitr.anonymization.search import search
-from sitr.anonymization.techniques import treat_cells
 from sitr.anonymization.vocabulary import Kind, Role
 from sitr.classification.profile import Profile
 from sitr.classification.resolve import resolve
@@ -32,12 +33,15 @@ def with_diversity(plan: ResolvedPlan, table: pl.DataFrame) -> ResolvedPlan:
     return plan
 
 
-def is_worth_ner(plan: ResolvedPlan, table: pl.DataFrame) -> bool:
-    """The model reads English alone, so it is worth its time only where the notes are."""
+def is_worth_ner(plan: ResolvedPlan, table: pl.DataFrame, share: float = 1) -> bool:
+    """The model reads English alone, so it is worth its time only where the notes are.
+
+    `table` is that `share` of the whole.
+    """
     notes = [table.get_column(name).unique() for name in plan.with_role(Role.FREE_TEXT)]
     english = [cells.filter(cells.str.contains(r"([A-Za-z]+\W+){3}")) for cells in notes]
     characters = sum(int(cells.str.len_chars().sum()) for cells in english)
-    return characters > 0 and estimated_seconds(characters) <= _MOST_NER_SECONDS
+    return characters > 0 and estimated_seconds(round(characters / share)) <= _MOST_NER_SECONDS
 
 
 def _sensitive(plan: ResolvedPlan, table: pl.DataFrame) -> list[str]:
@@ -52,9 +56,11 @@ def _sensitive(plan: ResolvedPlan, table: pl.DataFrame) -> list[str]:
 
 
 def _can_be_met(plan: ResolvedPlan, table: pl.DataFrame) -> bool:
-    needed = table.select(pl.selectors.by_name(*plan.quasi_identifiers, *plan.protect))
-    people = find_people(subjects(table, plan.subject))
-    counted = count(treat_cells(needed, plan.changed(subject=None), _TRIAL_KEY).table, plan, people)
+    needed = {*plan.quasi_identifiers, *plan.protect}
+    gone = Column(role=Role.DIRECT, kind=Kind.CATEGORY)
+    trial = plan.with_columns({name: gone for name in plan.columns if name not in needed})
+    _, shards = shards_of_people(held(table), trial.changed(keep_order=True), _TRIAL_KEY)
+    counted = count(take_census(shards, trial, table.height), trial)
 
     def lost_rows(l: int | None) -> float:
         problem = counted.problem(plan.with_thresholds(l=l).thresholds)
@@ -62,7 +68,7 @@ def _can_be_met(plan: ResolvedPlan, table: pl.DataFrame) -> bool:
         if found is None:
             return float("inf")
         starred = (found.nodes == [axis.star for axis in problem.axes]).all(axis=1)
-        return float(people.rows[starred | ~found.kept].sum())
+        return float(counted.rows[starred | ~found.kept].sum())
 
     with_l = lost_rows(2)
     allowed = plan.thresholds.max_suppression * table.height

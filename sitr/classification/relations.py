@@ -8,11 +8,12 @@ import polars as pl
 
 from sitr.anonymization.people import subjects
 from sitr.anonymization.plan import ResolvedPlan
+from sitr.anonymization.shifting import at_midnight
 from sitr.anonymization.vocabulary import Kind, Technique
 from sitr.classification.dependence import Codes, agreement, codes, reveals, share_varying
 from sitr.language import Text
 from sitr.saudi.calendars import calendar_date
-from sitr.saudi.dates import WrittenDate, read_date, style_of
+from sitr.saudi.dates import DateStyle, WrittenDate, read_date
 
 _MOST_ROWS = 20_000
 _FEWEST_PEOPLE = 3
@@ -49,12 +50,14 @@ _PARTS = {
 class Relations:
     """Looks at whole people, up to a bound on rows, so that a large table stays quick."""
 
-    def __init__(self, table: pl.DataFrame, plan: ResolvedPlan) -> None:
-        who = codes(subjects(table, plan.subject))
-        rows = np.flatnonzero(who % (1 + table.height // _MOST_ROWS) == 0)
+    def __init__(
+        self, table: pl.DataFrame, plan: ResolvedPlan, who: pl.Series | None = None
+    ) -> None:
+        who = subjects(table, plan.subject) if who is None else who
+        rows = np.flatnonzero(who.hash().to_numpy() % (1 + table.height // _MOST_ROWS) == 0)
         if len(rows) < _MOST_ROWS / 10:
             rows = np.arange(min(table.height, _MOST_ROWS))
-        self._table, self._who, self._plan = table[rows], who[rows], plan
+        self._table, self._who, self._plan = table[rows], codes(who[rows]), plan
         self._codes: dict[str, Codes] = {}
         self.people = len(np.unique(self._who))
 
@@ -140,9 +143,9 @@ class Relations:
         return np.unique(self._who, return_index=True)[1]
 
     def _calendar(self, name: str) -> pl.DataFrame:
-        cells = self._table.get_column(name).to_list()
-        style = style_of(set(cells), self._plan.columns[name].date_order or "dmy")
-        dates = {cell: read_date(cell, style) for cell in set(cells)}
+        order = self._plan.columns[name].date_order or "dmy"
+        cells = at_midnight(self._table.get_column(name), order)[0].to_list()
+        dates = {cell: read_date(cell, DateStyle(order)) for cell in set(cells)}
         parts = {cell: _parts(written) for cell, written in dates.items() if written}
         schema = dict.fromkeys(("number", *_PARTS), pl.Int64)
         return pl.DataFrame(

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 from enum import IntEnum, auto
+from functools import cache, cached_property
 from statistics import mean
+from typing import NamedTuple
 
-import numpy as np
 import polars as pl
 
 from sitr.anonymization.people import subjects
 from sitr.anonymization.plan import Column
 from sitr.anonymization.vocabulary import Kind, Role
-from sitr.classification.dependence import agreement, codes
+from sitr.classification.dependence import Codes, agreement, codes
 from sitr.classification.headers import mentions
 
 _NAMES_A_PERSON = (Kind.PERSON_KEY, Kind.NATIONAL_ID, Kind.IQAMA)
@@ -56,6 +57,14 @@ class _Standing(IntEnum):
     LAST_RESORT = auto()
 
 
+class Rank(NamedTuple):
+    standing: _Standing
+    is_dropped: bool
+    people: float
+    position: int
+    name: str
+
+
 class Candidates:
     """The identifier columns of a table, and the personal attributes to test them against."""
 
@@ -64,45 +73,63 @@ class Candidates:
         traits = [n for n, c in present.items() if c.kind in _PERSONAL]
         traits = traits or [n for n, c in present.items() if c.is_quasi or c.kind is Kind.NAME]
         self._table, self._columns = table, present
-        self._traits = {name: codes(table.get_column(name)) for name in traits}
-        self._who = {
-            name: codes(subjects(table, name))
+        self._trait_names = traits
+        self.names = [
+            name
             for name, column in present.items()
             if column.role in (Role.DIRECT, Role.LINKAGE) or column.kind in SUBJECT_KINDS
-        }
+        ]
+        self._who = cache(lambda name: codes(subjects(table, name)))
+
+    @cached_property
+    def _traits(self) -> dict[str, Codes]:
+        return {name: codes(self._table.get_column(name)) for name in self._trait_names}
+
+    def rank(self, name: str, scale: float = 1) -> Rank | None:
+        """The lowest is the subject. The table holds one in `scale` of the column's values."""
+        if (standing := self._standing(name)) is None:
+            return None
+        is_dropped, position = self._columns[name].role is Role.DIRECT, self.names.index(name)
+        return Rank(standing, is_dropped, self._people(name) * scale, position, name)
 
     def subject(self) -> str | None:
         """The key that the attributes depend on; the released one, where several would do."""
-        ranked = [
-            (standing, self._columns[name].role is Role.DIRECT, self._people(name), position, name)
-            for position, name in enumerate(self._who)
-            if (standing := self._standing(name)) is not None
-        ]
+        ranked = list(filter(None, map(self.rank, self.names)))
         if not ranked:
             return None
-        chosen = min(ranked)[-1]
+        chosen = min(ranked).name
         other, merged = self.coarser(chosen)
         return other if merged > _MANY_MERGED * self._people(chosen) else chosen
 
-    def coarser(self, subject: str | None) -> tuple[str | None, int]:
+    def overrules(self, name: str, chosen: str) -> bool:
+        """Whether the column shows that many of the chosen one's people are the same."""
+        return self.coarser(chosen, [name])[1] > _MANY_MERGED * self._people(chosen)
+
+    def coarser(
+        self, subject: str | None, among: list[str] | None = None
+    ) -> tuple[str | None, int]:
         """The column that shows most of the subject's people to be the same person, and how many.
 
         Counting too few people only costs detail, whereas counting too many overstates k.
         """
-        who = codes(subjects(self._table, subject))
-        people, rows = np.unique(who, return_index=True)
-        rows = rows[people >= 0]
+        others = [
+            name
+            for name in among or self.names
+            if name != subject
+            and self._columns[name].kind in (*SUBJECT_KINDS, Kind.NAME)
+            and not mentions(name, _BYSTANDER)
+        ]
+        if not others:
+            return None, 0
+        who = subjects(self._table, subject)
+        people = Candidates(
+            self._table.filter(who.is_first_distinct() & (who != "")), self._columns
+        )
         found: list[tuple[str | None, int]] = [(None, 0)]
-        for name, other in self._who.items():
-            kind = self._columns[name].kind
-            if (
-                name == subject
-                or mentions(name, _BYSTANDER)
-                or kind not in (*SUBJECT_KINDS, Kind.NAME)
-            ):
-                continue
-            traits = [trait[rows] for n, trait in self._traits.items() if n != name]
-            fits = [agreement(other[rows], trait) for trait in traits]
+        for name in others if people._table.height else ():
+            kind, other = self._columns[name].kind, people._who(name)
+            traits = [trait for n, trait in people._traits.items() if n != name]
+            fits = [agreement(other, trait) for trait in traits]
             # Namesakes share their sex by nature, so a name needs a finer attribute to agree.
             telling = kind is not Kind.NAME or any(trait.max() >= 5 for trait in traits)
             if fits and telling and all(share >= _AGREEING for share, _ in fits):
@@ -110,12 +137,12 @@ class Candidates:
         return max(found, key=lambda candidate: candidate[1])
 
     def _people(self, name: str) -> int:
-        who = self._who[name]
+        who = self._who(name)
         return int(who.max()) + 1 + int((who < 0).sum())
 
     def _standing(self, name: str) -> _Standing | None:
         """None for a column that does not identify the people of the table."""
-        who, column = self._who[name], self._columns[name]
+        who, column = self._who(name), self._columns[name]
         filled, distinct = int((who >= 0).sum()), int(who.max()) + 1
         if distinct <= (column.kind is not Kind.PERSON_KEY):
             return None

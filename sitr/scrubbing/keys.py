@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 
 from sitr.saudi.lexicon import Grade, grade
 from sitr.scrubbing.found import Found
+from sitr.scrubbing.key_set import KeySet
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.numbers import kind_of_number
-from sitr.scrubbing.own import key_form, read_own
+from sitr.scrubbing.own import read_own
 from sitr.scrubbing.quantities import is_quantity
 from sitr.scrubbing.vocabulary import context, unprefixed
 
@@ -28,8 +29,8 @@ _UNMISTAKABLE = 8
 
 
 class KeyFinder:
-    def __init__(self, keys: Collection[str]) -> None:
-        self._keys = frozenset(map(key_form, keys))
+    def __init__(self, keys: Collection[str] | KeySet) -> None:
+        self._keys = keys if isinstance(keys, KeySet) else KeySet.of(keys)
 
     def __call__(self, note: Note) -> Iterator[Found]:
         own = read_own(note.own).keys

@@ -10,6 +10,7 @@ from spacy.vocab import Vocab
 
 from sitr.scrubbing import addresses, codes, dates, numbers, online, plates
 from sitr.scrubbing.headed import find_employers, find_headed
+from sitr.scrubbing.key_set import KeySet
 from sitr.scrubbing.keys import KeyFinder, find_own_phrases
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.people import find_people, find_repeated_names
@@ -36,7 +37,7 @@ _PATTERNS_WITH_DIGITS: Sequence[Finder] = (
 _DIGIT = re.compile(r"\d")
 
 
-def build_pipeline(keys: Collection[str]) -> Language:
+def build_pipeline(keys: Collection[str] | KeySet) -> Language:
     # A bare vocabulary, because the usual one works out attributes that no component reads.
     nlp = spacy.blank("xx", vocab=Vocab())
     nlp.add_pipe("sitr_patterns")
@@ -81,7 +82,7 @@ class _Keys:
     def __init__(self, nlp: Language, name: str) -> None:
         self._finder = KeyFinder(())
 
-    def learn(self, keys: Collection[str]) -> None:
+    def learn(self, keys: Collection[str] | KeySet) -> None:
         self._finder = KeyFinder(keys)
 
     def __call__(self, doc: Doc) -> Doc:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from sitr.scrubbing.entities import trusted_entities
 from sitr.scrubbing.found import EntityFinder, Found
+from sitr.scrubbing.key_set import KeySet
 from sitr.scrubbing.leftovers import find_leftovers
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.pipeline import build_pipeline, make_doc
@@ -18,7 +19,9 @@ class Scrubber:
     `keys` are the values of the table's key columns, which are removed from every text.
     """
 
-    def __init__(self, keys: Collection[str] = (), ner: EntityFinder | None = None) -> None:
+    def __init__(
+        self, keys: Collection[str] | KeySet = (), ner: EntityFinder | None = None
+    ) -> None:
         self._nlp = build_pipeline(keys)
         self._ner = ner
 

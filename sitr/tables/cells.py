@@ -1,9 +1,14 @@
 """Working on a column of text cells."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
 from sitr.saudi.text import plain
 
@@ -12,19 +17,77 @@ _NUMBER = re.compile(r"[+-]?((\d{1,3}(,\d{3})+|\d+)(\.\d*)?|\.\d+)([eE][+-]?\d{1
 _DECIMAL_COMMA = re.compile(r"[+-]?(\d{1,3}([.\s]\d{3})+|\d+),\d\d?")
 
 
+class Encoded(NamedTuple):
+    values: pl.Series
+    # [row] -> its value, and [value] -> its first row. The order of the values means nothing.
+    codes: NDArray[np.int64]
+    first: NDArray[np.int64]
+
+
+def encoded(cells: pl.Series, seed: int = 0) -> Encoded:
+    """By sorting hashes, which is several times faster than Polars' table of many strings."""
+    low_bits = np.uint64(2 ** len(cells).bit_length() - 1)
+    keys = cells.hash(seed).to_numpy() & ~low_bits
+    keys |= np.arange(len(cells), dtype=np.uint64)
+    keys.sort()
+    is_new = np.ones(len(cells), dtype=np.bool_)
+    is_new[1:] = (keys[1:] ^ keys[:-1]) > low_bits
+    rows = (keys & low_bits).view(np.int64)
+    if is_new.all():
+        return Encoded(cells, *[np.arange(len(cells))] * 2)
+    codes = np.empty(len(cells), dtype=np.int64)
+    codes[rows] = is_new.cumsum() - 1
+    values = cells.gather(first := rows[is_new])
+    strays = values.gather(codes).ne_missing(cells).arg_true().to_numpy()
+    if len(strays):
+        # Those that only share a hash with another value are told apart by the next seed.
+        more = encoded(cells.gather(strays), seed + 1)
+        codes[strays] = len(first) + more.codes
+        values, first = pl.concat([values, more.values]), np.append(first, strays[more.first])
+    return Encoded(values, codes, first)
+
+
 def translated(cells: pl.Series, mapping: Mapping[str, str]) -> pl.Series:
-    return cells.replace_strict(mapping, return_dtype=pl.String)
+    return per_value(cells, mapping.__getitem__)
 
 
 def per_value(cells: pl.Series, change: Callable[[str], str]) -> pl.Series:
     """Call `change` once for each distinct value, however many rows hold it."""
-    return translated(cells, {value: change(value) for value in cells.unique()})
+    return per_distinct(cells, lambda values: pl.Series(map(change, values), dtype=pl.String))
+
+
+def per_distinct(cells: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Call `change` on the distinct values, and give each row its value's result."""
+    values, codes, _ = encoded(cells)
+    results = change(values).alias(cells.name)
+    return results if values is cells else results.gather(codes)
+
+
+def mended(
+    quick: pl.Series, doubtful: pl.Series, cells: pl.Series, change: Callable[[str], str]
+) -> pl.Series:
+    """`quick`, which is right for most cells, with `change` of the cell where it is doubtful."""
+    rows = doubtful.arg_true()
+    return quick.clone().scatter(rows, per_value(cells[rows], change)) if len(rows) else quick
+
+
+def fingerprints(cells: pl.Series) -> NDArray[np.uint64]:
+    """A hash of each cell that, unlike Polars' own, is the same in every release."""
+    return np.fromiter(map(xxh3_64_intdigest, cells.cast(pl.Binary)), np.uint64, len(cells))
 
 
 def value_counts(cells: pl.Series) -> dict[str, int]:
-    """Commonest first, and in the same order on every run."""
-    counts = cells.alias("value").value_counts(name="rows")
-    return dict(counts.sort(["rows", "value"], descending=[True, False]).iter_rows())
+    return commonest_first(counted_values(cells))
+
+
+def counted_values(cells: pl.Series) -> Counter[str]:
+    values, codes, _ = encoded(cells)
+    return Counter(dict(zip(values, np.bincount(codes).tolist(), strict=True)))
+
+
+def commonest_first(counts: Mapping[str, int]) -> dict[str, int]:
+    """And in the same order on every run."""
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
 
 def as_number(cell: str) -> float | None:

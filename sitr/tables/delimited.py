@@ -1,46 +1,104 @@
-"""The rows of CSV, TSV and the like."""
+"""The rows of CSV, TSV and the like.
+
+Python's `csv` module decides what a file means. Polars reads the blocks on which they must agree.
+"""
 
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import BinaryIO
+
+import polars as pl
 
 from sitr.errors import InputError
-from sitr.tables.decoding import SAVE_AS_CSV, decode
+from sitr.tables import limits
+from sitr.tables.decoding import SAVE_AS_CSV, TextFile, as_text
+from sitr.tables.footer import MOST_FOOTER_ROWS
 from sitr.tables.header import SNIFFED_ROWS, Record, usual_width
-from sitr.tables.limits import LONGEST_CELL, cell_too_long
+from sitr.tables.regular import regular_rows, whole_lines
 
 _SEPARATORS = ",;\t|،؛"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[^\w\r\n]*(?=[\r\n])', re.IGNORECASE)
+_FIRST_BLOCK_BYTES = 2**16
 
 
-def delimited_records(content: bytes, name: str) -> Iterator[Record]:
-    text = decode(content, name)
-    csv.field_size_limit(LONGEST_CELL)
-    if hint := _EXCEL_HINT.match(text):
-        text, separator = text[hint.end() :], hint[1]
-    else:
-        separator = _sniff_separator(text)
-    # Skipping spaces could change kept cells, so it is done only if one follows each separator.
-    unquoted = re.sub(r'"[^"]*"', "x", text[:20_000])
-    padded = not re.search(rf"{re.escape(separator)}[^ \r\n]", unquoted)
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, strict=True, skipinitialspace=padded
-    )
-    line = 1
-    try:
-        for row in reader:
-            if row:
-                yield line, row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        if "field limit" in str(error):
-            raise cell_too_long(f"Line {line} of {name}") from None
-        raise InputError(
-            f"The row at line {line} of {name} has a quotation mark that is not closed where the "
-            f"cell ends. Correct that row. {SAVE_AS_CSV}"
-        ) from None
+class Delimited:
+    def __init__(self, file: BinaryIO, name: str) -> None:
+        self._text, self._name = TextFile(file, name), name
+        head, self._hint = self._text.head, b""
+        csv.field_size_limit(limits.LONGEST_CELL)
+        if hint := _EXCEL_HINT.match(head):
+            head, self._separator, self._hint = head[hint.end() :], hint[1], hint[0].encode()
+        else:
+            self._separator = _sniff_separator(head)
+        # Skipping spaces could change kept cells, so it is done only if one follows each separator.
+        unquoted = re.sub(r'"[^"]*"', "x", head[:20_000])
+        self._padded = not re.search(rf"{re.escape(self._separator)}[^ \r\n]", unquoted)
+        self._line = 1
+        self._width = 0
+        self._is_plain: Callable[[pl.DataFrame], bool] = lambda rows: False
+
+    def expect(self, width: int, is_plain: Callable[[pl.DataFrame], bool]) -> None:
+        """From now on, blocks whose rows all have this width come whole if they are plain."""
+        if width > 1 and self._separator.isascii() and not self._padded:
+            self._width, self._is_plain = width, is_plain
+
+    def __iter__(self) -> Iterator[Record | pl.DataFrame]:
+        blocks = whole_lines(self._text.blocks(_block_sizes()))
+        yield from self._records(next(blocks, b"").removeprefix(self._hint), blocks)
+        for block in blocks:
+            regular = self._width and regular_rows(block, self._separator, self._width)
+            if not regular or not self._is_plain(regular[0]):
+                yield from self._records(block, blocks)
+                continue
+            rows, lines = regular
+            # The last rows may turn out to be a footer, which is judged record by record.
+            last = rows.tail(MOST_FOOTER_ROWS)
+            if rows.height > last.height:
+                yield rows.head(rows.height - last.height)
+            for line, row in zip(lines[-last.height - 1 :], last.iter_rows(), strict=False):
+                yield self._line + int(line), list(row)
+            self._line += int(lines[-1])
+
+    def _records(self, block: bytes, following: Iterator[bytes]) -> Iterator[Record]:
+        """The records of a block, and of those that follow for as long as a cell runs on."""
+        first, waiting = self._line, deque(self._lines(block, self._line))
+
+        def lines() -> Iterator[str]:
+            while waiting:
+                yield waiting.popleft()
+                if not waiting:
+                    waiting.extend(self._lines(next(following, b""), first + reader.line_num))
+
+        reader = csv.reader(
+            lines(), delimiter=self._separator, strict=True, skipinitialspace=self._padded
+        )
+        try:
+            while waiting:
+                if row := next(reader):
+                    yield self._line, row
+                self._line = first + reader.line_num
+        except csv.Error as error:
+            if "field limit" in str(error):
+                raise limits.cell_too_long(f"Line {self._line} of {self._name}") from None
+            raise InputError(
+                f"The row at line {self._line} of {self._name} has a quotation mark that is not "
+                f"closed where the cell ends. Correct that row. {SAVE_AS_CSV}"
+            ) from None
+
+    def _lines(self, block: bytes, first: int) -> Iterator[str]:
+        return io.StringIO(as_text(block, self._name, first), newline="")
+
+
+def _block_sizes() -> Iterator[int]:
+    """Small at first, since the blocks that hold the header are read the slow way."""
+    size = _FIRST_BLOCK_BYTES
+    while True:
+        yield min(size, limits.BLOCK_BYTES)
+        size = min(4 * size, limits.BLOCK_BYTES)
 
 
 def _sniff_separator(text: str) -> str:

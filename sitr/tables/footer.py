@@ -4,20 +4,28 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
+import polars as pl
+
 from sitr.saudi.text import fold
 from sitr.tables.header import Record
 
-_MOST_ROWS = 5
+MOST_FOOTER_ROWS = 5
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|(ال)?(اجمالي|مجموع)( (ال)?(عام|كلي))?) ?:?")
 _NOTE = re.compile(r"```|#.*|(\S+ ){2}.*|.*: .*")
 
 
-def without_footer(records: Iterator[Record], width: int, left_out: list[int]) -> Iterator[Record]:
+def without_footer(
+    records: Iterator[Record | pl.DataFrame], width: int, left_out: list[int]
+) -> Iterator[Record | pl.DataFrame]:
     """The lines that it leaves out are added to `left_out`."""
     last: deque[Record] = deque()
     for record in records:
+        if isinstance(record, pl.DataFrame):
+            yield from (*last, record)
+            last.clear()
+            continue
         last.append(record)
-        if len(last) > _MOST_ROWS:
+        if len(last) > MOST_FOOTER_ROWS:
             yield last.popleft()
     while len(last) > 1 and _is_footer(last[-1][1], width):
         left_out.insert(0, last.pop()[0])

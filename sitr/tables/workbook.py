@@ -98,12 +98,16 @@ def _text(cell: Any) -> str:
     return f"{value:.15g}" if isinstance(value, float) else unescape(str(value))
 
 
-def write_workbook(table: pl.DataFrame, path: Path) -> None:
-    """No cell is ever written as a formula or a link."""
-    if table.height > _MOST_ROWS:
+def require_rows(rows: int) -> None:
+    if rows > _MOST_ROWS:
         raise InputError(
             f"A sheet holds at most {_MOST_ROWS:,} rows. Write CSV or Parquet instead."
         )
+
+
+def write_workbook(table: pl.DataFrame, path: Path) -> None:
+    """No cell is ever written as a formula or a link."""
+    require_rows(table.height)
     for cells in table:
         if (cells.str.len_chars() > _LONGEST_CELL).any():
             raise InputError(f"{cells.name} has a cell too long for Excel. Write CSV instead.")

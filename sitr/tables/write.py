@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 
-from sitr.tables.parquet import read_parquet, write_parquet
+from sitr.tables.parquet import write_parquet
 
 _FORMULA_START = r"^([\t\r]|\s*[=+\-@＝＋－＠]\s*\S)"
 _SIGNED_NUMBER = r"^\s*[+-](\d[\d,]*\.?\d*|\.\d+)([eE][+-]?\d+)?%?\s*$"
@@ -13,7 +13,8 @@ _SIGNED_NUMBER = r"^\s*[+-](\d[\d,]*\.?\d*|\.\d+)([eE][+-]?\d+)?%?\s*$"
 
 def _as_text(cells: pl.Series) -> pl.Series:
     """With an apostrophe before each cell that a spreadsheet would run as a formula."""
-    runs = cells.str.contains(_FORMULA_START) & ~cells.str.contains(_SIGNED_NUMBER)
+    runs = cells.str.contains(_FORMULA_START)
+    runs = runs & ~cells.str.contains(_SIGNED_NUMBER) if runs.any() else runs
     return ("'" + cells).zip_with(runs, cells).alias(cells.name) if runs.any() else cells
 
 
@@ -21,17 +22,20 @@ def written_names(names: list[str]) -> list[str]:
     return _as_text(pl.Series(names, dtype=pl.String)).to_list()
 
 
+def csv_header(names: list[str]) -> bytes:
+    """With the byte-order mark that Excel needs to show Arabic."""
+    empty = pl.DataFrame(schema=dict.fromkeys(written_names(names), pl.String))
+    return codecs.BOM_UTF8 + empty.write_csv().encode()
+
+
 def _write_csv(table: pl.DataFrame, path: Path) -> None:
-    """Comma-separated UTF-8, with the byte-order mark that Excel needs to show Arabic."""
     # Polars quotes an empty string. Only a lone column needs that, lest the row vanish.
-    safe = pl.DataFrame(
-        (_as_text(column) if table.width == 1 else _as_text(column).replace("", None)).alias(name)
-        for column, name in zip(table, written_names(table.columns), strict=True)
-    )
+    safe = pl.DataFrame(map(_as_text, table))
+    safe = safe if table.width == 1 else safe.select(pl.when(pl.all() != "").then(pl.all()))
     with path.open("wb") as file:
-        file.write(codecs.BOM_UTF8)
+        file.write(csv_header(table.columns))
         file.flush()
-        safe.write_csv(file)
+        safe.write_csv(file, include_header=False)
 
 
 def write_table(table: pl.DataFrame, path: Path, suffix: str = ".csv") -> None:
@@ -52,10 +56,5 @@ def read_back(path: Path, suffix: str = ".csv") -> pl.DataFrame:
 
         return read_workbook_back(path)
     if suffix == ".parquet":
-        return read_parquet(path.read_bytes(), path.name)
+        return pl.read_parquet(path, glob=False).fill_null("")
     return pl.read_csv(path, infer_schema=False, glob=False).fill_null("")
-
-
-def as_written(table: pl.DataFrame, suffix: str) -> pl.DataFrame:
-    """The cells as `read_back` would give them."""
-    return table if suffix in (".xlsx", ".parquet") else pl.DataFrame(map(_as_text, table))

@@ -1,6 +1,9 @@
 """The `sitr` command. Each subcommand imports what it needs, so that none waits for the others."""
 
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
@@ -99,7 +102,8 @@ def classify(
     from sitr.tables.read import ReadOptions
     from sitr.ui.commands import classify
 
-    classify(file, ReadOptions(sheet, skip_bad_rows), model)
+    with _showing_progress():
+        classify(file, ReadOptions(sheet, skip_bad_rows), model)
 
 
 @app.command()
@@ -131,7 +135,8 @@ def anonymize(
     if engine is not Engine.LOCAL:
         raise InputError("Sitr has no Spark engine. Leave --engine out, or give local.")
     destination = Destination(output, report, save_plan, language)
-    anonymize(file, ReadOptions(sheet, skip_bad_rows), plan_file, destination, key_file)
+    with _showing_progress():
+        anonymize(file, ReadOptions(sheet, skip_bad_rows), plan_file, destination, key_file)
 
 
 @app.command()
@@ -141,7 +146,19 @@ def check(
     """Measure a released file against a plan, and print the measures as JSON."""
     from sitr.ui.commands import check
 
-    check(released, plan_file)
+    with _showing_progress():
+        check(released, plan_file)
+
+
+@contextmanager
+def _showing_progress() -> Iterator[None]:
+    from sitr.progress import watched_by
+    from sitr.ui.estimate import estimating
+
+    # A scheduler stops a job this way, which would otherwise leave its unfinished files behind.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    with watched_by(estimating()):
+        yield
 
 
 @app.command()

@@ -1,34 +1,41 @@
 """The commands that read files and print: classify, anonymize and check."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sitr.anonymization import verify
+from sitr.anonymization.engines.opening import open_table
 from sitr.anonymization.plan_file import json_text, load_plan
 from sitr.classification.cautions.of_data import ambiguous_dates
 from sitr.classification.cautions.of_file import file_cautions
-from sitr.classification.resolve import resolve, resolve_for_released
+from sitr.classification.sampled import propose_for, resolve_released, resolve_table
 from sitr.errors import ThresholdError
 from sitr.regulations.cite import cited
-from sitr.release import Destination, Source, release
+from sitr.release import Destination, release
 from sitr.report.record import STILL_PERSONAL
 from sitr.report.summary import measure_lines
+from sitr.store.home import home, private_folder
 from sitr.store.keys import default_key_file, load_key
-from sitr.tables.read import ReadOptions, read_table
+from sitr.tables.read import ReadOptions
 from sitr.ui.terminal import tell
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 
+def _spill() -> Path:
+    """For a command that has no output to work beside."""
+    return private_folder(home())
+
+
 def classify(file: Path, options: ReadOptions, model_choice: str | None) -> None:
     from sitr.classification.advisers import Advisers
     from sitr.classification.doubts import doubtful_columns
-    from sitr.classification.propose import propose
     from sitr.models.fetch import model_folder
 
-    source = Source.read(file, options)
+    source = open_table(file, options, _spill())
     # A model that the user names must exist. The default is fetched only if a column needs it.
     named = model_folder(model_choice, tell) if model_choice else None
 
@@ -41,7 +48,7 @@ def classify(file: Path, options: ReadOptions, model_choice: str | None) -> None
         return LocalChatModel.start(folder)
 
     advisers = Advisers(chat_model)
-    plan = cited(source.noted_in(propose(source.table, advisers).plan))
+    plan = cited(source.noted_in(propose_for(source.table, advisers).plan))
     sys.stdout.write(json_text(plan.to_dict()))
     if doubtful := doubtful_columns(plan):
         tell(f"Check these first, as the evidence is weak: {', '.join(doubtful)}.")
@@ -61,10 +68,10 @@ def anonymize(
     plan, remarks = load_plan(plan_file)
     hierarchies = [Path(column.hierarchy) for column in plan.columns.values() if column.hierarchy]
     destination.check(file, plan_file, key_file or default_key_file(), *hierarchies)
-    source = Source.read(
-        file, ReadOptions(options.sheet or plan.sheet, options.skip_bad_rows or plan.skip_bad_rows)
-    )
-    resolved = cited(source.noted_in(resolve(plan, source.table)))
+    options = ReadOptions(options.sheet or plan.sheet, options.skip_bad_rows or plan.skip_bad_rows)
+    destination = replace(destination, in_parts=file.is_dir())
+    source = open_table(file, options, destination.output.resolve().parent)
+    resolved = cited(source.noted_in(resolve_table(plan, source.table)))
     report = release(source, resolved, load_key(key_file), destination)
     tell(f"Wrote {destination.output}, read it back and measured it:")
     tell(measure_lines(report.before, report.after, report.draft.cost).en)
@@ -75,8 +82,10 @@ def anonymize(
 
 def check(released: Path, plan_file: Path) -> None:
     plan, _ = load_plan(plan_file)
-    table = verify.with_plan_names(read_table(released, ReadOptions(released=True)), plan)
-    plan = resolve_for_released(plan, table)
+    table = verify.with_plan_names(
+        open_table(released, ReadOptions(released=True), _spill()).table, plan
+    )
+    plan = resolve_released(plan, table)
     measures = verify.check(table, plan)
     sys.stdout.write(json_text(measures.to_dict()))
     if measures.people is None:

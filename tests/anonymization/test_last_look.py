@@ -3,7 +3,7 @@ import random
 import polars as pl
 import pytest
 
-from sitr.anonymization.last_look import valid_identifier
+from sitr.anonymization.last_look import Look
 from sitr.errors import ThresholdError
 from tests.helpers import DIRECT, KEPT, LINKAGE, columns, rehearsed, treated
 
@@ -129,4 +129,4 @@ def test_a_short_key_counts_in_words_but_not_as_a_chance_amount():
 )
 def test_random_codes_are_not_identifiers_however_many(code):
     draw = random.Random(1)
-    assert valid_identifier(pl.Series([code(draw) for _ in range(20_000)])) is None
+    assert Look.at(pl.Series([code(draw) for _ in range(20_000)])).found is None

@@ -5,9 +5,9 @@ import numpy as np
 import polars as pl
 import pytest
 
-from sitr.anonymization import pipeline
+from sitr.anonymization import pipeline, verify
+from sitr.anonymization.engines.local import held
 from sitr.anonymization.plan import Plan
-from sitr.anonymization.verify import check
 from sitr.classification.resolve import resolve
 from sitr.errors import InputError, ThresholdError
 from tests.helpers import (
@@ -41,6 +41,10 @@ def customers(count, seed=1):
 
 
 ROLES = {"who": LINKAGE, "age": QUASI, "city": QUASI, "sex": QUASI}
+
+
+def check(data, plan):
+    return verify.check(held(data), plan)
 
 
 def checked(text, roles, **settings):

@@ -33,7 +33,7 @@ def test_tokens_and_offsets_never_change_between_releases_of_sitr():
         "2023-08-27",
         "2024-11-04",
     ]
-    assert ScopedKey(KEY, "").offset("p1", 365, whole_weeks=True) == -77
+    assert list(ScopedKey(KEY, "").offsets([b"p1"], 365, whole_weeks=True)) == [-77]
 
 
 @pytest.mark.parametrize(
@@ -90,13 +90,13 @@ def test_a_person_moves_the_same_in_every_file():
 
 
 def test_offsets_cover_both_directions_and_never_zero():
-    key = ScopedKey(KEY, "")
-    assert {key.offset(str(n), 2, False) for n in range(200)} == {-2, -1, 1, 2}
-    assert {key.offset(str(n), 20, True) for n in range(200)} == {-14, -7, 7, 14}
+    key, people = ScopedKey(KEY, ""), [str(n).encode() for n in range(200)]
+    assert set(key.offsets(people, 2, False)) == {-2, -1, 1, 2}
+    assert set(key.offsets(people, 20, True)) == {-14, -7, 7, 14}
 
 
 def test_a_shift_across_a_year_end_keeps_intervals_and_calendars(monkeypatch):
-    monkeypatch.setattr(ScopedKey, "offset", lambda *_: 10)
+    monkeypatch.setattr(ScopedKey, "offsets", lambda *_: [10])
     data = table("admit,discharge,hijri / 2023-12-20,2023-12-28,1445-02-30")
     assert treated(data, dict.fromkeys(data.columns, DATE)) == {
         "admit": ["2023-12-30"],

@@ -9,8 +9,9 @@ from sitr.anonymization.search.local_recoding import recode_locally
 from sitr.anonymization.search.problem import Axis, Problem, Protected, Recoding
 from sitr.anonymization.search.tally import Tally
 from sitr.anonymization.search.thresholds import Thresholds
+from sitr.anonymization.search.units import singles_wanted
 
-__all__ = ["Axis", "Problem", "Protected", "Recoding", "search"]
+__all__ = ["Axis", "Problem", "Protected", "Recoding", "search", "singles_wanted"]
 
 
 def search(

@@ -53,6 +53,12 @@ class Problem:
     # Ceiling on groups divided by people, which is the average risk of re-identification.
     max_risk: float | None
     max_dropped_rows: int
+    # [person] -> how many identical people they stand for. All counts of rows are for them all.
+    copies: Ints | int = 1
+
+    @property
+    def people(self) -> Ints:
+        return np.broadcast_to(self.copies, self.rows.shape)
 
 
 @dataclass(frozen=True)

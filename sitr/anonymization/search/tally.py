@@ -24,12 +24,13 @@ class Holdings:
 
     @classmethod
     def of_people(cls, column: Protected, problem: Problem) -> "Holdings":
-        nameless = problem.nameless[column.person]
+        nameless, people = problem.nameless[column.person], problem.people[column.person]
+        rows = sums(column.person, column.rows, len(problem.rows))
         unsorted = cls(
             column.person,
             column.value,
-            np.where(nameless, 0.0, 1.0),
-            np.where(nameless, 0.0, column.rows / problem.rows[column.person]),
+            np.where(nameless, 0.0, people),
+            np.where(nameless, 0.0, people * column.rows / rows[column.person]),
             np.where(nameless, column.rows, 0.0),
             column.value_count,
         )
@@ -62,7 +63,7 @@ class Tally:
     @classmethod
     def of_people(cls, problem: Problem) -> "Tally":
         return cls(
-            np.where(problem.nameless, 0.0, 1.0),
+            np.where(problem.nameless, 0.0, problem.people),
             np.where(problem.nameless, problem.rows, 0.0),
             problem.rows.astype(np.float64),
             tuple(Holdings.of_people(column, problem) for column in enforced_columns(problem)),

@@ -37,7 +37,7 @@ class Units:
         self.tally = people.merge(self.of_person, count)
         self.rows = self.tally.rows
         # Every unit is exactly one named person.
-        self.all_single = count == len(people) and not problem.nameless.any()
+        self.all_single = count == problem.people.sum() and not problem.nameless.any()
         self.profile = _profiles(problem, self.tally)
 
         total_weight = sum(axis.weight for axis in problem.axes)
@@ -107,14 +107,27 @@ class Units:
 
 def _bundles(problem: Problem) -> Ints:
     """[person] -> a key for their unit. Each tuple keeps as many singles as there is room for."""
-    if len(problem.rows) <= _MOST_SINGLES:
+    if problem.people.sum() <= _MOST_SINGLES:
         return np.arange(len(problem.rows))
     tuples, count = number_rows(problem.starts)
-    singles = _MOST_SINGLES // count
+    singles = _singles_a_tuple(count)
     if singles == 0:
         return tuples
-    place: Ints = np.minimum(places(tuples, problem.nameless) - 1, singles)
-    return tuples * (singles + 1) + place
+    several = problem.people > 1
+    place: Ints = np.minimum(places(tuples, several, problem.nameless) - 1, singles)
+    return tuples * (singles + 1) + np.where(several, singles, place)
+
+
+def singles_wanted(starts: Ints, people: Ints) -> Ints:
+    """How many of each set of identical people the search could move one by one."""
+    if people.sum() <= _MOST_SINGLES:
+        return people
+    tuples, count = number_rows(starts)
+    return np.minimum(people, -(-_singles_a_tuple(count) // np.bincount(tuples)[tuples]))
+
+
+def _singles_a_tuple(tuples: int) -> int:
+    return _MOST_SINGLES // tuples
 
 
 def _profiles(problem: Problem, tally: Tally) -> Floats:

@@ -1,27 +1,58 @@
 """What an expert would point out about a release, most serious first."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from sitr.anonymization.pipeline import Draft
+from sitr.anonymization.pipeline import Draft, Run
 from sitr.classification.cautions.caution import Caution
 from sitr.classification.cautions.of_data import data_cautions
-from sitr.classification.cautions.of_draft import draft_cautions
+from sitr.classification.cautions.of_draft import Remains, draft_cautions
 from sitr.classification.cautions.of_file import file_cautions
 from sitr.classification.cautions.of_plan import plan_cautions, repeat_cautions
+from sitr.language import Text
 from sitr.tables.read import Remarks
 
-__all__ = ["Caution", "find_cautions"]
+__all__ = ["Caution", "Observed", "find_cautions"]
+
+_SAMPLED = Text(
+    "Columns that undo a treatment, and people counted twice, were looked for in {rows:,} of the "
+    "{all:,} rows. The measures and the last look cover every row.",
+    "بُحث عن الأعمدة التي تُبطل المعالجة وعن الأشخاص المعدودين مرتين في {rows:,} من أصل {all:,} من "
+    "الصفوف. أما المقاييس والفحص الأخير فتشمل الصفوف كلها.",
+)
+
+
+@dataclass(frozen=True)
+class Observed:
+    """What the warnings need from the rows, gathered shard by shard."""
+
+    # From the first shard alone, which is a sample of whole people.
+    of_data: list[Caution]
+    remains: Remains
+
+    @classmethod
+    def of(cls, draft: Draft) -> "Observed":
+        found = list(data_cautions(draft.source, draft.who, draft.plan)) if draft.is_first else []
+        if draft.is_first and draft.source.height < draft.input_rows:
+            text = _SAMPLED.fill(rows=draft.source.height, all=draft.input_rows)
+            found.append(Caution("sampled", text))
+        return cls(found, Remains.of(draft))
+
+    @classmethod
+    def added(cls, parts: list["Observed"]) -> "Observed":
+        found = [caution for part in parts for caution in part.of_data]
+        return cls(found, Remains.added([part.remains for part in parts]))
 
 
 def find_cautions(
-    draft: Draft, remarks: Remarks, earlier: Sequence[dict[str, str | None]]
+    run: Run[Observed], remarks: Remarks, earlier: Sequence[dict[str, str | None]]
 ) -> list[Caution]:
     """`earlier` holds the levels of past releases under the same key and scope."""
-    plan = draft.plan
+    plan = run.draft.plan
     return [
-        *plan_cautions(plan, has_repeats=draft.who.n_unique() < len(draft.who)),
+        *plan_cautions(plan, has_repeats=run.before.people != run.before.rows),
         *file_cautions(remarks),
-        *repeat_cautions(plan, draft.cost.levels, earlier),
-        *data_cautions(draft.source, plan),
-        *draft_cautions(draft),
+        *repeat_cautions(plan, run.draft.cost.levels, earlier),
+        *run.seen.of_data,
+        *draft_cautions(run.draft, run.seen.remains),
     ]

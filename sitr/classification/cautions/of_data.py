@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import polars as pl
 
 from sitr.anonymization.people import subjects
@@ -11,6 +12,7 @@ from sitr.classification.cautions.caution import Caution, Fix, give_role, set_op
 from sitr.classification.relations import Relations
 from sitr.classification.subject import Candidates
 from sitr.language import Text, listed
+from sitr.tables.cells import encoded
 
 _GIVES_BACK = Text(
     "{name} is kept, and its value gives back {quasi}, which is generalized.",
@@ -44,10 +46,10 @@ _AMBIGUOUS = Text(
 )
 
 
-def data_cautions(table: pl.DataFrame, plan: ResolvedPlan) -> Iterator[Caution]:
+def data_cautions(table: pl.DataFrame, who: pl.Series, plan: ResolvedPlan) -> Iterator[Caution]:
     if plan.quasi_identifiers:
-        yield from _counted_twice(table, plan)
-    relations = Relations(table, plan)
+        yield from _counted_twice(table[np.sort(encoded(who).first)], plan)
+    relations = Relations(table, plan, who)
     for name, column in plan.columns.items():
         exposed = column.technique is Technique.KEEP
         if exposed and (quasi := relations.quasi_identifier_given_back(name)):

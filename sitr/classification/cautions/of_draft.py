@@ -2,21 +2,25 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from statistics import median
 
+import numpy as np
 import polars as pl
 
-from sitr.anonymization.measures import memberships, risks_of_people
 from sitr.anonymization.pipeline import Draft
+from sitr.anonymization.plan import Plan
+from sitr.anonymization.summary import Groups, Members
 from sitr.anonymization.vocabulary import Kind, Role, Technique
 from sitr.classification.cautions.caution import Caution, Fix, give_role, set_option
 from sitr.classification.headers import mentions
 from sitr.classification.profile import Profile
 from sitr.language import Text, joined, listed
-from sitr.tables.cells import number_text
+from sitr.tables.cells import encoded, number_text
 
 _NEARLY_UNIQUE = 0.8
 _FEWEST_ROWS = 20
+_VALUES_SAMPLED = 100_000
 _KNOWABLE = (
     r"tenure|seniority|years (at|in|of|with|since)|working years|experience|grade|level|band|"
     r"department|dept|division|unit|team|shift|distance|height|weight|"
@@ -48,50 +52,105 @@ _UNKNOWN = Text(
     "large enough group, or becomes *.",
     "في {count:,} من صفوف {name} قيمة ليست في تسلسله الهرمي، فتبقى إن كفت مجموعتها وإلا صارت *.",
 )
+_COARSENED_FIRST = Text(
+    "The table has too many distinct combinations to search them all, so these were coarsened "
+    "first: {levels}.",
+    "في الجدول توليفات مختلفة أكثر من أن يشملها البحث كلها، لذلك عُمّم ما يلي أولًا: {levels}.",
+)
 
 
-def draft_cautions(draft: Draft) -> Iterator[Caution]:
-    yield from _knowable(draft)
-    if draft.table.height >= _FEWEST_ROWS:
-        yield from _unique_values(draft)
-        yield from _unique_times(draft)
+@dataclass(frozen=True)
+class Remains:
+    """What could still single someone out, in the released rows of some people. It adds up."""
+
+    # The groups if the columns that an outsider could know are counted too.
+    knowable: Groups | None
+    # For a sample of each column's values, how often each is met: kept values, and times of day.
+    values: dict[str, pl.DataFrame]
+    times: dict[str, pl.DataFrame]
+
+    @classmethod
+    def of(cls, draft: Draft) -> "Remains":
+        plan, table, who = draft.plan, draft.table, draft.released_who
+        one_in = draft.input_rows // _VALUES_SAMPLED + 1
+        names = _knowable_columns(plan)
+        return cls(
+            Members(who, table, plan.quasi_identifiers + names).groups() if names else None,
+            # A salary repeats on each of a person's rows and is still theirs alone.
+            {name: _met(table[name], one_in, who) for name in plan.with_role(Role.KEPT)},
+            {
+                name: _met(_times(table[name], column.date_order), one_in)
+                for name, column in plan.columns.items()
+                if column.technique is Technique.DATE_SHIFT and not column.is_quasi
+            },
+        )
+
+    @classmethod
+    def added(cls, parts: list["Remains"]) -> "Remains":
+        def added(counts: list[dict[str, pl.DataFrame]]) -> dict[str, pl.DataFrame]:
+            return {n: pl.concat(c[n] for c in counts).group_by("value").sum() for n in counts[0]}
+
+        groups = [part.knowable for part in parts if part.knowable]
+        return cls(
+            Groups.added(groups) if groups else None,
+            added([part.values for part in parts]),
+            added([part.times for part in parts]),
+        )
+
+
+def draft_cautions(draft: Draft, remains: Remains) -> Iterator[Caution]:
+    if remains.knowable:
+        yield from _knowable(remains.knowable, _knowable_columns(draft.plan))
+    yield from _unique_values(remains.values)
+    yield from _unique_times(remains.times)
     yield from _losses(draft)
 
 
-def _kept(draft: Draft) -> list[str]:
-    return draft.plan.with_role(Role.KEPT)
+def _met(cells: pl.Series, one_in: int, who: pl.Series | None = None) -> pl.DataFrame:
+    """A sample of rows would make values look rarer than they are, so this is one of values."""
+    filled, hashes = (cells != "").fill_null(False).to_numpy(), cells.hash().to_numpy()
+    rows = np.flatnonzero(filled)
+    if who is not None:
+        rows = rows[encoded(pl.Series((hashes ^ who.hash(seed=1).to_numpy())[rows])).first]
+    sampled = cells[rows[hashes[rows] % one_in == 0]].to_frame("value")
+    met = sampled.group_by("value").agg(met=pl.len() * 1.0)
+    # The null stands for the sample's due share of all that are met.
+    return pl.concat([met, pl.DataFrame({"value": None, "met": len(rows) / one_in}, met.schema)])
 
 
-def _share_met_once(cells: pl.Series) -> float:
-    filled = cells.filter(cells != "")
-    return int(filled.is_unique().sum()) / len(filled) if len(filled) >= _FEWEST_ROWS else 0.0
+def _times(cells: pl.Series, order: str | None) -> pl.Series:
+    if order == "unix":
+        return (cells.str.slice(0, 10).cast(pl.Int64, strict=False) % 86_400).cast(pl.String)
+    return cells.str.extract(r"\d+:\d\d\S*", 0)
 
 
-def _knowable(draft: Draft) -> Iterator[Caution]:
-    plan = draft.plan
-    names = [
+def _share_met_once(counts: pl.DataFrame) -> float:
+    met = float(counts.filter(pl.col("value").is_null())["met"].sum())
+    once = counts.drop_nulls().filter(met=1).height
+    return min(once / met, 1) if met >= _FEWEST_ROWS else 0.0
+
+
+def _knowable_columns(plan: Plan) -> list[str]:
+    return [
         name
-        for name in _kept(draft)
+        for name in plan.with_role(Role.KEPT)
         if mentions(name, _KNOWABLE) and plan.columns[name].kind in (Kind.NUMBER, Kind.CATEGORY)
     ]
-    if names:
-        members = memberships(draft.released_who, draft.table, plan.quasi_identifiers + names)
-        if share := float((risks_of_people(members) == 1).mean()):
-            text = _KNOWN_TO_OUTSIDERS.fill(names=listed(names), share=max(share, 0.01))
-            yield Caution("knowable_columns", text, tuple(names), give_role(Role.QUASI, *names))
 
 
-def _unique_values(draft: Draft) -> Iterator[Caution]:
-    who = draft.released_who
-    shares = {}
-    for name in _kept(draft):
-        # A salary repeats on each of a person's rows and is still theirs alone.
-        held = pl.DataFrame({"who": who, "value": draft.table.get_column(name)}).unique()
-        if (share := _share_met_once(held["value"])) >= _NEARLY_UNIQUE:
-            shares[name] = share
-    if shares:
+def _knowable(groups: Groups, names: list[str]) -> Iterator[Caution]:
+    smallest = groups.smallest()
+    if unique := int(smallest.filter(size=1)["people"].sum()):
+        share = unique / int(smallest["people"].sum())
+        text = _KNOWN_TO_OUTSIDERS.fill(names=listed(names), share=max(share, 0.01))
+        yield Caution("knowable_columns", text, tuple(names), give_role(Role.QUASI, *names))
+
+
+def _unique_values(values: dict[str, pl.DataFrame]) -> Iterator[Caution]:
+    shares = {name: _share_met_once(counts) for name, counts in values.items()}
+    if shares := {name: share for name, share in shares.items() if share >= _NEARLY_UNIQUE}:
         figures = listed(f"{name} {share:.0%}" for name, share in shares.items())
-        fixes = [_blur(draft.table.get_column(name)) for name in shares]
+        fixes = [_blur(values[name]["value"].drop_nulls().sort().alias(name)) for name in shares]
         change = {
             name: fix.change["columns"][name] for name, fix in zip(shares, fixes, strict=True)
         }
@@ -113,26 +172,19 @@ def _blur(cells: pl.Series) -> Fix:
     )
 
 
-def _unique_times(draft: Draft) -> Iterator[Caution]:
-    for name, column in draft.plan.columns.items():
-        if column.technique is Technique.DATE_SHIFT and not column.is_quasi:
-            cells = draft.table.get_column(name)
-            if column.date_order == "unix":
-                times = (cells.str.slice(0, 10).cast(pl.Int64, strict=False) % 86_400).cast(
-                    pl.String
-                )
-            else:
-                times = cells.str.extract(r"(\d+:\d\d\S*)")
-            if (share := _share_met_once(times.fill_null(""))) >= 0.5:
-                say = Text("cut {name} to the hour", "اقتطع {name} إلى الساعة")
-                text = _UNIQUE_TIMES.fill(name=name, share=share)
-                yield Caution(
-                    "times_of_day", text, (name,), set_option(say, name, time_unit="hour")
-                )
+def _unique_times(times: dict[str, pl.DataFrame]) -> Iterator[Caution]:
+    for name, counts in times.items():
+        if (share := _share_met_once(counts)) >= 0.5:
+            say = Text("cut {name} to the hour", "اقتطع {name} إلى الساعة")
+            text = _UNIQUE_TIMES.fill(name=name, share=share)
+            yield Caution("times_of_day", text, (name,), set_option(say, name, time_unit="hour"))
 
 
 def _losses(draft: Draft) -> Iterator[Caution]:
-    cost, rows, thresholds = draft.cost, len(draft.who), draft.plan.thresholds
+    cost, rows, thresholds = draft.cost, draft.input_rows, draft.plan.thresholds
+    if first := cost.coarsened_first:
+        levels = listed(f"{name} ({level})" for name, level in first.items())
+        yield Caution("coarsened_first", _COARSENED_FIRST.fill(levels=levels), tuple(first))
     lost = cost.rows_dropped + cost.rows_starred
     if lost > thresholds.max_suppression * rows + 1e-9:
         k = thresholds.k // 2

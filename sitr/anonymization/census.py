@@ -1,0 +1,110 @@
+"""Counting a table down to kinds of people: those whom the search cannot tell apart.
+
+People are of one kind if their rows hold the same quasi-identifiers and protected values equally
+often. A census names nobody, and the censuses of shards add up.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from sitr.anonymization.engines import Shards, Stage
+from sitr.anonymization.hierarchies import Hierarchy, build_hierarchy
+from sitr.anonymization.plan import ResolvedPlan
+from sitr.anonymization.shard import Shard
+from sitr.anonymization.survey import added_counts
+from sitr.anonymization.traits import Proxies
+from sitr.errors import InputError
+from sitr.language import Text
+from sitr.tables.cells import commonest_first, encoded
+
+KIND, ENTRY, ROWS, PEOPLE, NAMELESS = " kind", " entry", " rows", " people", " nameless"
+# The most distinct tuples that are searched. Local recoding takes about 1 KiB for each.
+MOST_TUPLES = 1_000_000
+_TUPLES_SAMPLED = 4_000
+
+COUNTING = Stage(Text("Counting the people", "عدّ الأشخاص"), 0.2, 0.3)
+
+
+@dataclass(frozen=True)
+class Census:
+    # For each kind, the distinct rows of one such person, and how many PEOPLE there are.
+    entries: pl.DataFrame
+    # The rows that hold each value of each quasi-identifier.
+    values: dict[str, Counter[str]]
+    lowest_levels: Mapping[str, int] = field(default_factory=dict)
+    proxies: Proxies = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, shard: Shard, proxies: Proxies, one_in: int = 1) -> "Census":
+        traits, entry, kind, values = shard.traits(proxies)
+        people = shard.people
+        _, codes, first = encoded(pl.Series(kind))
+        copies = np.zeros(len(kind), np.int64)
+        copies[first] = np.bincount(codes) * (kind[first] % one_in == 0)
+        rows = np.flatnonzero(copies[people.of_row])
+        person = people.of_row[rows]
+        facts = {KIND: kind[person], ENTRY: entry[rows], PEOPLE: copies[person], "row": rows}
+        entries = (
+            pl.DataFrame(facts | {NAMELESS: people.nameless[person]})
+            .group_by(KIND, ENTRY)
+            .agg(pl.all().first(), pl.len().cast(pl.Int64).alias(ROWS))
+        )
+        return cls(entries.drop("row").hstack(traits[entries["row"]]), values)
+
+    @classmethod
+    def added(cls, parts: list["Census"]) -> "Census":
+        entries = pl.concat(part.entries for part in parts).group_by(KIND, ENTRY)
+        return cls(
+            entries.agg(pl.col(PEOPLE).sum(), pl.exclude(PEOPLE).first()).select(
+                parts[0].entries.columns
+            ),
+            added_counts([part.values for part in parts]),
+        )
+
+
+def take_census(shards: Shards[Shard], plan: ResolvedPlan, rows: int) -> Census:
+    """If the tuples would outgrow the search, the finest columns are coarsened until they fit."""
+    levels: dict[str, int] = {}
+    proxies: dict[str, Mapping[str, str]] = {}
+    one_in = max(MOST_TUPLES // _TUPLES_SAMPLED, 1)
+    while rows > MOST_TUPLES:
+        sample = shards.total(
+            partial(Census.of, proxies=proxies, one_in=one_in), Census.added, COUNTING
+        )
+        if sample.entries.height * one_in <= MOST_TUPLES:
+            break
+        name, levels[name], proxies[name] = _coarser(sample, plan, levels)
+    census = shards.total(partial(Census.of, proxies=proxies), Census.added, COUNTING)
+    return replace(census, lowest_levels=levels, proxies=proxies)
+
+
+def _coarser(
+    census: Census, plan: ResolvedPlan, levels: Mapping[str, int]
+) -> tuple[str, int, dict[str, str]]:
+    """The column that has the most labels, its next level that has fewer, and proxies there."""
+
+    def labels(hierarchy: Hierarchy, level: int) -> int:
+        return len({path[level:] for path in hierarchy.paths.values()})
+
+    steps = []
+    for name, counts in census.values.items():
+        hierarchy = build_hierarchy(name, plan.columns[name], commonest_first(counts))
+        top = len(hierarchy.levels) - 1 if hierarchy.pinned is None else hierarchy.pinned
+        now = labels(hierarchy, levels.get(name, 0))
+        fewer = (level for level in range(top + 1) if labels(hierarchy, level) < now)
+        if (level := next(fewer, None)) is not None:
+            steps.append((now, name, level, hierarchy))
+    if not steps:
+        raise InputError(
+            f"The table has more than {MOST_TUPLES:,} distinct combinations of quasi-identifiers "
+            "and protected values, even at their coarsest. Round or unprotect the protected "
+            "columns, or unpin a level."
+        )
+    _, name, level, hierarchy = max(steps, key=lambda step: step[:2])
+    first: dict[tuple[str, ...], str] = {}
+    return name, level, {c: first.setdefault(p[level:], c) for c, p in hierarchy.paths.items()}

@@ -1,0 +1,93 @@
+"""The search's answer, in a form that tells any shard what to write for each of its people."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from sitr.anonymization.census import KIND
+from sitr.anonymization.count import Counted
+from sitr.anonymization.engines import ROW, Shards, Stage
+from sitr.anonymization.search.problem import Flags, Ints, Recoding
+from sitr.anonymization.shard import Shard
+from sitr.anonymization.traits import Hashes, Proxies
+from sitr.language import Text
+from sitr.tables.cells import fingerprints
+
+SEARCHING = Stage(Text("Forming the groups", "تكوين المجموعات"), 0.3, 0.35)
+
+
+@dataclass(frozen=True)
+class Choices:
+    proxies: Proxies
+    labels: tuple[pl.Series, ...]
+    # Both by member.
+    nodes: NDArray[np.int32]
+    kept: Flags
+    # The kinds in order, and the member that stands for the people of each.
+    kinds: Hashes
+    usual: Ints
+    # The first ROW of each person who is treated unlike the rest of their kind, and their member.
+    exceptions: pl.DataFrame | None = None
+
+    @classmethod
+    def of(
+        cls, counted: Counted, recoding: Recoding, shards: Shards[Shard], proxies: Proxies
+    ) -> "Choices":
+        kinds, kind = np.unique(counted.kind, return_inverse=True)
+        usual = np.zeros(len(kinds), np.int64)
+        np.maximum.at(usual, kind, np.arange(len(kind)))
+        nodes = np.where(recoding.kept[:, None], recoding.nodes, -1).astype(np.int32)
+        labels = tuple(dimension.labels for dimension in counted.dimensions)
+        choices = cls(proxies, labels, nodes, recoding.kept, kinds, usual)
+
+        unlike = np.flatnonzero((nodes != nodes[usual[kind]]).any(axis=1))
+        if not len(unlike):
+            return choices
+        places = pl.DataFrame(
+            {KIND: counted.kind[unlike], "place": counted.place[unlike], "member": unlike}
+        )
+        needed = places.group_by(KIND).agg(last=pl.col("place").max())
+        work = partial(_candidates, proxies=proxies, needed=needed)
+        firsts = shards.total(work, lambda parts: _first_of_each_kind(pl.concat(parts)), SEARCHING)
+        return replace(choices, exceptions=firsts.join(places, on=[KIND, "place"])[ROW, "member"])
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.nodes.tobytes()).hexdigest()
+
+    def applied(self, shard: Shard) -> tuple[NDArray[np.intp], list[pl.Series]]:
+        """The shard's rows that are released, and the labels to write in them."""
+        kind = shard.traits(self.proxies).kind_of_person
+        member = pl.Series(kind).replace_strict(pl.Series(self.kinds), pl.Series(self.usual))
+        if self.exceptions is not None:
+            first_rows = shard.marks[ROW][shard.people.first_row]
+            member = first_rows.replace_strict(*self.exceptions, default=member)
+        of_row = member.to_numpy()[shard.people.of_row]
+        rows = np.flatnonzero(self.kept[of_row])
+        members = of_row[rows]
+        by_axis = zip(self.labels, self.nodes.T.copy(), strict=True)
+        return rows, [labels.gather(nodes[members]) for labels, nodes in by_axis]
+
+
+def _candidates(shard: Shard, proxies: Proxies, needed: pl.DataFrame) -> pl.DataFrame:
+    """People line up by a hash of who they are, which no order or cut of the rows changes."""
+    people = pl.DataFrame(
+        {KIND: shard.traits(proxies).kind_of_person, "first": shard.people.first_row}
+    )
+    people = people.join(needed, on=KIND)
+    who = shard.who[people["first"]]
+    if shard.plan.subject is None or (who == "").any():
+        cells = shard.table[people["first"]].select(pl.concat_str(pl.all(), separator="\x1f"))
+        who = cells.to_series().zip_with((who == "") | (shard.plan.subject is None), who)
+    return _first_of_each_kind(
+        people.with_columns(shard.marks[ROW][people["first"]], turn=fingerprints(who))
+    )
+
+
+def _first_of_each_kind(people: pl.DataFrame) -> pl.DataFrame:
+    placed = people.sort("turn", ROW).with_columns(place=pl.int_range(pl.len()).over(KIND))
+    return placed.filter(pl.col("place") <= pl.col("last"))

@@ -1,0 +1,92 @@
+"""What the pipeline asks of an engine: to run a function on each shard, and to regroup rows.
+
+An engine knows no technique and no measure, so this machine and Spark run the same code.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol, TypeVar
+
+import polars as pl
+
+from sitr.language import Text
+from sitr.progress import reached
+
+T_co = TypeVar("T_co", covariant=True)
+S = TypeVar("S")
+U = TypeVar("U")
+
+# Columns of Sitr's own. No header begins with a space.
+ROW = " row"
+WHO = " who"
+# In a release of several files, which one a row belongs to.
+FILE = " file"
+
+# Rows, each with the number of the shard that they go to.
+Pieces = Iterable[tuple[int, pl.DataFrame]]
+# Makes one result of several, in whatever order they come.
+Adder = Callable[[list[S]], S]
+
+
+@dataclass(frozen=True)
+class Stage:
+    text: Text
+    # The share of the whole release that is done when it begins, and when it ends.
+    start: float
+    end: float
+
+    def at(self, share: float) -> None:
+        reached(self.text, self.start + share * (self.end - self.start))
+
+
+class Shards(Protocol[T_co]):
+    def map(self, change: Callable[[T_co], U]) -> "Shards[U]": ...
+
+    def total(self, work: Callable[[T_co], S], add: Adder[S], stage: Stage) -> S: ...
+
+    def regrouped(
+        self, work: Callable[[T_co], tuple[S, Pieces]], add: Adder[S], count: int, stage: Stage
+    ) -> "tuple[S, Shards[pl.DataFrame]]":
+        """The total of the results, and the pieces in `count` shards, less the empty ones."""
+
+    def beside(self, items: Sequence[U]) -> "Shards[U]":
+        """Other shards on the same engine."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of text in batches, numbered from 0 in the column ROW."""
+
+    batches: Shards[pl.DataFrame]
+    columns: list[str]
+    rows: int
+    # How many shards of whole people it takes for one to fit in memory.
+    shards: int = 1
+    # Whether it is in this process's memory, as one batch.
+    held: bool = False
+    # The rows of `sampling.spread_rows`, where reading has already picked them.
+    spread: pl.DataFrame | None = None
+
+    def mapped(self, change: Callable[[pl.DataFrame], pl.DataFrame], columns: list[str]) -> "Table":
+        return replace(self, batches=self.batches.map(change), columns=columns, spread=None)
+
+
+def numbered(rows: pl.DataFrame, first: int = 0) -> pl.DataFrame:
+    return rows.with_columns(pl.int_range(first, first + rows.height, dtype=pl.Int64).alias(ROW))
+
+
+def dealt(rows: pl.DataFrame, shard: pl.Series) -> Iterator[tuple[int, pl.DataFrame]]:
+    """Each row to its shard, in the order in which they came."""
+    if shard.min() == shard.max():
+        yield from [(int(shard[0]), rows)] if len(shard) else []
+        return
+    for number, positions in shard.to_frame("shard").with_row_index().group_by("shard"):
+        yield int(number[0]), rows[positions["index"]]
+
+
+def nothing(results: list[None]) -> None:
+    """The total of work that has no result."""
+
+
+def concatenated(lists: list[list[U]]) -> list[U]:
+    return [item for items in lists for item in items]

@@ -1,0 +1,157 @@
+"""The engine of this machine: a few shards in memory at a time, and the rest in a spill file."""
+
+import io
+import tempfile
+import weakref
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from threading import Lock
+from typing import Generic, TypeVar
+
+import polars as pl
+
+from sitr.anonymization.engines import Adder, Pieces, S, Stage, Table, U, numbered
+from sitr.errors import InputError
+
+T = TypeVar("T")
+
+# One shard's Python can run beside another's Polars, which already uses every core.
+_AT_ONCE = 2
+_ADDED_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class LocalShards(Generic[T]):
+    # Gives, for each shard, the call that makes it.
+    loaders: Callable[[], Iterable[Callable[[], T]]]
+    count: int
+    # Where to spill. Without one, the shards are in memory and stay there.
+    folder: Path | None = None
+
+    def map(self, change: Callable[[T], U]) -> "LocalShards[U]":
+        if self.folder is None:
+            return self.beside([change(load()) for load in self.loaders()])
+        changed = partial(_applied, change)
+        return LocalShards(
+            lambda: (partial(changed, load) for load in self.loaders()), self.count, self.folder
+        )
+
+    def total(self, work: Callable[[T], S], add: Adder[S], stage: Stage) -> S:
+        stage.at(0)
+        results: list[S] = []
+        for done, result in enumerate(self._results(work), start=1):
+            results = (
+                [add(results), result] if len(results) > _ADDED_AT_ONCE else [*results, result]
+            )
+            stage.at(min(done / self.count, 1))
+        return results[0] if len(results) == 1 else add(results)
+
+    def regrouped(
+        self, work: Callable[[T], tuple[S, Pieces]], add: Adder[S], count: int, stage: Stage
+    ) -> "tuple[S, LocalShards[pl.DataFrame]]":
+        store = _Spill(self.folder) if self.folder and count > 1 else _Store()
+
+        def stored(item: T) -> S:
+            result, pieces = work(item)
+            for shard, rows in pieces:
+                store.put(shard, rows)
+            return result
+
+        result = self.total(stored, add, stage)
+        loaders = [partial(store.get, shard) for shard in store.filled()]
+        return result, LocalShards(
+            lambda: loaders, len(loaders), self.folder if count > 1 else None
+        )
+
+    def beside(self, items: Sequence[U]) -> "LocalShards[U]":
+        return shards_of(items, self.folder)
+
+    def _results(self, work: Callable[[T], S]) -> Iterator[S]:
+        if self.count == 1:
+            yield from (work(load()) for load in self.loaders())
+            return
+        running: deque[Future[S]] = deque()
+        with ThreadPoolExecutor(_AT_ONCE) as threads:
+            for load in self.loaders():
+                if len(running) == _AT_ONCE:
+                    yield running.popleft().result()
+                running.append(threads.submit(copy_context().run, _applied, work, load))
+            yield from (future.result() for future in running)
+
+
+def shards_of(items: Sequence[U], folder: Path | None = None) -> LocalShards[U]:
+    return LocalShards(lambda: map(ready, items), len(items), folder)
+
+
+def held(rows: pl.DataFrame) -> Table:
+    return Table(shards_of([numbered(rows)]), rows.columns, rows.height, held=True)
+
+
+def ready(item: U) -> Callable[[], U]:
+    return lambda: item
+
+
+def _applied(change: Callable[[T], U], load: Callable[[], T]) -> U:
+    return change(load())
+
+
+class _Store:
+    def __init__(self) -> None:
+        self._pieces: defaultdict[int, list[pl.DataFrame]] = defaultdict(list)
+
+    def put(self, shard: int, rows: pl.DataFrame) -> None:
+        self._pieces[shard].append(rows)
+
+    def get(self, shard: int) -> pl.DataFrame:
+        return pl.concat(self._pieces[shard], rechunk=True)
+
+    def filled(self) -> list[int]:
+        return sorted(self._pieces)
+
+
+class _Spill:
+    """A file without a name: no one else can open it, and it goes even if Sitr is killed."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._lock = folder, Lock()
+        self._extents: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+        try:
+            self._file = tempfile.TemporaryFile(dir=folder, prefix=".sitr-")  # noqa: SIM115
+        except OSError as error:
+            raise self._no_room(error) from error
+        weakref.finalize(self, self._file.raw.close)
+
+    def put(self, shard: int, rows: pl.DataFrame) -> None:
+        content = io.BytesIO()
+        # The oldest layout copies these rows' text, and not all of the batch that they came from.
+        rows.write_ipc_stream(content, compat_level=pl.CompatLevel.oldest())
+        with self._lock:
+            try:
+                start = self._file.seek(0, io.SEEK_END)
+                self._extents[shard].append((start, self._file.write(content.getbuffer())))
+                self._file.flush()
+            except OSError as error:
+                raise self._no_room(error) from error
+
+    def get(self, shard: int) -> pl.DataFrame:
+        return pl.concat((self._piece(*extent) for extent in self._extents[shard]), rechunk=True)
+
+    def filled(self) -> list[int]:
+        return sorted(self._extents)
+
+    def _piece(self, start: int, size: int) -> pl.DataFrame:
+        with self._lock:
+            self._file.seek(start)
+            content = self._file.read(size)
+        return pl.read_ipc_stream(content)
+
+    def _no_room(self, error: OSError) -> InputError:
+        return InputError(
+            f"Cannot work in {self._folder}: {error.strerror}. A large table needs a writable "
+            "folder with room for five times its size as CSV."
+        )

@@ -1,0 +1,96 @@
+"""A file or a folder as a table: held in memory if it is small, and read again if it is not."""
+
+import io
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from sitr.anonymization.engines import ROW, Stage, Table, numbered
+from sitr.anonymization.engines.local import LocalShards, held, ready
+from sitr.anonymization.engines.sampling import spread_rows
+from sitr.anonymization.plan import ResolvedPlan
+from sitr.errors import InputError
+from sitr.language import Text
+from sitr.tables import limits
+from sitr.tables.read import ReadOptions, Remarks
+from sitr.tables.stored import Stored
+
+READING = Stage(Text("Reading the file", "قراءة الملف"), 0, 0.08)
+_BYTES_A_CELL = 16
+
+
+@dataclass(frozen=True)
+class Opened:
+    table: Table
+    remarks: Remarks
+    name: str
+    sha256: str
+
+    def noted_in(self, plan: ResolvedPlan) -> ResolvedPlan:
+        """The plan, with what it takes to read the file this way again."""
+        sheet = self.remarks.sheet if self.remarks.other_sheets else plan.sheet
+        return plan.changed(
+            sheet=sheet, skip_bad_rows=plan.skip_bad_rows or bool(self.remarks.skipped_lines)
+        )
+
+
+def open_table(path: Path, options: ReadOptions, spill: Path | None) -> Opened:
+    """Without a folder to `spill` into, the table is held, up to the chat's limit."""
+    stored, remarks = Stored.at(path, options), Remarks()
+    batches: list[pl.DataFrame] = []
+    sample: list[pl.DataFrame] = []
+    rows = size = count = 0
+    # A pipe cannot be read twice.
+    most = limits.HELD_BYTES if spill and stored.can_repeat else limits.CHAT_BYTES
+    for batch in stored.batches(remarks, READING.at):
+        batches.append(batch)
+        rows, size, count = rows + batch.height, size + size_of(batch), count + 1
+        if size > most and most == limits.CHAT_BYTES:
+            raise _too_large(path.name)
+        if size > most:
+            picked = spread_rows(numbered(pl.concat(batches), rows - sum(map(len, batches))), rows)
+            sample = [spread_rows(pl.concat([*sample, _copied(picked)]), rows)]
+            batches.clear()
+    unused = remarks.unused_columns
+    if batches:
+        return Opened(
+            held(pl.concat(batches, rechunk=True).drop(unused)), remarks, path.name, stored.sha256()
+        )
+
+    def loaders() -> Iterator[Callable[[], pl.DataFrame]]:
+        first = 0
+        for batch in stored.batches(Remarks()):
+            yield ready(numbered(batch.drop(unused), first))
+            first += batch.height
+
+    spread = pl.concat(sample, rechunk=True).drop(unused)
+    columns, shards = spread.drop(ROW).columns, shards_for(size)
+    table = Table(LocalShards(loaders, count, spill), columns, rows, shards, spread=spread)
+    return Opened(table, remarks, path.name, stored.sha256())
+
+
+def size_of(rows: pl.DataFrame) -> int:
+    """About the memory that they take."""
+    return int(rows.estimated_size()) + _BYTES_A_CELL * rows.width * rows.height
+
+
+def shards_for(size: int) -> int:
+    return math.ceil(size / limits.SHARD_BYTES)
+
+
+def _copied(rows: pl.DataFrame) -> pl.DataFrame:
+    """A few rows would otherwise keep all the text of their batch in memory."""
+    content = io.BytesIO()
+    rows.write_ipc_stream(content, compat_level=pl.CompatLevel.oldest())
+    return pl.read_ipc_stream(content.getvalue())
+
+
+def _too_large(name: str) -> InputError:
+    return InputError(
+        f"{name} is too large to hold in memory, as the chat and a pipe need. The commands take a "
+        "file of any size: `sitr classify FILE > plan.json`, then "
+        "`sitr anonymize FILE --plan plan.json -o OUT`."
+    )

@@ -1,0 +1,63 @@
+"""The order of the released rows: the input's, or one drawn from the key and the content."""
+
+import json
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from sitr.anonymization.engines import ROW, Pieces, dealt
+from sitr.anonymization.keys import ScopedKey
+from sitr.anonymization.plan import Plan
+
+PLACE = " place"
+# The words about a column, and a level that only pins what the search chose, change no cell.
+_NOT_TREATMENT = {"reason", "citations", "confidence", "confirmed", "hierarchy"}
+
+
+@dataclass(frozen=True)
+class Order:
+    rows: int
+    # None keeps the order.
+    secret: bytes | None
+
+    @classmethod
+    def of(cls, plan: Plan, key: ScopedKey, rows: int, content: object) -> "Order":
+        """`content` stands for the input's cells and the search's answer."""
+        if plan.keep_order:
+            return cls(rows, None)
+        treatments = {
+            name: column.model_dump(
+                mode="json", exclude=_NOT_TREATMENT | ({"level"} if column.is_quasi else set())
+            )
+            for name, column in plan.columns.items()
+        }
+        facts = [treatments, plan.subject, plan.max_shift_days, plan.shift_weeks, rows, content]
+        return cls(rows, key.order_key(json.dumps(facts, sort_keys=True).encode()))
+
+    def places(self, numbers: pl.Series) -> pl.Series:
+        """What the rows of these numbers are sorted by: AES of the number, where they shuffle."""
+        if self.secret is None:
+            return numbers.cast(pl.UInt64).alias(PLACE)
+        from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+
+        blocks = np.zeros((len(numbers), 2), dtype="<u8")
+        blocks[:, 0] = numbers.to_numpy()
+        # Every block differs, and it is a function of each on its own that is wanted.
+        drawn = (
+            Cipher(algorithms.AES(self.secret), modes.ECB()).encryptor().update(blocks.tobytes())
+        )
+        return pl.Series(PLACE, np.frombuffer(drawn, dtype="<u8")[::2])
+
+    def dealt(self, rows: pl.DataFrame, shards: int) -> Pieces:
+        """Into shards that follow one another in the file."""
+        span = self.rows if self.secret is None else 2**64 - 1
+        size = pl.Series([min(span // shards + 1, 2**64 - 1)], dtype=pl.UInt64)
+        return dealt(rows, rows[PLACE] // size)
+
+
+def in_order(rows: pl.DataFrame) -> pl.DataFrame:
+    if not rows[PLACE].is_sorted():
+        rows = rows[np.argsort(rows[PLACE].to_numpy())]
+    places = rows[PLACE].to_numpy()
+    return rows.sort(PLACE, ROW) if (places[1:] == places[:-1]).any() else rows

@@ -1,0 +1,122 @@
+"""Writing the released shards as files, and reading those files back to verify them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from sitr.anonymization.engines import FILE, WHO, Stage, Table, concatenated, numbered
+from sitr.anonymization.measures import Measures
+from sitr.anonymization.order import PLACE, in_order
+from sitr.anonymization.pipeline import Run
+from sitr.anonymization.plan import Plan
+from sitr.anonymization.verify import own_fault, shows_subject, summarized, verify
+from sitr.anonymization.vocabulary import Role
+from sitr.files import scratch_folder
+from sitr.language import Text
+from sitr.tables.parts import Extent, Part, assembled, write_part
+from sitr.tables.write import written_names
+
+_WRITING = Stage(Text("Writing the file", "كتابة الملف"), 0.8, 0.88)
+
+
+@dataclass(frozen=True)
+class Output:
+    path: Path
+    suffix: str
+    # The header in this file of each column of the plan that it holds, in order.
+    headers: Mapping[str, str]
+    # The cells that its rows have without their being written.
+    implied: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class _Written:
+    file: int
+    place: int
+    part: Part
+    # Who each row is, where the file does not show it.
+    side_file: Path | None
+
+
+def write_verified(run: Run[Any], outputs: Sequence[Output]) -> Measures:
+    """Write the release, read it back and measure that. The caller renames it into place."""
+    plan = run.draft.plan
+    with scratch_folder(outputs[0].path) as folder:
+        work = partial(_write, outputs=outputs, plan=plan, folder=folder)
+        written = sorted(run.released.total(work, concatenated, _WRITING), key=lambda w: w.place)
+        extents = []
+        for file, output in enumerate(outputs):
+            own = [each for each in written if each.file == file]
+            headers = list(output.headers.values())
+            found = assembled([each.part for each in own], headers, output.path, output.suffix)
+            extents += list(zip(own, found, strict=True))
+        batches = run.released.beside(extents).map(partial(_read, outputs=outputs, plan=plan))
+        return _verified(Table(batches, plan.released, 0, run.shards), run)
+
+
+def verify_unwritten(run: Run[Any]) -> Measures:
+    batches = run.released.map(partial(_measured, plan=run.draft.plan))
+    return _verified(Table(batches, run.draft.plan.released, 0, run.shards), run)
+
+
+def _verified(released: Table, run: Run[Any]) -> Measures:
+    plan = run.draft.plan
+    summary = summarized(released, plan, plan.subject and WHO)
+    return verify(summary, plan, run.original, run.draft.input_rows)
+
+
+def _write(
+    rows: pl.DataFrame, outputs: Sequence[Output], plan: Plan, folder: Path
+) -> list[_Written]:
+    rows, written = in_order(rows), []
+    for file, output in enumerate(outputs):
+        own = rows.filter(pl.col(FILE) == file) if FILE in rows.columns else rows
+        if own.is_empty():
+            continue
+        path, side_file = folder / f"{file}-{own[PLACE][0]}", None
+        cells = pl.DataFrame(own[name].alias(header) for name, header in output.headers.items())
+        if plan.subject and not (shows_subject(plan) and plan.subject in output.headers):
+            side_file = path.with_suffix(".who")
+            who = own[plan.subject if shows_subject(plan) else WHO]
+            who.to_frame(WHO).write_parquet(side_file)
+        part = write_part(cells, path, output.suffix)
+        written.append(_Written(file, own[PLACE][0], part, side_file))
+    return written
+
+
+def _read(piece: tuple[_Written, Extent], outputs: Sequence[Output], plan: Plan) -> pl.DataFrame:
+    written, extent = piece
+    output, needed = outputs[written.file], _needed(plan)
+    headers, names = list(output.headers.values()), list(output.headers)
+    wanted = [position for position, name in enumerate(names) if name in needed] or [0]
+    found, cells = extent.read(wanted)
+    if found not in (headers, written_names(headers)) or cells.height != written.part.rows:
+        raise own_fault("It does not read back with the columns and rows that were written.")
+    rows = pl.DataFrame(map(pl.Series.alias, cells, (names[position] for position in wanted)))
+    if written.side_file:
+        rows = rows.hstack(pl.read_parquet(written.side_file, glob=False))
+    if len(outputs) > 1:
+        absent = (name for name in needed if name not in rows.columns)
+        rows = rows.with_columns(
+            *(pl.lit(output.implied.get(name), pl.String).alias(name) for name in absent),
+            pl.lit(written.file).alias(FILE),
+        )
+    return _measured(numbered(rows), plan)
+
+
+def _needed(plan: Plan) -> list[str]:
+    """The columns that measuring reads."""
+    subject = [plan.subject] if plan.subject and shows_subject(plan) else []
+    grouped = plan.quasi_identifiers and plan.quasi_identifiers + plan.with_role(Role.KEPT)
+    return list(dict.fromkeys(subject + grouped))
+
+
+def _measured(rows: pl.DataFrame, plan: Plan) -> pl.DataFrame:
+    if plan.subject and WHO not in rows.columns:
+        rows = rows.with_columns(rows[plan.subject].alias(WHO))
+    own = sorted(name for name in rows.columns if name.startswith(" ") and name != PLACE)
+    return rows.select(*own, *_needed(plan))

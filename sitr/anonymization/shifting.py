@@ -1,0 +1,124 @@
+"""Moving a column of dates. Python reads and writes each day once, whatever the times of day."""
+
+import re
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from datetime import date
+
+import polars as pl
+
+from sitr.anonymization.keys import ScopedKey
+from sitr.anonymization.people import canonical_cells
+from sitr.anonymization.plan import Plan
+from sitr.saudi.dates import DateOrder, DateStyle, TimeUnit, WrittenDate, read_date
+from sitr.saudi.text import plain
+from sitr.tables.cells import mended, per_distinct
+
+_YEAR = re.compile(r"(1[349]|20)\d\d")
+_CLOCK = r"[T ][0-9]+:[0-9:.,]*[0-9]"
+_USUAL_CLOCK = r"^.[0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.,][0-9]{1,9})?)?$"
+_MIDNIGHT = " 00:00"
+_USUAL_UNIX_TIME = r"^1[0-9]{9}([0-9]{3}|\.[0-9]{1,9})?$"
+_SECONDS = {"hour": 3600, "day": 86_400, None: 1}
+# Its day, month and year differ in both calendars, so it shows which of them is written where.
+_TELLING_DAY = date(2024, 3, 15).toordinal()
+
+
+def offsets(table: pl.DataFrame, who: pl.Series, plan: Plan, key: ScopedKey) -> pl.Series:
+    """Each row's shift in days: its subject's, or failing that one keyed by its own cells."""
+    blank = pl.int_range(len(who), eager=True) if plan.subject is None else (who == "").arg_true()
+    if len(blank):
+        # Sorted, so that the order of the columns does not matter.
+        cells = pl.DataFrame(map(canonical_cells, table[blank])).select(pl.concat_list(pl.all()))
+        who = who.clone().scatter(blank, "\x1f" + cells.to_series().list.sort().list.join("\x1f"))
+
+    def of_people(people: pl.Series) -> pl.Series:
+        days = key.offsets(people.cast(pl.Binary), plan.max_shift_days, plan.shift_weeks)
+        return pl.Series(days, dtype=pl.Int64)
+
+    return per_distinct(who, of_people)
+
+
+def at_midnight(cells: pl.Series, order: DateOrder) -> tuple[pl.Series, pl.Series]:
+    """The cells with the usual sorts of time set to midnight, and those times; null for others."""
+    if order == "unix":
+        times = cells.set(~cells.str.contains(_USUAL_UNIX_TIME), None)  # type: ignore[arg-type]
+        days = times.str.head(10).cast(pl.Int64) // _SECONDS["day"] * _SECONDS["day"]
+        return days.cast(pl.String).fill_null(cells), times
+    times = cells.str.extract(_CLOCK, 0)
+    if times.null_count() == len(times):
+        return cells, times
+    usual = (times.str.contains(_USUAL_CLOCK) & ~cells.str.contains(r"[\d--0-9]")).fill_null(False)
+    times = times.set(~usual, None)  # type: ignore[arg-type]
+    return cells.str.replace(_CLOCK, _MIDNIGHT).zip_with(usual, cells), times
+
+
+def shifted(
+    cells: pl.Series, days: pl.Series, style: DateStyle, unit: TimeUnit | None
+) -> pl.Series:
+    """A cell that is no date becomes blank."""
+    dates, times = at_midnight(cells, style.order)
+    moved = _moved(
+        dates,
+        days,
+        style,
+        spelling=lambda was: (was.hijri, was.months, was.rewritten(_TELLING_DAY - was.day)),
+        write=lambda was, days: was.rewritten(days, unit) or "",
+    )
+    if times.null_count() == len(times):
+        return moved
+    if style.order == "unix":
+        return _with_seconds(moved, times, unit).fill_null(moved)
+    if unit:
+        past = times.str.replace("^[^:]*", "").str.replace_all("[0-9]", "0")
+        times = times.str.replace(":.*", "") + past
+    halves = moved.str.splitn(_MIDNIGHT, 2).struct
+    return pl.select(pl.concat_str(halves[0], times, halves[1])).to_series().fill_null(moved)
+
+
+def birth_years(cells: pl.Series, days: pl.Series, order: DateOrder) -> pl.Series:
+    def year(was: WrittenDate, days: int) -> str:
+        return str(parts[0]) if (parts := was.moved(days)) else ""
+
+    def bare_year(cell: str) -> str:
+        """It has no day to shift, and goes under k as it is."""
+        return plain(cell) if _YEAR.fullmatch(plain(cell)) else ""
+
+    style = replace(DateStyle(order), last_short_year=date.today().year % 100)
+    years = _moved(at_midnight(cells, order)[0], days, style, lambda was: was.hijri, year)
+    return mended(years, years == "", cells, bare_year)
+
+
+def _moved(
+    cells: pl.Series,
+    days: pl.Series,
+    style: DateStyle,
+    spelling: Callable[[WrittenDate], Hashable],
+    write: Callable[[WrittenDate, int], str],
+) -> pl.Series:
+    """Dates of one spelling that move to the same day are written once, from any one of them."""
+    models: list[WrittenDate] = []
+    numbers: dict[Hashable, int] = {}
+
+    def coded(cell: str) -> int | None:
+        if (was := read_date(cell, style)) is None:
+            return None
+        number = numbers.setdefault(spelling(was), len(numbers))
+        if number == len(models):
+            models.append(was)
+        return number << 32 | was.day
+
+    def written(code: int | None) -> str:
+        if code is None:
+            return ""
+        model = models[code >> 32]
+        return write(model, (code & 0xFFFFFFFF) - model.day)
+
+    codes = per_distinct(cells, lambda distinct: pl.Series(map(coded, distinct), dtype=pl.Int64))
+    return per_distinct(codes + days, lambda moved: pl.Series(map(written, moved), dtype=pl.String))
+
+
+def _with_seconds(midnights: pl.Series, times: pl.Series, unit: TimeUnit | None) -> pl.Series:
+    seconds = times.str.head(10).cast(pl.Int64) % _SECONDS["day"] // _SECONDS[unit] * _SECONDS[unit]
+    rest = times.str.slice(10).str.replace_all("[0-9]", "0") if unit else times.str.slice(10)
+    return (midnights.cast(pl.Int64, strict=False) + seconds).cast(pl.String) + rest

@@ -1,0 +1,207 @@
+"""What measuring needs to know of some people's rows. The summaries of different people add up.
+
+Rows with a blank subject may be in every shard, so they are kept as counts of rows until the end.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from sitr.anonymization.attributes import readings
+from sitr.anonymization.plan import Column, Plan
+from sitr.anonymization.vocabulary import Role
+from sitr.tables.cells import encoded
+
+# Unprotected columns with more values than this are amounts or codes, where l and t say little.
+FEW_VALUES = 20
+
+# The subject of each row ("" where blank), and the table.
+Rows = tuple[pl.Series, pl.DataFrame]
+_Ints = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Groups:
+    # For each group: its `named` people, those of them `alone` in it, and its `nameless` rows.
+    sizes: pl.DataFrame
+    # How many `people` are in each list of several `groups`.
+    spread: pl.DataFrame
+
+    @classmethod
+    def added(cls, parts: list["Groups"]) -> "Groups":
+        return cls(
+            _summed((part.sizes for part in parts), "group"),
+            _summed((part.spread for part in parts), "groups"),
+        )
+
+    @property
+    def people_in_each(self) -> pl.DataFrame:
+        return self.sizes.with_columns(size=pl.col("named") + (pl.col("nameless") > 0))
+
+    def smallest(self) -> pl.DataFrame:
+        """For each `size`, the `people` whose smallest group is that large."""
+        sizes, one = self.people_in_each, pl.lit(1, pl.Int64)
+        spread = self.spread.with_row_index().explode("groups")
+        lists = spread.join(sizes, left_on="groups", right_on="group").group_by("index")
+        parts = (
+            sizes.select("size", people="alone"),
+            lists.agg(pl.col("size").min(), pl.col("people").first()).drop("index"),
+            sizes.filter(pl.col("nameless") > 0).select(pl.col("size").min(), people=one),
+        )
+        return _summed(parts, "size").drop_nulls().filter(pl.col("people") > 0).sort("size")
+
+
+@dataclass(frozen=True)
+class Held:
+    """For each group and value: its `holders`, their `share` of it, and its `nameless` rows."""
+
+    by_text: pl.DataFrame
+    # None unless the column is ordered and every cell is a number.
+    by_number: pl.DataFrame | None
+    # The distinct cells, up to one more than FEW_VALUES.
+    cells: frozenset[str]
+
+    @classmethod
+    def added(cls, parts: list["Held"]) -> "Held":
+        numbers = [part.by_number for part in parts if part.by_number is not None]
+        return cls(
+            _summed((part.by_text for part in parts), "group", "value"),
+            _summed(numbers, "group", "value") if len(numbers) == len(parts) else None,
+            frozenset().union(*(part.cells for part in parts)),
+        )
+
+
+class Members:
+    """Each person in each of their groups. A group is known by a hash of its cells."""
+
+    def __init__(self, who: pl.Series, table: pl.DataFrame, columns: list[str]) -> None:
+        hashes = (
+            table.select(columns).hash_rows()
+            if columns
+            else pl.zeros(len(who), pl.UInt64, eager=True)
+        )
+        self._hashes, group, _ = encoded(hashes)
+        people, person, first = encoded(who)
+        self._of_row = person
+        if (group[first][person] != group).any():
+            _, self._of_row, first = encoded(pl.Series(person * len(self._hashes) + group))
+        # These are by member.
+        self._person, self._group = person[first], group[first]
+        self._named = (people != "").to_numpy()[self._person]
+
+    def groups(self) -> Groups:
+        several = self._named & (np.bincount(self._person)[self._person] > 1)
+        counts = {
+            "named": self._named,
+            "alone": self._named & ~several,
+            "nameless": np.bincount(self._of_row) * ~self._named,
+        }
+        sizes = {name: np.bincount(self._group, counts[name]).astype(np.int64) for name in counts}
+        spread = pl.DataFrame(
+            {"who": self._person[several], "group": self._hashes[self._group[several]]}
+        )
+        lists = spread.sort("group").group_by("who").agg(groups="group")
+        return Groups(
+            pl.DataFrame({"group": self._hashes} | sizes),
+            lists.group_by("groups").agg(people=pl.len().cast(pl.Int64)),
+        )
+
+    def held(self, cells: pl.Series, column: Column) -> Held:
+        """A null is no cell at all: the row is from a file that lacks the column."""
+        member = self._of_row[cells.is_not_null().to_numpy()] if cells.has_nulls() else self._of_row
+        distinct, codes, _ = encoded(cells.drop_nulls())
+        texts, numbers = readings(distinct, column)
+        by_number = None if numbers is None else self._held(member, codes, numbers)
+        seen = frozenset(distinct.head(FEW_VALUES + 1))
+        return Held(self._held(member, codes, texts), by_number, seen)
+
+    def _held(self, member: _Ints, cell: _Ints, meanings: pl.Series) -> pl.DataFrame:
+        """A person weighs 1 in a group, however many rows they have there."""
+        values, value_of_cell, _ = encoded(meanings)
+        width = max(len(values), 1)
+        pairs, rows = np.unique(member * width + value_of_cell[cell], return_counts=True)
+        holder, value = np.divmod(pairs, width)
+        _, slot, first = encoded(pl.Series(self._group[holder] * width + value))
+        named = self._named[holder]
+        return pl.DataFrame(
+            {
+                "group": self._hashes[self._group[holder[first]]],
+                "value": values[value[first]],
+                "holders": np.bincount(slot, named),
+                "share": np.bincount(slot, named * rows / np.bincount(member)[holder]),
+                "nameless": np.bincount(slot, rows * ~named),
+            },
+            schema_overrides=dict.fromkeys(("holders", "share", "nameless"), pl.Float64),
+        )
+
+
+@dataclass(frozen=True)
+class Summary:
+    rows: int
+    groups: Groups
+    # For the protected columns and those of few values: by group, and over the whole table.
+    held: dict[str, Held]
+    whole: dict[str, Held]
+
+    @classmethod
+    def of(cls, rows: Rows, plan: Plan) -> "Summary":
+        who, table = rows
+        members = Members(who, table, plan.quasi_identifiers)
+        groups = members.groups()
+        held = {n: members.held(table[n], plan.columns[n]) for n in _measured(table, plan)}
+        if groups.spread.is_empty():
+            return cls(len(who), groups, held, {name: _ungrouped(held[name]) for name in held})
+        return cls(len(who), groups, held, distributions(rows, plan))
+
+    @classmethod
+    def added(cls, parts: list["Summary"]) -> "Summary":
+        return cls(
+            sum(part.rows for part in parts),
+            Groups.added([part.groups for part in parts]),
+            added_columns([part.held for part in parts]),
+            added_columns([part.whole for part in parts]),
+        )
+
+
+def distributions(rows: Rows, plan: Plan) -> dict[str, Held]:
+    """Of each measured column, over the whole table."""
+    who, table = rows
+    if not (names := _measured(table, plan)):
+        return {}
+    everyone = Members(who, table, [])
+    return {name: everyone.held(table[name], plan.columns[name]) for name in names}
+
+
+def added_columns(parts: list[dict[str, Held]]) -> dict[str, Held]:
+    """A column that one shard leaves out has too many values."""
+    names = (name for name in parts[0] if all(name in part for part in parts))
+    return {name: Held.added([part[name] for part in parts]) for name in names}
+
+
+def _measured(table: pl.DataFrame, plan: Plan) -> list[str]:
+    def has_few_values(cells: pl.Series) -> bool:
+        return all(c.drop_nulls().n_unique() <= FEW_VALUES for c in (cells.head(1000), cells))
+
+    kept = plan.with_role(Role.KEPT) if plan.quasi_identifiers else []
+    return [
+        n for n in kept if n in table.columns and (n in plan.protect or has_few_values(table[n]))
+    ]
+
+
+def _ungrouped(held: Held) -> Held:
+    """Right only if no named person is in two groups."""
+
+    def as_one(by_group: pl.DataFrame) -> pl.DataFrame:
+        whole = by_group.drop("group").group_by("value").sum()
+        return whole.select(pl.lit(0, pl.UInt64).alias("group"), pl.all())
+
+    by_number = None if held.by_number is None else as_one(held.by_number)
+    return Held(as_one(held.by_text), by_number, held.cells)
+
+
+def _summed(frames: Iterable[pl.DataFrame], *keys: str) -> pl.DataFrame:
+    both = pl.concat(frames)
+    return both.group_by(keys).sum().select(both.columns)

@@ -1,0 +1,92 @@
+"""A table that is written in parts, which are then made one file or one folder."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+
+import polars as pl
+
+from sitr.tables.parquet import join_parquet
+from sitr.tables.write import csv_header, read_back, write_table
+
+_COPIED_BYTES = 2**22
+
+
+@dataclass(frozen=True)
+class Part:
+    path: Path
+    rows: int
+
+
+@dataclass(frozen=True)
+class Extent:
+    """Where a part lies in the finished file: in bytes of CSV, or in rows of anything else."""
+
+    path: Path
+    suffix: str
+    start: int
+    size: int
+    header_size: int = 0
+
+    def read(self, positions: list[int]) -> tuple[list[str], pl.DataFrame]:
+        """All the headers, and the cells of some columns. It makes no guess at the file's form."""
+        if self.suffix == ".xlsx":
+            rows = read_back(self.path, self.suffix).slice(self.start, self.size)
+            return rows.columns, rows[:, positions]
+        if self.suffix == ".parquet":
+            scan = pl.scan_parquet(self.path, glob=False, hive_partitioning=False)
+            rows = scan.slice(self.start, self.size).select(pl.nth(positions)).collect()
+            return scan.collect_schema().names(), rows.fill_null("")
+        with self.path.open("rb") as file:
+            header = file.read(self.header_size)
+            file.seek(self.start)
+            content = header + file.read(self.size)
+        rows = pl.read_csv(content, infer_schema=False, columns=positions)
+        return pl.read_csv(header, infer_schema=False).columns, rows.fill_null("")
+
+
+def write_part(table: pl.DataFrame, path: Path, suffix: str) -> Part:
+    write_table(table, path, ".parquet" if suffix == ".xlsx" else suffix)
+    return Part(path, table.height)
+
+
+def assembled(parts: Sequence[Part], names: list[str], path: Path, suffix: str) -> list[Extent]:
+    """Move the parts, in order, into `path`, which may be a folder. Returns where each is."""
+    if path.is_dir():
+        extents = []
+        for number, part in enumerate(parts):
+            extents += assembled([part], names, path / f"part-{number:05}{suffix}", suffix)
+        return extents
+    if not parts:
+        write_table(pl.DataFrame(schema=dict.fromkeys(names, pl.String)), path, suffix)
+        return []
+    paths, sizes, header_size = [part.path for part in parts], [part.rows for part in parts], 0
+    if suffix == ".xlsx":
+        from sitr.tables.workbook import require_rows
+
+        require_rows(sum(sizes))
+        rows = pl.read_parquet(paths, glob=False, hive_partitioning=False)
+        write_table(rows.fill_null(""), path, suffix)
+    elif suffix == ".parquet":
+        join_parquet(paths, path)
+    else:
+        header_size = len(csv_header(names))
+        sizes = [part.stat().st_size - header_size for part in paths]
+        _join_csv(paths, header_size, path)
+    path.chmod(0o600)
+    starts = accumulate(sizes, initial=header_size)
+    return [
+        Extent(path, suffix, *extent, header_size) for extent in zip(starts, sizes, strict=False)
+    ]
+
+
+def _join_csv(parts: list[Path], header_size: int, path: Path) -> None:
+    shutil.move(parts[0], path)
+    with path.open("ab") as whole:
+        for part in parts[1:]:
+            with part.open("rb") as rows:
+                rows.seek(header_size)
+                shutil.copyfileobj(rows, whole, _COPIED_BYTES)
+            part.unlink()
