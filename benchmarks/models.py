@@ -141,7 +141,7 @@ def measure(name, form, count):
     abilities, started = folder_abilities(folder), time.process_time()
     with loading():
         decoder = Decoder(folder, load(folder, form), abilities)
-    model = RunningModel.start(lambda: decoder, abilities, opening)
+    model = RunningModel.start(lambda _: decoder, abilities, opening)
     model.wait()
     start_seconds, seconds = time.process_time() - started, []
     right = {"en": [], "ar": []}

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from safetensors import safe_open
 
-from sitr.errors import InputError
-from sitr.models.backend import Abilities, Backend
+from sitr.errors import InputError, SitrError
+from sitr.models.backend import Abilities, Backend, Pulse
 from sitr.models.hardware import precision
 from sitr.models.loading import loading
 
@@ -27,11 +27,16 @@ def folder_abilities(folder: Path) -> Abilities:
         return Abilities.of(name, parameters, config.get("max_position_embeddings"))
 
 
-def open_folder(folder: Path, abilities: Abilities) -> Backend:
+def open_folder(folder: Path, abilities: Abilities, pulse: Pulse) -> Backend:
     with loading(), _explained(folder):
-        from sitr.models.decoder import Decoder
+        # Each step takes seconds, which a process that is ending should not wait for.
+        pulse()
         from sitr.models.weights import load_weights
 
+        pulse()
+        from sitr.models.decoder import Decoder
+
+        pulse()
         return Decoder(folder, load_weights(folder, precision()), abilities)
 
 
@@ -39,7 +44,7 @@ def open_folder(folder: Path, abilities: Abilities) -> Backend:
 def _explained(folder: Path) -> Iterator[None]:
     try:
         yield
-    except InputError:
+    except SitrError:
         raise
     # Damaged files fail in the tokenizer's and safetensors' own ways.
     except Exception as error:

@@ -32,13 +32,13 @@ class RunningModel(ChatModel):
     @classmethod
     def start(
         cls,
-        open_backend: Callable[[], Backend],
+        open_backend: Callable[[Pulse], Backend],
         abilities: Abilities,
         opening: Sequence[BaseMessage] = (),
         calls_at_once: int = 1,
     ) -> "RunningModel":
         def load(pulse: Pulse) -> Backend:
-            backend = open_backend()
+            backend = open_backend(pulse)
             if opening:
                 backend.read_ahead(_chat(opening), pulse)
             return backend

@@ -1,6 +1,7 @@
 """From what `--model` says to a chat model."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import langsmith
@@ -25,14 +26,16 @@ def start_model(
     langsmith.configure(enabled=False)
     if choice and is_server(choice):
         server = Server(Endpoint(choice, tell))
-        return RunningModel.start(lambda: server, server.abilities, opening, _SERVER_CALLS_AT_ONCE)
+        return RunningModel.start(
+            lambda _: server, server.abilities, opening, _SERVER_CALLS_AT_ONCE
+        )
     if choice and is_gguf(choice):
         gguf = Gguf(Path(choice).expanduser())
-        return RunningModel.start(lambda: gguf, gguf.abilities, opening)
+        return RunningModel.start(lambda _: gguf, gguf.abilities, opening)
     folder = model_folder(choice, tell)
     return None if folder is None else start_folder(folder, opening)
 
 
 def start_folder(folder: Path, opening: Sequence[BaseMessage] = ()) -> ChatModel:
     abilities = folder_abilities(folder)
-    return RunningModel.start(lambda: open_folder(folder, abilities), abilities, opening)
+    return RunningModel.start(partial(open_folder, folder, abilities), abilities, opening)

@@ -1,13 +1,13 @@
 """Running a model's work in a thread of its own, so that a stall or a Cancel frees the caller."""
 
-import atexit
 import math
 import os
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from threading import Event, Thread
-from typing import Generic, TypeVar
+from functools import cache
+from threading import Event, Thread, main_thread
+from typing import Any, Generic, TypeVar
 from weakref import WeakSet
 
 from sitr.errors import InputError, SitrError, explained_failure
@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 POLL_SECONDS = 0.1
 _PATIENCE_SECONDS = 120
-_EXIT_SECONDS = 20
+_EXIT_SECONDS = 30
 _STALLED = Text(
     "The model gave no answer for {seconds} seconds. Nothing was lost. Try again; on a slow "
     "machine, raise SITR_MODEL_TIMEOUT.",
@@ -56,8 +56,9 @@ class Work(Generic[T]):
         self._outcome: Future[T] = Future()
         self._abandoned = Event()
         self._thread = Thread(target=self._run, args=(work,), daemon=True)
-        _STARTED.add(self)
+        _stop_all_at_exit()
         self._thread.start()
+        _STARTED.add(self)
 
     @property
     def done(self) -> bool:
@@ -97,13 +98,22 @@ class Work(Generic[T]):
             self._outcome.set_exception(ModelError(_DIED.fill(cause=type(error).__name__)))
 
 
-_STARTED: WeakSet[Work] = WeakSet()  # type: ignore[type-arg]
+_STARTED: WeakSet[Work[Any]] = WeakSet()
 
 
-@atexit.register
-def _stop_all() -> None:
-    """A thread that is inside torch when Python shuts down aborts the process."""
-    deadline = time.monotonic() + _EXIT_SECONDS
-    for work in list(_STARTED):
-        work.abandon()
-        work._thread.join(max(0, deadline - time.monotonic()))
+@cache
+def _stop_all_at_exit() -> None:
+    """A thread that is inside torch, or importing it, when Python shuts down ends in a crash.
+
+    An atexit hook would be too late for the hooks that the import itself registers.
+    """
+
+    def stop_all() -> None:
+        main_thread().join()
+        deadline, started = time.monotonic() + _EXIT_SECONDS, list(_STARTED)
+        for work in started:
+            work.abandon()
+        for work in started:
+            work._thread.join(max(0, deadline - time.monotonic()))
+
+    Thread(target=stop_all, daemon=False).start()

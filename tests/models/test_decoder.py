@@ -56,7 +56,9 @@ def spied(tiny_model, tokenizer):
 
         weights.register_forward_hook(record, with_kwargs=True)
         abilities = Abilities(capable, False, 2048)
-        model = RunningModel.start(lambda: Decoder(folder, weights, abilities), abilities, opening)
+        model = RunningModel.start(
+            lambda _: Decoder(folder, weights, abilities), abilities, opening
+        )
         model.wait()
         read.clear()
         return model, read

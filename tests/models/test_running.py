@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -31,7 +33,7 @@ def die(_=None):
 
 
 def test_a_death_is_explained_without_the_librarys_words_and_the_next_call_works():
-    model = RunningModel.start(lambda: Troubled(die), SMALL)
+    model = RunningModel.start(lambda _: Troubled(die), SMALL)
     with pytest.raises(ModelError, match=r"failed \(RuntimeError\)") as caught:
         model.choose(ASKED, ["a", "b"])
     assert "1012345678" not in "".join(caught.value.text)
@@ -41,7 +43,7 @@ def test_a_death_is_explained_without_the_librarys_words_and_the_next_call_works
 def test_a_call_that_hangs_is_given_up_and_holds_up_no_other(monkeypatch):
     monkeypatch.setenv("SITR_MODEL_TIMEOUT", "1")
     freed = Event()
-    model = RunningModel.start(lambda: Troubled(lambda _: freed.wait()), SMALL)
+    model = RunningModel.start(lambda _: Troubled(lambda _: freed.wait()), SMALL)
     try:
         with pytest.raises(ModelError, match="no answer for 1 seconds"):
             model.choose(ASKED, ["a", "b"])
@@ -61,7 +63,7 @@ def test_cancel_stops_the_work():
         finally:
             stopped.set()
 
-    model = RunningModel.start(lambda: Troubled(endless), SMALL)
+    model = RunningModel.start(lambda _: Troubled(endless), SMALL)
     with watched_by(watcher), pytest.raises(CancelledError):
         model.choose(ASKED, ["a", "b"])
     assert stopped.wait(30)
@@ -69,7 +71,7 @@ def test_cancel_stops_the_work():
 
 def test_a_call_waits_for_the_loading():
     loaded = Event()
-    model = RunningModel.start(lambda: loaded.wait() and Troubled(), SMALL)
+    model = RunningModel.start(lambda _: loaded.wait() and Troubled(), SMALL)
     with ThreadPoolExecutor() as threads:
         choice = threads.submit(model.choose, ASKED, ["a", "b"])
         was_ready = model.ready
@@ -79,7 +81,7 @@ def test_a_call_waits_for_the_loading():
 
 def test_a_failed_load_is_tried_again():
     mended = Event()
-    model = RunningModel.start(lambda: Troubled() if mended.is_set() else die(), SMALL)
+    model = RunningModel.start(lambda _: Troubled() if mended.is_set() else die(), SMALL)
     with pytest.raises(ModelError):
         model.wait()
     mended.set()
@@ -87,15 +89,31 @@ def test_a_failed_load_is_tried_again():
 
 
 def test_like_options_count_once_and_a_lone_one_needs_no_model():
-    assert RunningModel.start(Troubled, SMALL).choose(ASKED, ["a", "a", "b", "b"]) == 2
+    assert RunningModel.start(lambda _: Troubled(), SMALL).choose(ASKED, ["a", "a", "b", "b"]) == 2
     assert RunningModel.start(die, SMALL).choose(ASKED, ["a", "a"]) == 0
+
+
+def test_work_is_stopped_before_python_shuts_down():
+    code = """
+import atexit, time
+from sitr.models.watch import Work
+def endless(pulse):
+    try:
+        while True:
+            time.sleep(0.01)
+            pulse()
+    finally:
+        atexit.register(print, "in time")
+Work(endless)
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "in time\n"
 
 
 @pytest.mark.parametrize("seconds", ["soon", "0", "-1", "nan", "inf"])
 def test_a_bad_timeout_is_refused(monkeypatch, seconds):
     monkeypatch.setenv("SITR_MODEL_TIMEOUT", seconds)
     with pytest.raises(InputError, match="SITR_MODEL_TIMEOUT"):
-        RunningModel.start(Troubled, SMALL)
+        RunningModel.start(lambda _: Troubled(), SMALL)
 
 
 @pytest.mark.parametrize(
