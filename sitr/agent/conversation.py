@@ -14,17 +14,19 @@ import langsmith
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.sqlite import SqliteSaver
 
-from sitr.agent import replies
+from sitr.agent import attachments, replies
 from sitr.agent.act import Act
 from sitr.agent.checkpoints import keep_latest, saver_of
 from sitr.agent.discretion import without_identifiers
 from sitr.agent.graph import build_graph
 from sitr.agent.insight import Insight, insight_of
 from sitr.agent.prompts import OPENING
-from sitr.agent.state import LOAD_PLAN, STATE_VERSION, Phase, State, ToolCall, new_turn
+from sitr.agent.state import ATTACH, LOAD_PLAN, STATE_VERSION, Phase, State, ToolCall, new_turn
 from sitr.agent.turn import Event, Turn
 from sitr.agent.workspaces import forget_sources, releases_folder, workspace_of
 from sitr.anonymization.plan_file import load_plan
+from sitr.documents.score import Score
+from sitr.documents.statements import forget_documents
 from sitr.errors import InputError
 from sitr.language import Language, Text, language_of
 from sitr.models import start
@@ -112,6 +114,17 @@ class Agent:
         call = ToolCall(name=LOAD_PLAN, arguments={"plan": load_plan(path)[0].to_dict()})
         return self._button(conversation, replies.LOAD, pressed=[call])
 
+    def attach(self, conversation: str, path: Path, name: str | None = None) -> Turn:
+        """Only its scrubbed passages are kept. A file that is refused leaves nothing."""
+        with self._locks[conversation]:
+            attachments.take_in(conversation, self._settled(conversation), path, name)
+            call = ToolCall(name=ATTACH, arguments={})
+            return self._button(conversation, attachments.ATTACHING, pressed=[call])
+
+    def score(self, conversation: str, document: str, summary: str, feedback: bool) -> Score:
+        state, model = self._state(conversation)[0], self.model if feedback else None
+        return attachments.scored(conversation, state, document, summary, model)
+
     def answer(self, conversation: str, yes: bool) -> Turn:
         return self._button(conversation, replies.YES if yes else replies.NO, answer=yes)
 
@@ -147,6 +160,7 @@ class Agent:
         """Once any turn under way has ended, hold nothing of its table in memory."""
         with self._locks[conversation]:
             forget_sources()
+            forget_documents()
 
     def _button(self, conversation: str, label: Text, **fields: Any) -> Turn:
         with self._locks[conversation]:

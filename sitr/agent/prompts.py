@@ -8,6 +8,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from sitr.agent.state import Message
 from sitr.agent.understanding.intents import Intent
 from sitr.anonymization.plan import ResolvedPlan
+from sitr.documents.wording import before_quotations
 from sitr.models.chat import ChatModel
 from sitr.report.summary import treatment
 
@@ -103,7 +104,8 @@ def acting_prompt(
     recalled: list[BaseMessage] = []
     room = model.context_tokens // 8
     for message in reversed(past[-_TURNS_RECALLED:]):
-        words = message["content"][:_LONGEST_TURN]
+        # A document must not be able to instruct the model that may change the plan.
+        words = before_quotations(message["content"])[:_LONGEST_TURN]
         if (room := room - model.count_tokens(words)) < 0:
             break
         recalled.insert(0, HumanMessage(words) if message["role"] == "user" else AIMessage(words))

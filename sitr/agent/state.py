@@ -24,6 +24,7 @@ _WHILE_TALKING = (
     "update_classification",
     "update_thresholds",
     "query_regulations",
+    "brief_document",
     "preview_release",
     "execute_pipeline",
 )
@@ -37,6 +38,8 @@ TOOLS_OF_PHASE = {
 # Steps that change the plan as a tool does, but that no model can call.
 UNDO = "undo"
 LOAD_PLAN = "load_plan"
+# No model can call this either, and it changes no plan.
+ATTACH = "attach"
 
 
 class Message(TypedDict):
@@ -101,7 +104,7 @@ class Weakened(TypedDict):
 
 
 class Happening(TypedDict):
-    kind: Literal["upload", "change", "approval", "release"]
+    kind: Literal["upload", "attachment", "change", "approval", "release"]
     detail: dict[str, Any]
 
 

@@ -1,11 +1,13 @@
 """Turning the references in a checkpoint back into the table and the key that tools work on."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from sitr.agent.act import Act
 from sitr.agent.state import State
+from sitr.anonymization.keys import Key
 from sitr.anonymization.plan import ResolvedPlan
+from sitr.documents.shelf import shelved
 from sitr.errors import InputError
 from sitr.language import Text
 from sitr.release import Source
@@ -21,6 +23,10 @@ def plan_of(state: State) -> ResolvedPlan:
 
 def reasons_of(state: State) -> dict[str, Text]:
     return {name: Text(*reason) for name, reason in state.get("reasons", {}).items()}
+
+
+def key_of(state: State) -> Key:
+    return load_key(Path(state["key_file"]) if state["key_file"] else None)
 
 
 def releases_folder(conversation: str) -> Path:
@@ -45,19 +51,20 @@ def forget_sources() -> None:
 
 
 def workspace_of(state: State, act: Act) -> Workspace:
-    source, planned, key_file = source_of(state), bool(state.get("plan")), state["key_file"]
+    source, planned = source_of(state), bool(state.get("plan"))
     if planned and source.sha256 != state["source_sha256"]:
         raise InputError(
             f"{source.name} has changed since this plan was made. Start again with it."
         )
     return Workspace(
         source=source,
-        key=load_key(Path(key_file) if key_file else None),
+        key=key_of(state),
         folder=releases_folder(act.conversation),
         model=act.model,
         language=state["language"],
         current_plan=plan_of(state) if planned else None,
         reasons=reasons_of(state),
+        documents=partial(shelved, act.conversation),
     )
 
 

@@ -11,6 +11,9 @@ from sitr.agent.insight import Insight
 from sitr.agent.state import Phase, Released, ToolCall
 from sitr.desk import exports, intake
 from sitr.desk.turns import Turns, recorded, recover, settle
+from sitr.documents.document import Document
+from sitr.documents.score import Score
+from sitr.documents.shelf import shelved
 from sitr.errors import InputError
 from sitr.files import read_bytes
 from sitr.language import Language
@@ -43,6 +46,10 @@ class Session:
         """As reports and records give it."""
         return actor_of(self.account)
 
+    @property
+    def has_model(self) -> bool:
+        return self._agent.model is not None
+
     def upload(self, path: Path, name: str | None = None, language: Language | None = None) -> Turn:
         """A file that came through the page is moved into the conversation; another is copied."""
         title = intake.harmless_name(name or path.name)
@@ -73,6 +80,20 @@ class Session:
             if self.account != OWNER:
                 intake.require_shared_files(path)
             return self._act(conversation, lambda: self._agent.load_plan(conversation, path))
+
+    def attach(self, conversation: str, path: Path, name: str | None = None) -> Turn:
+        with intake.claimed(path, self.account):
+            return self._act(conversation, lambda: self._agent.attach(conversation, path, name))
+
+    def documents(self, conversation: str) -> tuple[Document, ...]:
+        self._owned(conversation)
+        return shelved(conversation)
+
+    def score(self, conversation: str, document: str, summary: str, feedback: bool) -> Score:
+        """Of a summary against the attached document of that name."""
+        self._owned(conversation)
+        with self._turns.cancellable(conversation), self._holding(conversation):
+            return self._agent.score(conversation, document, summary, feedback)
 
     def answer(self, conversation: str, yes: bool) -> Turn:
         return self._act(conversation, lambda: self._agent.answer(conversation, yes))

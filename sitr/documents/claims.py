@@ -15,6 +15,7 @@ from sitr.models.nli import Inference, load_nli
 from sitr.models.progress import announce
 from sitr.progress import stop_if_cancelled
 from sitr.regulations.checking import Verdict
+from sitr.regulations.figures import numbers
 from sitr.regulations.search.terms import terms
 from sitr.saudi.text import words
 
@@ -86,9 +87,10 @@ class Checker:
         if {language_of(claim), language_of(best.text)} != {"en"}:
             alike = language_of(claim) == language_of(best.text)
             return Claim(claim, "unchecked", best.passage, fault if alike else None)
-        denied = False
+        # The model will find a short claim in a passage on another subject.
+        denied, floor = False, max(_ON_SUBJECT, _shared(said, best.text) - _ON_SUBJECT / 2)
         for premise, statement in _premises(said, nearest):
-            if self._fault(said, premise, statement) or _shared(said, premise) < _ON_SUBJECT:
+            if self._fault(said, premise, statement) or _shared(said, premise) < floor:
                 continue
             inference = self._infer(premise, said)
             if inference.entailment >= _ENTAILED:
@@ -166,6 +168,7 @@ def _negations(text: str) -> int:
 
 
 def _shared(claim: str, text: str) -> float:
-    """The share of the claim's words that the text holds too."""
-    asked, held = (set(terms(each).stems) for each in (claim, text))
+    """The share of the claim's words, figures aside, that the text holds too."""
+    asked = {stem for word in words(claim) if not numbers(word) for stem in terms(word).stems}
+    held = set(terms(text).stems)
     return len(asked & held) / max(len(asked), 1)

@@ -14,9 +14,9 @@ from sitr.regulations.search.terms import terms
 from sitr.saudi.text import fold
 
 _MOST_CHARACTERS = 2000
-_CANDIDATES, _MOST_PASSAGES = 6, 2
+_CANDIDATES, _MOST_PASSAGES = 4, 2
 # Of the mean of a cosine and the share of the question's words that a passage holds.
-_ANSWERS, _WORTH_ADDING = 0.42, 0.9
+_ANSWERS, _WORTH_ADDING = 0.4, 0.8
 _WHEN_POINTED_AT = 0.1
 _DOCUMENT = re.compile(
     r"\b(?:(?:the|this|that|our|my) (?:\w+ ){0,2}?(?:agreement|contract|policy|circular|document)|"
@@ -56,9 +56,9 @@ def _best(document: Document, question: str) -> list[Quote]:
 
 
 def _fit(question: str, statement: Statement, cosine: float) -> float:
-    # Across languages there are no words to share.
-    if language_of(question) != language_of(statement.text):
-        return cosine - _WHEN_POINTED_AT
     asked, held = terms(question), terms(f"{statement.heading} {statement.text}")
-    wanted = {*asked.stems, *asked.groups}
-    return (cosine + len(wanted & {*held.stems, *held.groups}) / max(len(wanted), 1)) / 2
+    # Across languages only the groups of synonyms can be shared.
+    alike = language_of(question) == language_of(statement.text)
+    wanted = {*asked.groups, *(asked.stems if alike else ())}
+    shared = len(wanted & {*held.stems, *held.groups}) / max(len(wanted), 1)
+    return (cosine + shared) / 2 if alike else cosine + _WHEN_POINTED_AT * (shared - 1)

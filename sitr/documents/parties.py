@@ -32,6 +32,7 @@ _DEFINED = re.compile(
 )
 _VERB = re.compile(rf"\b{MODAL}\b(?P<passive>(?: not| only| never)? be \w+(?:ed|en|t|d|e)\b)?")
 _CLAUSE_START = re.compile(r"[,;:]|\b(?:that|and|but)\b")
+_OWNED = re.compile(r"['’]s (?:(?:own|prior|written|express) )*(\w+)")
 _ALLOWS = re.compile(r"\b(?:allow|permit|let|give|grant|right)s?\b")
 _MAY = re.compile(r"\b(?:may|can|right|entitled|allowed|permitted)\b")
 
@@ -69,6 +70,9 @@ class Parties:
             return False
         if strangers and held - claimed:
             return False
+        owners = self._owners(premise)
+        if any(owners.get(thing, own) != own for thing, own in self._owners(claim).items()):
+            return False
         acting, bound = self._actors(claim), self._actors(premise)
         # "The Vendor shall allow the Bank to audit" does say that the Bank may audit.
         if _ALLOWS.search(premise) and _MAY.search(claim):
@@ -77,6 +81,14 @@ class Parties:
 
     def _in(self, text: str) -> list[str]:
         return [self._party(match[match.lastindex or 0]) for match in self._mention.finditer(text)]
+
+    def _owners(self, text: str) -> dict[str, set[str]]:
+        """For "the Bank's consent", whose consent it is."""
+        owners: dict[str, set[str]] = {}
+        for match in self._mention.finditer(text):
+            if owned := _OWNED.match(text, match.end()):
+                owners.setdefault(owned[1].casefold(), set()).update(self._in(match[0]))
+        return owners
 
     def _party(self, name: str) -> str:
         return self._aliases.get(name, name.casefold())

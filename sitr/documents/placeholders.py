@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 from sitr.anonymization.keys import Key
 from sitr.saudi.lexicon import Grade, grade
-from sitr.saudi.text import fold
+from sitr.saudi.text import fold, words
+from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.found import Found
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ class Placeholders:
 
     def scrub(self, texts: Sequence[str]) -> list[str]:
         found = [
-            [each for each in finds if not _is_public(text, each)]
+            [each for each in finds if not (_is_public(text, each) or _is_prose(text, each))]
             for text, finds in zip(texts, _scrubber().find(texts), strict=True)
         ]
         spans = [
@@ -129,6 +130,18 @@ def _is_telling(word: str) -> bool:
 
 def _is_proper(word: str) -> bool:
     return word.istitle() and grade(fold(word)) is not Grade.WORD
+
+
+def _is_prose(text: str, found: Found) -> bool:
+    """The scrubber was made for notes, and in formal Arabic takes many a lone word for a name."""
+    word, before = text[found.start : found.end], text[max(0, found.start - 30) : found.start]
+    if found.kind != "NAME" or word.isascii() or len(word.split()) > 1:
+        return False
+    if any(cues(last) & Cue.TITLE for last in words(before)[-1:]):
+        return False
+    is_listed = grade(fold(word)) not in (Grade.UNKNOWN, Grade.WORD)
+    # No given name takes the article.
+    return word == "على" or not is_listed or (before.endswith(" ل") and word.startswith("ل"))
 
 
 def _is_public(text: str, found: Found) -> bool:

@@ -21,13 +21,13 @@ _REPEATED_IN_DIGITS = re.compile(r"(\d+) \((\d+)\)")
 _REFERENCE = re.compile(r"\b(?:clause|section|paragraph|page)s? \d+(?:\.\d+)*")
 # Hours and months do not convert into each other.
 _UNITS = {"minute": (1, "minutes"), "hour": (60, "minutes"), "day": (1440, "minutes")}
-_UNITS |= {"week": (10080, "minutes"), "month": (1, "months"), "year": (12, "months")}
+_UNITS |= {"week": (10080, "minutes"), "month": (1, "months")}
+_UNITS |= {"quarter": (3, "months"), "year": (12, "months")}
 _PERIOD = re.compile(
     rf"\b(\d+|an?|every|each|per)\)?[ -](?:(?:business|working|calendar|full|consecutive) )?"
     rf"({'|'.join(_UNITS)})s?\b"
 )
-_ADVERBS = {"annual": "year", "year": "year", "quarter": "3 months", "month": "month"}
-_ADVERB = re.compile(rf"\b(?:annual|({'|'.join(_ADVERBS)})ly)\b")
+_ADVERB = re.compile(r"\b(?:annual(?:ly)?|(year|quarter|month|week)ly)\b")
 
 
 def figures_agree(claim: str, passage: str) -> bool:
@@ -35,6 +35,9 @@ def figures_agree(claim: str, passage: str) -> bool:
     claimed, held = _in_digits(_REFERENCE.sub(" ", _folded(claim))), _in_digits(_folded(passage))
     claimed_periods, held_periods = _periods(claimed), _periods(held)
     lengths = {length for each in held_periods.values() for length in each}
+    how_often = claimed_periods.get("each")
+    if how_often and "each" in held_periods and not how_often & lengths:
+        return False
     for number in numbers(claimed):
         if (periods := claimed_periods.get(number)) and periods <= lengths:
             continue
@@ -72,10 +75,11 @@ def _value(spelt: re.Match[str]) -> str:
 
 
 def _periods(text: str) -> dict[str, set[tuple[int, str]]]:
-    """The lengths of time that each number stands for."""
-    text = _ADVERB.sub(lambda adverb: f"each {_ADVERBS[adverb[1] or 'annual']}", text)
+    """The lengths of time that each number stands for. "A year" and "yearly" go under "each"."""
+    text = _ADVERB.sub(lambda adverb: f"each {adverb[1] or 'year'}", text)
     periods = defaultdict(set)
     for number, unit in _PERIOD.findall(text):
         size, measure = _UNITS[unit]
-        periods[number].add((size * (int(number) if number.isdigit() else 1), measure))
+        count = int(number) if number.isdigit() else 1
+        periods[number if number.isdigit() else "each"].add((size * count, measure))
     return dict(periods)

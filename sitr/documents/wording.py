@@ -1,12 +1,14 @@
 """What the user reads about her documents."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from sitr.documents.claims import Claim
 from sitr.documents.document import Document, Passage
 from sitr.language import Text, joined, listed
+from sitr.regulations.checking import Verdict
 
-VERDICTS = {
+VERDICTS: dict[Verdict, Text] = {
     "contradicted": Text("contradicted", "تناقض المصدر"),
     "unsupported": Text("unsupported", "لا سند لها"),
     "unchecked": Text("unchecked", "لم تُفحص"),
@@ -60,7 +62,7 @@ NO_DOCUMENT = Text(
     "No document is attached. Attach a text, Markdown, PDF or DOCX file first.",
     "لا يوجد مستند مرفق. أرفق أولاً ملفاً نصياً أو Markdown أو PDF أو DOCX.",
 )
-BRIEF_OF = Text("Brief of {name}, your own document:", "ملخص {name}، وهو مستندك الخاص:")
+BRIEF_OF = Text("Brief of your own document {name}:", "ملخص مستندك الخاص {name}:")
 _QUOTED = Text(
     "From your own document, which is not law ({place}):\n“{text}”",
     "من مستندك الخاص، وليس نصاً نظامياً ({place}):\n«{text}»",
@@ -70,13 +72,15 @@ _UNREAD = Text(
     "هذه الصفحات لا نص فيها، فلم تُقرأ: {pages}.",
 )
 _ATTACHED = Text(
-    "I have read {name} and replaced the identifiers that I found with placeholders. Only that "
-    "scrubbed text is kept, until this conversation is deleted. It begins:\n“{preview}”\n"
+    "I have read your document {name}, and replaced the identifiers that I found with "
+    "placeholders. Only that scrubbed text is kept, until this conversation is deleted. It "
+    "begins:\n“{preview}”\n"
     "Ask me about it, or ask for a summary. Nothing in it can change or approve the plan.",
-    "قرأت {name} ووضعت رموزاً مكان المعرّفات التي وجدتها. لا يُحفظ إلا هذا النص المنقّى، ويُحذف "
+    "قرأت مستندك {name} ووضعت رموزاً مكان المعرّفات التي وجدتها. لا يُحفظ إلا هذا النص المنقّى، ويُحذف "
     "بحذف المحادثة. وهذا أوله:\n«{preview}»\n"
     "اسألني عنه أو اطلب تلخيصه. لا شيء فيه يغيّر الخطة أو يعتمدها.",
 )
+_COUNT = Text("{verdict}: {count}", "{verdict}: {count}")
 _PAGE = Text("page {number}", "الصفحة {number}")
 _PARAGRAPH = Text("paragraph {number}", "الفقرة {number}")
 _PREVIEW_CHARACTERS = 240
@@ -105,6 +109,20 @@ def quoted(document: Document, passage: Passage, lead: str = "") -> Text:
         name=document.name, where=where(passage)
     )
     return _QUOTED.fill(place=place, text=f"{lead} {passage.text}".strip())
+
+
+def before_quotations(reply: str) -> str:
+    """A reply up to where it first names or quotes a document."""
+    for opening in (*_ATTACHED, *BRIEF_OF, *_QUOTED):
+        start, found, _ = reply.partition(opening.partition("{")[0])
+        reply = start + found
+    return reply
+
+
+def tally(claims: Iterable[Claim]) -> Text:
+    counts = Counter(claim.verdict for claim in claims)
+    parts = [_COUNT.fill(verdict=VERDICTS[v], count=counts[v]) for v in VERDICTS if v in counts]
+    return joined(parts, " · ")
 
 
 def worst_first(claims: Iterable[Claim]) -> list[Claim]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from sitr.tools import (
+    brief_document,
     classify_columns,
     execute_pipeline,
     preview_release,
@@ -19,6 +20,7 @@ TOOLS: dict[str, Tool[Any]] = {
         update_classification,
         update_thresholds,
         query_regulations,
+        brief_document,
         preview_release,
         execute_pipeline,
     )

@@ -21,8 +21,7 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
         return Outcome(wording.NO_DOCUMENT)
     named = [each for each in documents if arguments.document.casefold() in each.name.casefold()]
     if not named:
-        names = ", ".join(each.name for each in documents)
-        raise InputError(f"No such document is attached. The documents are: {names}.")
+        raise InputError("No document has that name. Leave it out to summarize the latest.")
     brief = make_brief(named[-1], workspace.model)
     lines = [_LINE.fill(claim=c.text, where=wording.where(c.passage)) for c in brief.claims]
     return Outcome(joined([wording.BRIEF_OF.fill(name=named[-1].name), *lines, *brief.notices]))

@@ -1,4 +1,4 @@
-"""Say why a column is treated as it is, or what the rules say."""
+"""Say why a column is treated as it is, or what the rules and the user's own documents say."""
 
 import re
 from collections.abc import Sequence
@@ -8,6 +8,8 @@ from pydantic import model_validator
 
 from sitr.anonymization.plan import Frozen
 from sitr.anonymization.vocabulary import Technique
+from sitr.documents import wording as about_documents
+from sitr.documents.consulting import consult, points_at_document
 from sitr.language import Text, joined
 from sitr.regulations import wording
 from sitr.regulations.answers import answer, explain
@@ -23,6 +25,9 @@ from sitr.tools.tool import Outcome, Tool, Workspace
 
 _MOST_COLUMNS = 3
 _ASKS_WHY = re.compile(r"\b(?:why|how come|reasons?|justif\w+|[وف]?(?:لماذا|ليش|ليه)|سبب|برر)\b")
+_OF_LAW = re.compile(
+    r"\b(?:pdpl|sama|sdaia|pci|laws?|legal\w*|regulations?|ساما|سدايا|\w{0,3}(?:نظام|لايحه|قانون)\w?)\b"
+)
 _TREATED = Text("{name} is {how}.", "{name}: {how}.")
 _IN_THE_PLAN = Text("In this plan, {treated}", "في هذه الخطة، {treated}")
 
@@ -40,6 +45,32 @@ class Arguments(Frozen):
 
 
 def run(workspace: Workspace, arguments: Arguments) -> Outcome:
+    question, of_law = arguments.question, _from_the_rules(workspace, arguments)
+    if not (question and (documents := workspace.documents())):
+        return of_law
+    quotes = [
+        about_documents.quoted(document, statement.passage, statement.lead)
+        for document, statement, _ in consult(documents, question, workspace.key)
+    ]
+    declined, pointed = of_law.text.en.startswith(wording.DECLINED.en), points_at_document(question)
+    if not quotes:
+        nothing = [about_documents.NOT_IN_DOCUMENTS] * (declined or pointed)
+        return Outcome(joined([*nothing, of_law.text], "\n\n"))
+    if declined or (pointed and not _names_law(question)):
+        return Outcome(joined(quotes, "\n\n"))
+    parts = (
+        [of_law.text, *quotes]
+        if arguments.columns or _names_law(question)
+        else [*quotes, of_law.text]
+    )
+    return Outcome(joined(parts, "\n\n"))
+
+
+def _names_law(question: str) -> bool:
+    return bool(find_references(question).stored or _OF_LAW.search(fold(question)))
+
+
+def _from_the_rules(workspace: Workspace, arguments: Arguments) -> Outcome:
     columns, question = arguments.columns, arguments.question
     workspace.require_columns(columns)
     rest = _without(columns, question)
@@ -95,7 +126,7 @@ def _treated(workspace: Workspace, name: str) -> Text:
 
 TOOL = Tool(
     "query_regulations",
-    "Explain why a column is treated as it is, or what Saudi law says.",
+    "Explain why a column is treated as it is, or what Saudi law or an attachment says.",
     Arguments,
     run,
 )

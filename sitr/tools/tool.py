@@ -1,6 +1,6 @@
 """What every tool is given and gives back."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from sitr.anonymization.keys import Key
 from sitr.anonymization.plan import Frozen, ResolvedPlan, explained
 from sitr.classification.advisers import Advisers
+from sitr.documents.document import Document
 from sitr.errors import InputError
 from sitr.language import Language, Text
 from sitr.models.chat import ChatModel
@@ -28,6 +29,8 @@ class Workspace:
     advisers: Advisers = field(default_factory=Advisers)
     current_plan: ResolvedPlan | None = None
     reasons: Mapping[str, Text] = field(default_factory=dict)
+    # The attached documents, the latest last. Few tools need them, so they are read on demand.
+    documents: Callable[[], Sequence[Document]] = tuple
     # Set only in the turn in which the gate has seen the user approve.
     approval: Approval | None = None
 

@@ -1,16 +1,20 @@
 """The agent in a terminal."""
 
 import json
+import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from sitr.agent.conversation import Agent, Turn, start_model
 from sitr.agent.state import Phase
 from sitr.agent.workspaces import read_source
-from sitr.desk import Desk
+from sitr.desk import Desk, Session
+from sitr.documents.reading import read_contents
+from sitr.errors import InputError
 from sitr.language import Text
 from sitr.progress import Watcher, watched_by
 from sitr.store.uploads import process_folder
@@ -18,11 +22,19 @@ from sitr.tables.read import LongRowError, ReadOptions
 from sitr.ui.terminal import show, tell
 
 
-def chat(file: Path, options: ReadOptions, model_choice: str | None, as_json: bool) -> int:
+def chat(
+    file: Path,
+    options: ReadOptions,
+    model_choice: str | None,
+    as_json: bool,
+    documents: Sequence[Path] = (),
+) -> int:
     """Returns the exit status."""
     # A bad file is refused before gigabytes are downloaded, unless the user can talk it right.
     with suppress(LongRowError):
         read_source(file.resolve(), options)
+    for document in documents:
+        read_contents(document, document.name)
     take = _as_json if as_json else _as_text
     with process_folder(), closing(Agent(start_model(model_choice, tell))) as agent:
         desk = Desk(agent)
@@ -30,7 +42,12 @@ def chat(file: Path, options: ReadOptions, model_choice: str | None, as_json: bo
         session = desk.session()
         # The proposal does not wait for the model to load.
         turn = take(partial(session.open_in_place, file, options))
+        for document in documents:
+            turn = take(partial(session.attach, turn.conversation, document))
         for message in _messages():
+            if named := _file_to_attach(message):
+                turn = take(partial(_attach, session, turn, named))
+                continue
             if agent.model and not agent.model.ready:
                 tell("Loading the language model…")
                 agent.model.wait()
@@ -40,6 +57,22 @@ def chat(file: Path, options: ReadOptions, model_choice: str | None, as_json: bo
     if turn.status:
         tell(turn.reply if turn.phase is Phase.FAILED else "The last plan cannot run as it stands.")
     return turn.status
+
+
+def _file_to_attach(message: str) -> Path | None:
+    """The word may also begin a request about the plan, so a file's suffix must end the line."""
+    line = re.fullmatch(r"""/?(?:attach|[أا]رفق)\s+["']?(.+\.[a-z]{2,8})["']?""", message, re.I)
+    return Path(line[1]).expanduser() if line else None
+
+
+def _attach(session: Session, turn: Turn, path: Path) -> Turn:
+    """A refusal is a reply, so that a slip in a path does not end the conversation."""
+    try:
+        if not path.is_file():
+            raise InputError(f"There is no file {path}. Check the path.")
+        return session.attach(turn.conversation, path)
+    except InputError as error:
+        return replace(turn, reply=str(error), tool_calls=[])
 
 
 def _messages() -> Iterator[str]:

@@ -81,6 +81,9 @@ def chat(
     file: Table,
     model: Model = None,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON line for each turn.")] = False,
+    attach: Annotated[
+        list[Path] | None, typer.Option(help="A policy or agreement of your own, to ask about.")
+    ] = None,
     sheet: Sheet = None,
     skip_bad_rows: SkipBadRows = False,
 ) -> None:
@@ -88,7 +91,7 @@ def chat(
     from sitr.tables.read import ReadOptions
     from sitr.ui.chat import chat
 
-    raise typer.Exit(chat(file, ReadOptions(sheet, skip_bad_rows), model, as_json))
+    raise typer.Exit(chat(file, ReadOptions(sheet, skip_bad_rows), model, as_json, attach or ()))
 
 
 @app.command()

@@ -2,7 +2,6 @@
 
 import secrets
 import sys
-from collections import Counter
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -69,9 +68,7 @@ def score(source: Path, summary: Path, model_choice: str | None, as_json: bool) 
         fields = _fields(scored.points, scored.claims, scored.notices)
         sys.stdout.write(json_text(fields | {"feedback": scored.feedback}))
         return
-    counts = Counter(claim.verdict for claim in scored.claims)
-    named = wording.VERDICTS.items()
-    show(", ".join(f"{name.say(language)}: {counts[v]}" for v, name in named if v in counts))
+    show(wording.tally(scored.claims).say(language))
     for claim in wording.worst_first(scored.claims):
         show(_verdict(claim, language))
     total = wording.POINTS.fill(total=scored.points.total, **scored.points._asdict())

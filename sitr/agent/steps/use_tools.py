@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from sitr.agent import replies, restoring, weakening
+from sitr.agent import attachments, replies, restoring, weakening
 from sitr.agent.act import Act, saying
-from sitr.agent.state import LOAD_PLAN, UNDO, Happening, Question, Refusal, State, ToolCall
+from sitr.agent.state import ATTACH, LOAD_PLAN, UNDO, Happening, Question, Refusal, State, ToolCall
 from sitr.agent.steps.calling import call_tool, taken_up
 from sitr.agent.workspaces import plan_of, workspace_of
 from sitr.errors import InputError, explained_failure
@@ -25,6 +25,9 @@ def use_tools(state: State, act: Act) -> State:
         # Only the gate runs it, so no workspace here holds an approval.
         if call["name"] == "execute_pipeline":
             update |= saying(now, replies.NOT_APPROVAL) | {"asked": True}
+            continue
+        if call["name"] == ATTACH and act.pressed:
+            update |= attachments.announced(act.conversation, now)
             continue
         try:
             outcome = _outcome(call, now, act)

@@ -17,7 +17,9 @@ from sitr.ui.page.view import Exchange
 from sitr.ui.page.visit import Visit
 
 # Later sheets win. Each nests its rules in #sitr, which outranks Gradio's own.
-_STYLES = "base controls parts frame rail welcome chat actions panel plan trial narrow".split()
+_STYLES = (
+    "base controls parts frame rail welcome chat actions panel plan trial documents narrow".split()
+)
 
 
 def build_page(desk: Desk) -> tuple[gr.Blocks, dict[str, Any]]:

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sitr.agent.state import Phase
 from sitr.classification.kinds import ROLE_NAMES, TECHNIQUE_NAMES
+from sitr.documents import wording as about_documents
 from sitr.language import Language, Text
 from sitr.regulations.provisions import all_provisions
 from sitr.regulations.purposes import PURPOSE_NAMES, purpose_reason
@@ -30,6 +31,7 @@ PANELS = {
     "recipient": Panel(Text("Recipient", "المستلم")),
     "preview": Panel(Text("Preview", "المعاينة"), tries_plan=True),
     "risk": Panel(Text("Risk and loss", "الخطر والفقد"), tries_plan=True),
+    "documents": Panel(Text("Documents", "المستندات")),
 }
 
 
@@ -104,6 +106,7 @@ def _templates(language: Language) -> Environment:
         "provisions": all_provisions(),
         "columns": columns,
         "wording": wording,
+        "about_documents": about_documents,
         "charts": charts,
         "guard": guard,
         "percent": typography.percent,

@@ -11,6 +11,7 @@ from threading import Lock, Thread
 from sitr.agent.conversation import Turn
 from sitr.agent.insight import Insight
 from sitr.agent.state import Phase
+from sitr.documents.score import Score
 from sitr.errors import explained_failure
 from sitr.language import Text
 from sitr.progress import CancelledError, Watcher, watched_by
@@ -68,6 +69,8 @@ class Sitting:
     turn: Turn | None = None
     job: Job | None = None
     trial: Trial | None = None
+    # Of the summary that was last checked.
+    score: Score | None = None
     # When the records said that the conversation last changed, as `turn` was read.
     read_at: datetime | None = None
     _lock: Lock = field(default_factory=Lock)

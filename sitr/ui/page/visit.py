@@ -13,6 +13,7 @@ from sitr.errors import InputError
 from sitr.language import Language, Text
 from sitr.scrubbing.masking import masked
 from sitr.store.uploads import parcel_of
+from sitr.ui.page.documents import document_step
 from sitr.ui.page.edits import call_for
 from sitr.ui.page.sittings import Sitting, Sittings
 from sitr.ui.page.view import Action, View
@@ -99,7 +100,7 @@ class Visit:
 
     def _take_turn(self, sitting: Sitting, action: Action) -> None:
         turn, language = sitting.turn, self.language
-        step = self._step(turn, action) if turn else None
+        step = self._step(sitting, turn, action) if turn else None
         if turn is None or step is None:
             raise InputError(_NOT_DONE.say(language))
 
@@ -114,7 +115,7 @@ class Visit:
         if not sitting.begin(worded, said, Phase.EXECUTING if approves else None):
             raise InputError(_NOT_DONE.say(language))
 
-    def _step(self, turn: Turn, action: Action) -> Callable[[], Turn] | None:
+    def _step(self, sitting: Sitting, turn: Turn, action: Action) -> Callable[[], Turn] | None:
         session, conversation, seen = self.session, turn.conversation, action.seen or ""
         match action.do:
             case "send":
@@ -123,6 +124,10 @@ class Visit:
                 return partial(session.approve, conversation, seen)
             case "load_plan":
                 return partial(session.load_plan, conversation, self._uploaded(action))
+            case "attach":
+                return partial(session.attach, conversation, self._uploaded(action), action.value)
+            case "brief" | "score" | "score_with_feedback":
+                return document_step(session, sitting, turn, action)
             # A yes is for the question that she saw, not for one that another tab has raised.
             case "answer" if action.field == str(len(turn.transcript)):
                 return partial(session.answer, conversation, action.value == "yes")

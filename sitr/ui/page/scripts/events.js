@@ -57,6 +57,10 @@ root.addEventListener("input", ({ target }) => {
 });
 
 root.addEventListener("submit", (event) => {
+  if (event.target.id === "scoring") {
+    event.preventDefault();
+    act({ do: "score", ...Object.fromEntries(new FormData(event.target)) });
+  }
   if (event.target.id !== "composer") return;
   event.preventDefault();
   const box = find("#message");
@@ -94,7 +98,8 @@ root.addEventListener(
 root.addEventListener("drop", (event) => {
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();
-  send(event.dataTransfer.files[0], "upload");
+  const [file] = event.dataTransfer.files;
+  send(file, seen() && /\.(pdf|docx|md)$/i.test(file.name) ? "attach" : "upload");
 });
 window.addEventListener("hashchange", () => look({ conversation: inAddress() }));
 for (const sign of ["visibilitychange", "pointermove", "keydown"]) {

@@ -1,0 +1,27 @@
+"""The panel of attached documents, where a summary is scored against one of them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from sitr.agent.conversation import Turn
+from sitr.agent.state import ToolCall
+from sitr.desk import Session
+from sitr.ui.page.sittings import Sitting
+from sitr.ui.page.view import Action
+
+
+def document_step(
+    session: Session, sitting: Sitting, turn: Turn, action: Action
+) -> Callable[[], Turn]:
+    if action.do == "brief":
+        call = ToolCall(name="brief_document", arguments={"document": action.field})
+        return partial(session.press, turn.conversation, [call])
+
+    def score() -> Turn:
+        """It is no turn of the conversation, and nothing of it is stored."""
+        sitting.score = None
+        with_feedback = action.do == "score_with_feedback"
+        sitting.score = session.score(turn.conversation, action.field, action.value, with_feedback)
+        return session.reopen(turn.conversation)
+
+    return score
