@@ -66,7 +66,7 @@ class Work(Generic[T]):
 
     @property
     def failed(self) -> bool:
-        return self._abandoned.is_set() or (self.done and self._outcome.exception() is not None)
+        return self._outcome.exception() is not None if self.done else self._abandoned.is_set()
 
     def result(self, patience: float) -> T:
         """Gives the work up after `patience` seconds without a pulse."""

@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from sitr.errors import InputError
-from sitr.models import embeddings, fetch, nli
+from sitr.models import embeddings, fetch, ner, nli
 from sitr.ui.models import app
 
 # Stops any look-up or connection before it is made, and prints those that were tried.
@@ -65,15 +65,16 @@ def test_a_prepared_folder_serves_every_model_wherever_it_is_moved(
     downloads, tmp_path, monkeypatch
 ):
     result = CliRunner().invoke(app, [str(tmp_path / "made"), "--model", "acme/chat", "--ner"])
-    assert len(downloads) == 4
+    assert {"acme/chat", ner.DEFAULT_NER} < set(downloads)
     assert all(f"Downloading {name}" in result.stderr for name in downloads)
+    downloads.clear()
     moved = (tmp_path / "made").rename(tmp_path / "moved")
     monkeypatch.setenv("SITR_MODELS", str(moved))
     found = [fetch.model_folder(None, print), embeddings.embeddings_folder(print)]
     assert {folder.parent for folder in [*found, nli.nli_folder(print)]} == {moved}
     with pytest.raises(InputError, match="nothing is downloaded"):
         fetch.model_folder("acme/other", print)
-    assert len(downloads) == 4
+    assert downloads == []
     sums = [line.split("  ") for line in (moved / "SHA256SUMS").read_text().splitlines()]
     assert {moved / name for _, name in sums} == set(moved.glob("*/*"))
     assert all(hashlib.sha256((moved / name).read_bytes()).hexdigest() == s for s, name in sums)
