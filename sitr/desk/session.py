@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sitr.agent.conversation import Agent, Turn, User
@@ -215,7 +215,9 @@ class Session:
         with conversations.held(conversation):
             # Again: it may have been deleted meanwhile. If it is still busy, Sitr was killed.
             if self._owned(conversation).busy:
-                recover(self._agent.reopen(conversation), self.account)
+                # On a full disk it can still be read; an act will be refused in its turn.
+                with suppress(InputError):
+                    recover(self._agent.reopen(conversation), self.account)
             yield
 
     def _owned(self, conversation: str) -> Conversation:

@@ -18,6 +18,7 @@ from sitr.errors import InputError
 from sitr.files import staged
 from sitr.progress import stop_if_cancelled
 from sitr.store import audit
+from sitr.store.actors import OWNER, actor_of
 from sitr.store.clock import now
 from sitr.store.database import reading, writing
 from sitr.store.home import conversation_folder, home, no_such_conversation, private_folder
@@ -127,6 +128,12 @@ def erase(conversation: str, account: str, action: str | None, actor: str | None
         gone = db.execute("DELETE FROM conversations WHERE id = ?", [conversation]).rowcount
         if gone and action:
             audit.append(db, account, action, conversation, actor=actor)
+
+
+def erase_as_owner(conversation: Conversation) -> None:
+    """Whoever runs the commands may erase any account's."""
+    with held(conversation.id):
+        erase(conversation.id, conversation.account, "delete", actor_of(OWNER))
 
 
 def _conversation(row: dict[str, Any]) -> Conversation:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from sitr.errors import InputError
 from sitr.store import conversations
 from sitr.store.home import conversation_folder, home
 from sitr.store.register import take_in_posted
@@ -15,14 +16,20 @@ from sitr.store.uploads import sweep_uploads
 def sweep(forget: Callable[[str], None] = lambda conversation: None) -> None:
     """`forget` drops what an agent has in memory. A conversation in use is left for next time."""
     sweep_uploads()
-    known = conversations.listed()
+    known, failures = conversations.listed(), []
     for seen in known:
         if seen.title and not seen.busy and not has_expired(seen):
             continue
         with conversations.held(seen.id, wait=False) as free:
-            if free:
-                _tidy(seen, forget)
+            try:
+                if free:
+                    _tidy(seen, forget)
+            # One that cannot be erased must not keep the others alive.
+            except InputError as failure:
+                failures.append(failure)
     _sweep_strays({conversation.id for conversation in known})
+    if failures:
+        raise failures[0]
     take_in_posted()
 
 

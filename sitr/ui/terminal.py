@@ -26,3 +26,11 @@ def show(text: str) -> None:
 def tell(text: str) -> None:
     """Progress, warnings and errors, which stay out of what a program reads."""
     print(_CONTROL.sub(" ", text), file=sys.stderr, flush=True)
+
+
+def show_rows(rows: list[tuple[str, ...]], if_none: str) -> None:
+    """One a line, with tabs between the cells."""
+    for row in rows:
+        show("\t".join(" ".join(cell.split()) for cell in row))
+    if not rows:
+        tell(if_none)

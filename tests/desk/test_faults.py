@@ -13,7 +13,9 @@ import pytest
 import sitr.tools.execute_pipeline as executing
 from sitr.errors import InputError, SitrError
 from sitr.progress import stop_if_cancelled
+from sitr.store import conversations
 from sitr.store.audit import first_broken
+from sitr.store.database import writing
 from sitr.store.home import NotFoundError, conversation_folder
 from tests.desk.people import QUASI, actions, logged, set_k, write_people
 from tests.helpers import KEPT, read_csv, smallest_group
@@ -150,6 +152,15 @@ def test_a_full_disk_refuses_an_upload_whole_and_still_lets_her_erase(desk, sess
     assert actions() == ["upload", "delete"]
 
 
+def test_on_a_full_disk_all_that_has_expired_is_still_erased(desk, session, people, sitr_home):
+    for turn in (session.upload(people), session.upload(people)):
+        with writing() as db:
+            conversations.note(db, turn.conversation, changed_at="2020-01-01T00:00:00+00:00")
+    with disk_full(0), pytest.raises(InputError, match="space"):
+        desk.sweep()
+    assert not list((sitr_home / "conversations").iterdir())
+
+
 def test_a_double_click_on_approve_runs_once(session, people):
     turn = session.upload(people)
     first, second = together(*[lambda: session.approve(turn.conversation, turn.plan.digest)] * 2)
@@ -213,4 +224,4 @@ def test_ten_conversations_at_once_each_get_their_own_file(session, tmp_path):
         assert path.name == f"t{number}_anonymized.csv"
         assert len(frame) + reports[2 + number]["rows_dropped"] == 40 + number
         assert smallest_group(frame, QUASI, "customer_id") >= 2 + number
-    assert len(logged()) == 50 and first_broken(logged()) is None
+    assert actions().count("release") == 10 and first_broken(logged()) is None

@@ -29,7 +29,8 @@ def test_no_account_reaches_the_conversation_of_another(desk, sent):
         "approve": [turn.plan.digest],
         "set_language": ["ar"],
         "download": ["data"],
-        **{name: [] for name in ("reopen", "insight", "cancel", "delete")},
+        "score": ["policy.txt", "A summary.", False],
+        **{name: [] for name in ("reopen", "insight", "documents", "cancel", "delete")},
     }
     for other in (desk.session("omar"), desk.session()):
         for name, arguments in calls.items():
@@ -37,6 +38,8 @@ def test_no_account_reaches_the_conversation_of_another(desk, sent):
                 getattr(other, name)(turn.conversation, *arguments)
         with pytest.raises(NotFoundError):
             other.load_plan(turn.conversation, sent(other.account, sara.release_paper(1, "plan")))
+        with pytest.raises(NotFoundError):
+            other.attach(turn.conversation, sent(other.account))
         with pytest.raises(NotFoundError):
             other.release_paper(1, "plan")
         assert other.conversations() == other.register() == actions(other.account) == []

@@ -27,4 +27,5 @@ def act(client, conversation="", **fields):
     while reply["busy"]:
         time.sleep(0.05)
         reply = call(client, {"view": {"conversation": reply["conversation"]}}).json()
-    return call(client, {"view": {k: reply[k] for k in ("conversation", "notice")}}).json()
+    view = {"conversation": reply["conversation"], "notice": reply["notice"] or ""}
+    return call(client, {"view": view}).json()

@@ -112,6 +112,8 @@ def test_chat_prints_each_reply_once_and_its_release_is_registered(tmp_path, sit
     session = Desk(Agent(None)).session()
     turn = session.reopen(session.conversations()[0].id)
     replies = [said["content"] for said in turn.transcript if said["role"] == "assistant"]
-    assert [printed.count(reply) for reply in replies] == [1, 1, 1]
+    said = [line for reply in replies for line in reply.splitlines() if line]
+    ours = ("[", "output: ", "report: ", "plan: ")
+    assert [line for line in printed.splitlines() if line and not line.startswith(ours)] == said
     assert f"output: {turn.released['output']}" in printed and len(session.register()) == 1
     assert people.exists() and not list(sitr_home.rglob("a.csv"))

@@ -24,7 +24,7 @@ from tests.desk.people import PASSWORD, QUASI, files_holding, planted, write_peo
 from tests.helpers import read_csv, smallest_group
 from tests.ui.calls import act, log_in
 
-PATIENCE_MS = 240_000
+PATIENCE_MS = 120_000
 # Python runs this at the start of the server, and of any Python that the server starts.
 RECORDER = """
 import pathlib, sys
@@ -94,7 +94,7 @@ def test_a_whole_conversation_reaches_nothing_else_and_leaves_nothing(
     env |= dict.fromkeys(SWITCHED_ON, "true") | dict.fromkeys(ADDRESSES, elsewhere.url)
     env |= {"LANGSMITH_API_KEY": "x", "PYTHONPATH": str(hook)}
     env |= dict.fromkeys(("TMPDIR", "GRADIO_TEMP_DIR", "GRADIO_ALLOWED_PATHS"), str(outside))
-    people, image = write_people(tmp_path / "people.csv"), f'<img src="{elsewhere.url}/a.png">'
+    people, image = write_people(tmp_path / "people.csv"), f"<img src='{elsewhere.url}/a.png'>"
     frame = read_csv(people).assign(**{image: f"![a]({elsewhere.url}/b.png)"})
     frame.to_csv(people, index=False)
 
@@ -125,14 +125,15 @@ def test_a_whole_conversation_reaches_nothing_else_and_leaves_nothing(
         expect(page.locator("#log")).to_contain_text(image, timeout=PATIENCE_MS)
         say("set k to 3", "k is now 3")
         say(f"why is the iban {frame.iban[0]} removed?", "PDPL Art.")
+        page.wait_for_selector("#sitr[data-settled=true]")
         page.click("#approve")
         downloads = {}
-        for what in ("data", "pdf"):
+        for what in ("data", "PDF"):
             with page.expect_download() as download:
-                page.locator(f"#get-{what}").or_(page.locator(f"#get-{what.upper()}")).click()
+                page.click(f"#get-{what}")
             downloads[what] = download.value.path()
         assert smallest_group(read_csv(downloads["data"]), QUASI, "customer_id") >= 3
-        assert downloads["pdf"].read_bytes().startswith(b"%PDF")
+        assert downloads["PDF"].read_bytes().startswith(b"%PDF")
         assert asked_for - {""} == {own} and refused == []
 
         # Were an image to get into the page after all, the browser would refuse it.
@@ -144,7 +145,7 @@ def test_a_whole_conversation_reaches_nothing_else_and_leaves_nothing(
             client.get(link)
             for route in ("file=", "proxy="):
                 assert client.get(f"/gradio_api/{route}{elsewhere.url}/d.csv").status_code == 403
-            assert "not here" in act(client, do="upload", path=f"{elsewhere.url}/e.csv")["notice"]
+            assert "not here" in act(client, do="upload", path=f"{elsewhere.url}/e.csv")["html"]
             (upload,) = files_holding(planted(people), sitr_home, outside)
             assert upload.name == "people.csv"
             act(client, do="delete", value=urlsplit(page.url).fragment)
