@@ -37,12 +37,13 @@ def about_named(named: References, reading: Reading) -> Answer:
             asked = {"asked": others[0].subject, "other": others[0].id}
             put_right.append(_OTHER_SUBJECT.fill(id=each.id, subject=each.subject, **asked))
     instead = others[:1] if put_right else []
-    quoted = [*_in_order(named, found), *instead]
+    asked_for = _wanted(named, found)
+    quoted = [*asked_for, *instead]
     opening = [*put_right, *corrections(named.rest, named.stored)]
     opening += [topic.summary for topic in topics if topic.caveat and not topic.kind]
     lines = [
         *opening,
-        *map(wording.statement, quoted[: len(named.stored)]),
+        *map(wording.statement, asked_for),
         *dict.fromkeys(map(wording.instrument_line, named.stored)),
         *map(wording.statement, instead),
         *[wording.SOME_MISSING] * named.any_missing,
@@ -60,10 +61,11 @@ def about_named(named: References, reading: Reading) -> Answer:
     return Answer(joined([*lines, wording.CLOSING]), citations, corrects=bool(opening))
 
 
-def _in_order(named: References, found: Found) -> list[Provision]:
+def _wanted(named: References, found: Found) -> list[Provision]:
     """PDPL Art. 1 is many definitions, of which the question may want one."""
-    ranks = {hit.key: rank for rank, hit in enumerate(found.hits)}
-    return sorted(named.stored, key=lambda each: ranks.get(each.id, 0))
+    if not (found.hits and all(each.id.startswith("PDPL Art. 1(") for each in named.stored)):
+        return list(named.stored)
+    return [provision(hit.key) for hit in found.hits if provision(hit.key) in named.stored][:2]
 
 
 def _is_about_something_else(named: Provision, found: Found, reading: Reading) -> bool:

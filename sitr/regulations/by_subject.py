@@ -63,7 +63,7 @@ def _best(found: Found, reading: Reading) -> tuple[list[Provision], list[Provisi
     """Those to quote, and those only to name. What is miscited for the topic is neither."""
     relations = {c.provision.id: c.relation for c in topic_citations(reading.topics)}
     hits = [hit for hit in found.hits if relations.get(hit.key) != "related"]
-    if reading.bare and any(topic.in_full for topic in reading.topics):
+    if reading.bare:
         hits = [hit for hit in hits if hit.key in relations]
     best, *others = hits[:_MOST_FOUND]
     near = [hit for hit in others if hit.score >= WORTH_CITING * best.score]

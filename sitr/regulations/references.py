@@ -15,11 +15,14 @@ _ARTICLES = re.compile(
     rf"(?:{_ARTICLE_WORD}|\b(?:pdpl|ir|tr)(?= \d\d?\b)) ?(?:no\.? ?|number |رقم )?"
     rf"(?P<numbers>{_NUMBER}(?: ?(?:,? and|,? or|[,،&و]|او) ?{_NUMBER})*)"
 )
-_ARTICLE_IN_WORDS = re.compile(rf"({_ARTICLE_WORD}) \(?(\w+)(?: (و ?)?(\w+))?")
+_ARTICLE_IN_WORDS = re.compile(rf"({_ARTICLE_WORD}) \(?(\w+)(?:[ -](و ?)?(\w+))?")
 _DOTTED_PARAGRAPH = re.compile(rf"({_ARTICLE_WORD} ?\d+)\.(\d+)(?!\.?\d)")  # article 11.3
 _SECTION = re.compile(r"(?<![\d.v])(?<!version )[1-9]\d?(?:\.[1-9]\d?){1,3}(?!\.?\d)")
 _SECTION_WORD = re.compile(r"(?:section|requirement|control|clause|\bs\.|بند|قسم|متطلب)s? ?$")
+_PCI_CHAPTER = re.compile(r"\bpci(?:[ -]dss)? (?:requirement|req\.?) (\d+)\b(?!\.\d)")
+_STORED_CHAPTERS = ("3", "6")
 _OF = re.compile(r" (?:of|من(?! فضلك)) ")
+_IN = re.compile(r" (?:in(?: the(?! law| regulation))?|في) ")
 _OF_THE = re.compile(r" of (?:the )?(?:saudi |ksa )?(?:personal )?")
 _SOME_LAW = re.compile(r"\b(?:law|act|code|constitution|ل?نظام|قانون|دستور|لايحه)\b")
 
@@ -59,6 +62,7 @@ def find_references(question: str) -> References:
     for match in _SECTION.finditer(text):
         if (sections := _sections(match, text)) is not None:
             found.append(sections)
+    found += [[] for number in _PCI_CHAPTER.findall(text) if number not in _STORED_CHAPTERS]
     if not found:
         return References((), any_missing=False, rest=question)
     rest = _vocabulary().instrument.sub(" ", _SECTION.sub(" ", _ARTICLES.sub(" ", text)))
@@ -75,7 +79,8 @@ def _in_digits(match: re.Match[str]) -> str:
     ordinals = _vocabulary().ordinals
     if first not in ordinals:
         return match[0]
-    if ordinals.get(second, 0) >= 10:
+    # Arabic puts the units first, and English the tens.
+    if second in ordinals and (ordinals[first] < 10) != (ordinals[second] < 10):
         return f"{article} {ordinals[first] + ordinals[second]}"
     return f"{article} {ordinals[first]}{match.string[match.end(2) : match.end()]}"
 
@@ -87,6 +92,9 @@ def _instrument_of(match: re.Match[str], text: str) -> str | None:
         starts = [found.end() for found in (of, _OF_THE.match(text, match.end())) if found]
         names = (vocabulary.instrument.match(text, start) for start in starts)
         return next((vocabulary.prefixes[name[1]] for name in names if name), None)
+    within = _IN.match(text, match.end())
+    if within and (name := vocabulary.instrument.match(text, within.end())):
+        return vocabulary.prefixes[name[1]]
     if _SOME_LAW.search(vocabulary.instrument.sub(" ", text)):
         return None
     return _nearest_instrument(match, text) or "PDPL"

@@ -7,38 +7,80 @@ from sitr.regulations.search.terms import names_foreign_country, terms
 from sitr.regulations.topics import read_question
 from sitr.saudi.text import without_article
 
-# A foreign country is written FOREIGN, and Arabic words lose their article, before these run.
+# These run on folded words without their Arabic article, with a foreign country as FOREIGN.
 _LAW = (
-    r"(?:laws?|act|decree|regulations?|legislation|rules|pdpl"
-    r"|[بل]?(?:قانون|قوانين|نظام|انظمه|لايحه))"
+    r"(?:laws?|act|decree|statute|regulations?|legislation|rules|pdpl"
+    r"|[بل]?(?:قانون|قوانين|نظام|انظمه|لايحه|تشريع\w*))"
 )
-_OF_DATA = r"(?: (?:s|new|federal|personal|data|protection|privacy|حمايه|بيانات|شخصيه|خصوصيه))*"
+_OF_DATA = (
+    r"(?: (?:s|new|federal|general|personal|data|information|protection|privacy|حمايه|لحمايه|بيانات"
+    r"|معلومات|شخصيه|خصوصيه|عامه|اتحادي|اتحاد|دوله|مملكه|سلطنه|جمهوريه))*"
+)
 _FOREIGN_LAW = re.compile(
-    rf"FOREIGN{_OF_DATA} {_LAW}\b|(?<!saudi )\b{_LAW}{_OF_DATA}(?: (?:of|in|في))?(?: the)? FOREIGN"
+    rf"FOREIGN{_OF_DATA} {_LAW}\b"
+    rf"|(?<!saudi )\b{_LAW}{_OF_DATA}(?: (?:of|in|في))?(?: the)?{_OF_DATA} FOREIGN"
+    r"|\bdoes(?: the)? FOREIGN (?:require|say|allow|ban|demand|regulate)"
 )
-_IN_FOREIGN_COUNTRY = re.compile(r"\b(?:in|في)(?: the)? FOREIGN")
-_SAUDI = re.compile(r"\b(?:saudi|ksa|kingdom|pdpl|sama|sdaia|سعودي|مملكه|ساما|سدايا|نظام)")
-_REGIONS = frozenset({"europe", "european", "eu", "dubai", "اوروبا", "دبي"})
+_IN_FOREIGN_COUNTRY = re.compile(r"\b(?:in|في)(?: the| اتحاد)? FOREIGN")
+# The question is asked from the Kingdom, or of its rules.
+_SAUDI = re.compile(
+    r"\b(?:saudi|ksa|kingdom|pdpl|sama|sdaia|سعودي|مملكه|ساما|سدايا|نظام)"
+    r"|\b(?:we|our|نقدر|نبي|نبغي|يجوز|\w\w+نا)\b"
+)
+_REGIONS = frozenset({"europe", "european", "eu", "dubai", "اوروبا", "اوروبي", "اوروبيه", "دبي"})
+_LONGEST_COUNTRY = 3
 # With one of these, a foreign country is where the data goes and not whose law is asked about.
 _DATA_MOVES = frozenset(
     "send share store vendor outsource cloud headquarters scope adequate clauses backup access "
     "thirdparty employee records".split()
 )
 
+# A law by its title. نظام is also any computer system, so it needs a word that makes it a law.
+_TITLED = re.compile(r"(?<=[a-z,] )((?:[A-Z][\w-]+ ){1,4})(?:Law|Act)\b")
+_TITLED_ARABIC = re.compile(
+    r"\b(?:(?:حسب|بحسب|وفق|بموجب|احكام|ينص|ينص عليه|يقول|يشترط|يشترطه|اشتراطات|شروط|متطلبات) نظام"
+    r"|نظام(?= (?:مكافحه|مزاوله|عقوبات) (?!الاحتيال))|قانون)"
+    r" ((?:ال|مكافحه|مزاوله|عقوبات)\w*(?: \w+)?)"
+)
+_STORED_TITLE = re.compile(
+    r"data|privacy|pdp|credit|payment|^(?:the |saudi |ksa |arabian? )+$"
+    r"|بيانات|خصوصيه|ايتماني|مدفوعات|^السعودي|^الحمايه"
+)
+# Asked beside another Saudi law, these are still questions for the PDPL.
+_PDPL_MATTERS = frozenset({"delete", "consent", "personal"})
+
 
 def names_other_rules(question: str) -> bool:
-    lists = read_question(question).lists
-    if lists & {"other_laws", "unstored_subjects"}:
+    reading = read_question(question)
+    if reading.lists & {"other_laws", "unstored_subjects"}:
         return True
-    if "other_subjects" in lists and "privacy_words" not in lists:
+    if "other_subjects" in reading.lists and "privacy_words" not in reading.lists:
         return True
-    text = " ".join(map(_marked, split(question))).replace("the us ", "the FOREIGN ")
+    groups = terms(question).groups
+    if "pdpl" not in reading.overviews and _PDPL_MATTERS.isdisjoint(groups):
+        titles = [title.casefold() for title in _TITLED.findall(question)]
+        titles += _TITLED_ARABIC.findall(" ".join(split(question)))
+        if not all(map(_STORED_TITLE.search, titles)):
+            return True
+    text = _with_countries_marked(question)
     if _FOREIGN_LAW.search(text):
         return True
-    stays_there = _DATA_MOVES.isdisjoint(terms(question).groups) and not _SAUDI.search(text)
+    stays_there = _DATA_MOVES.isdisjoint(groups) and not _SAUDI.search(text)
     return stays_there and _IN_FOREIGN_COUNTRY.search(text) is not None
 
 
-def _marked(word: str) -> str:
-    bare = without_article(word)
-    return "FOREIGN" if bare in _REGIONS or names_foreign_country(word) else bare
+def _with_countries_marked(question: str) -> str:
+    written, marked = split(question), []
+    while written:
+        lengths = range(_LONGEST_COUNTRY, 0, -1)
+        length = next((n for n in lengths if _is_foreign(written[:n])), 0)
+        marked.append("FOREIGN" if length else without_article(written[0]))
+        del written[: length or 1]
+    return " ".join(marked).replace("the us ", "the FOREIGN ")
+
+
+def _is_foreign(name: list[str]) -> bool:
+    # A country is found in spite of these, which would hide "law of" and "in the".
+    if not {"the", "of", "and"}.isdisjoint((name[0], name[-1])):
+        return False
+    return without_article(" ".join(name)) in _REGIONS or names_foreign_country(" ".join(name))

@@ -66,6 +66,8 @@ def test_a_question_gets_the_expected_provisions(question: str, expected: set[st
         ("المادة الحادية عشرة من النظام", ["PDPL Art. 11"]),
         ("المادة التاسعة من اللائحة التنفيذية", ["IR Art. 9"]),
         ("PCI DSS v4.0.1 3.5.1", ["PCI DSS 3.5.1"]),
+        ("article twenty-three", ["PDPL Art. 23"]),
+        ("المادة ٢٣ في النظام والمادة ٢٣ في اللائحة", ["PDPL Art. 23", "IR Art. 23"]),
         ("article 11.3", ["PDPL Art. 11"]),
         ("PCI DSS 3.5.1 and section 2.6.2", ["PCI DSS 3.5.1", "BCT/15631 s. 2.6.2"]),
         ("SAMA section 2.6.2", ["BCT/15631 s. 2.6.2"]),
@@ -117,6 +119,13 @@ def test_the_development_questions_find_a_right_provision_or_are_declined() -> N
         "What does Kuwait's data protection law say about breaches?",
         "هل يلزم النظام التركي بالإبلاغ عن التسريب؟",
         "What is the penalty for unpaid zakat?",
+        "ما متطلبات قانون حماية البيانات في المملكة المتحدة؟",
+        "ما مهلة الإبلاغ عن التسريب في الاتحاد الأوروبي؟",
+        "What does Singapore require for breach notification?",
+        "What does the Saudi Evidence Law say about digital records?",
+        "ما الذي ينص عليه نظام المعاملات المدنية بشأن التعويض؟",
+        "اشرح الماده خمسه وخمسين من النظام",
+        "What is PCI DSS requirement 8 on passwords?",
     ],
 )
 def test_law_that_is_not_stored_is_declined(question: str) -> None:
@@ -174,6 +183,9 @@ def test_an_unrelated_question_is_declined(question: str) -> None:
         ("whats artcle 35", "PDPL Art. 35"),
         ("زبون يبي نمسح كل معلوماته، وش نرد عليه؟", "PDPL Art. 4"),
         ("A client wants us to delete what we hold about her", "PDPL Art. 4"),
+        ("Under Saudi Law, must we appoint a DPO?", "IR Art. 32"),
+        ("هل يجوز نسخ بيانات العملاء الحقيقية إلى نظام الاختبار؟", "IT Governance Framework 3.4.5"),
+        ("Can we process customer data in India?", "PDPL Art. 29"),
         ("Can we keep the CVV?", "PCI DSS 3.3.1"),
     ],
 )
