@@ -17,7 +17,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 intents: .venv/installed-dev
-	$(BIN)/python scripts/train_intents.py
+	$(BIN)/python scripts/train_intents.py .venv/intent-vectors.npz
 
 # Records what is installed. A local label such as +cpu names one machine's build, so it is cut.
 constraints:

@@ -19,15 +19,18 @@ _APPROVES = (
     r"نعم|ايوه|ايوا|موافق|موافقه|اوافق|وافقت|معتمد|معتمده|تمت الموافقه|تم الاعتماد",
     r"(انا )?(موافق|موافقه|اوافق)( عليها| علي (الخطه|المقترح|التنفيذ))?",
     r"[وف]?(اعتمد|نفذ|شغل|ابدا)ي?(ها|ه)?( (الخطه|التنفيذ|بالتنفيذ|المقترح))?",
-    r"توكلي? علي الله",
+    r"توكلي? علي الله|توكلنا علي الله",
+    r"و?((يرجي|ارجو|نرجو|نامل) )?(المباشره|البدء|باشر) (بالتنفيذ|في التنفيذ|التنفيذ)",
+    r"و?(يرجي|ارجو|نرجو|نامل) (التنفيذ|تنفيذ الخطه)",
+    r"و?(طلع|اصدر|انشي|جهز)ي? (لي )?الملف|(تم اعتماد|نعتمد) الخطه|نوافق( علي الخطه)?",
 )
 # Harmless beside an approval, and no approval on their own: "ok, thanks" only acknowledges.
 _COURTESIES = (
-    r"please|pls|ok|okay|sure|alright|all right|great|good|perfect|fine|thanks|thank you|now",
+    r"please|pls|kindly|and|ok|okay|sure|alright|all right|great|good|perfect|fine|thanks|thank you|now",
     r"((it|this|that|the plan|everything) )?(looks|sounds) (good|fine|great|right)( to me)?",
     r"all good|as is|as proposed|no changes|thats (fine|good|great)|confirm|continue",
-    r"تمام|طيب|حسنا|ممتاز|زين|اوكي|اكيد|شكرا|لو سمحت|من فضلك|رجاء|الان|الحين|يلا|يالله|خلاص|اي",
-    r"لا مانع|ابشر|تابع|استمر|كمل|اكمل",
+    r"تمام|طيب|حسنا|ممتاز|زين|اوكي|اكيد|شكرا|لو سمحت|من فضلك|رجاء|الان|الحين|يلا|يالله|خلاص|اي|ايه",
+    r"لا مانع|ابشر|كل شي تمام|الخطه (مناسبه|جيده|ممتازه)|الله يعافيك|يعطيك العافيه|كما هي|تابع|استمر|كمل|اكمل",
 )
 _APPROVAL, _COURTESY = (
     re.compile(rf"(?:{'|'.join(phrases)})") for phrases in (_APPROVES, _COURTESIES)

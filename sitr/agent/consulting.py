@@ -33,7 +33,9 @@ class Consultant:
             return None
         if key not in self._picks:
             try:
-                chosen = model.choose(prompts.choosing_prompt(words), [*map(prompts.label, intents)])
+                chosen = model.choose(
+                    prompts.choosing_prompt(words), [*map(prompts.label, intents)]
+                )
             except Exception as error:
                 self.failure = explained_failure(error)
                 return None

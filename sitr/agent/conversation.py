@@ -13,6 +13,7 @@ from uuid import uuid4
 import langsmith
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.graph.state import CompiledStateGraph
 
 from sitr.agent import attachments, replies
 from sitr.agent.act import Act
@@ -67,7 +68,7 @@ class Agent:
         # An inherited variable would otherwise send every step to a tracing service.
         langsmith.configure(enabled=False)
         self.model = model
-        self._graph = build_graph()
+        self._graph = build_graph().compile()
         self._locks: defaultdict[str, RLock] = defaultdict(RLock)
 
     def close(self) -> None:
@@ -175,15 +176,18 @@ class Agent:
             return self._run(saver, act, given)
 
     def _run(self, saver: SqliteSaver, act: Act, given: State) -> Turn:
-        graph = self._graph.compile(checkpointer=saver)
+        graph = self._saving_to(saver)
         state = graph.invoke(new_turn() | given, _THREAD, context=act, durability="sync")
         keep_latest(saver)
         return Turn.of(act.conversation, cast(State, state))
 
+    def _saving_to(self, saver: SqliteSaver) -> CompiledStateGraph[State, Act]:
+        return self._graph.copy({"checkpointer": saver})
+
     def _state(self, conversation: str) -> tuple[State, bool]:
         """The last checkpoint, and whether it was taken in the middle of a turn."""
         with saver_of(conversation) as saver:
-            snapshot = self._graph.compile(checkpointer=saver).get_state(_THREAD)
+            snapshot = self._saving_to(saver).get_state(_THREAD)
         state = cast(State, snapshot.values)
         if "source" not in state:
             raise InputError("There is no table to talk about. Upload a file first.")
@@ -213,7 +217,7 @@ class Agent:
 
     def _store(self, conversation: str, values: State, new: bool = False) -> None:
         with saver_of(conversation, new) as saver:
-            self._graph.compile(checkpointer=saver).update_state(_THREAD, values, "respond")
+            self._saving_to(saver).update_state(_THREAD, values, "respond")
 
 
 def _language(message: str, state: State) -> Language:

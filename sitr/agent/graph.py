@@ -6,7 +6,6 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import get_runtime
 
 from sitr.agent.act import Act
-from sitr.agent.understanding.file_requests import rereading
 from sitr.agent.state import Phase, State
 from sitr.agent.steps.analyze import analyze
 from sitr.agent.steps.discuss import discuss
@@ -14,6 +13,7 @@ from sitr.agent.steps.execute import execute
 from sitr.agent.steps.gate import gate
 from sitr.agent.steps.review import respond, review
 from sitr.agent.steps.use_tools import use_tools
+from sitr.agent.understanding.file_requests import rereading
 
 
 def build_graph() -> StateGraph[State, Act]:

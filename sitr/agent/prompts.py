@@ -96,7 +96,10 @@ def acting_prompt(
         if (room := room - model.count_tokens(str(entry))) < 0:
             break
         columns |= entry
-    settings = plan.thresholds.model_dump() | {"purposes": plan.purposes, "protect": plan.protect[:9]}
+    settings = plan.thresholds.model_dump() | {
+        "purposes": plan.purposes,
+        "protect": plan.protect[:9],
+    }
     system = _ACTING.format(
         settings=json.dumps(settings), columns=json.dumps(columns, ensure_ascii=False)
     )

@@ -63,9 +63,7 @@ def differences(before: ResolvedPlan, after: ResolvedPlan, proposed: bool = Fals
 def settings(plan: ResolvedPlan) -> Text:
     """Each setting that is in force, one to a line."""
     return joined(
-        Text("- {name}: {value}", "- {name}: {value}").fill(
-            name=label, value=_shown(plan, name)
-        )
+        Text("- {name}: {value}", "- {name}: {value}").fill(name=label, value=_shown(plan, name))
         for name, label in _NAMES.items()
         if _value(plan, name) or (name, _value(plan, name)) in _VALUES
     )

@@ -6,9 +6,9 @@ import polars as pl
 
 from sitr.agent import replies
 from sitr.agent.act import Act, saying
-from sitr.agent.understanding.file_requests import rereading
 from sitr.agent.state import Happening, Phase, State, ToolCall, no_focus
 from sitr.agent.steps.calling import call_tool, failed, taken_up
+from sitr.agent.understanding.file_requests import rereading
 from sitr.agent.workspaces import workspace_of
 from sitr.classification.advisers import Advisers
 from sitr.classification.doubts import UNSETTLED

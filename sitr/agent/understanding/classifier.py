@@ -1,19 +1,19 @@
-"""The intent of a clause, by two logistic regressions over the example bank.
+"""The intent of a clause, by two small classifiers trained on the example bank.
 
 One reads the clause's words and letters. The other reads its multilingual embedding, and is asked
 only when the first is unsure. `make intents` trains both.
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import pairwise
 from typing import Any
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sitr.agent.understanding.cues import NEGATION, cues_of
 from sitr.agent.understanding.intents import Intent
 from sitr.agent.understanding.marking import MARK
 from sitr.agent.understanding.numbers import NUMBER
@@ -25,24 +25,20 @@ from sitr.saudi.text import without_article
 
 BUCKETS = 2**15
 WEIGHTS_FILE = "intents.npz"
-NEGATION = re.compile(
-    r"\b(?:not|no|never|without|nobody|none|stop|و?(?:لا|ما|مو|مب|مش|لن|ليس|بلاش|بدون|دون|بلا|عدم))\b"
-)
-_SURE_BY_WORDS = 0.9
-_SHARE_OF_WORDS = 0.7
+_SURE_BY_WORDS = 0.98
+_REACH_OF_NEGATION = 5
 
 Chances = dict[Intent, float]
 
 
+@lru_cache(maxsize=64)
 def chances(clause: str) -> Chances:
     """Likeliest first."""
     weights, text = _weights(), generic(clause)
-    buckets = features(text)
-    by_words = weights["words"][buckets].sum(axis=0) * weights["scale"] / np.sqrt(len(buckets))
-    scores = by_words + weights["words_bias"]
+    scores = _scores(weights["words"][features(text)].sum(axis=0) * weights["scale"], "words")
     if _softmax(scores).max() < _SURE_BY_WORDS and (embed := _embeddings()):
-        by_meaning = embed([readable(text)])[0] @ weights["meaning"] + weights["meaning_bias"]
-        scores = _SHARE_OF_WORDS * scores + (1 - _SHARE_OF_WORDS) * by_meaning
+        vector = embed([readable(text)])[0] @ weights["meaning"] + weights["meaning_shift"]
+        scores = (scores + _scores(vector, "meaning")) / 2
     found = zip(map(Intent, weights["intents"]), map(float, _softmax(scores)), strict=True)
     return dict(sorted(found, key=lambda item: -item[1]))
 
@@ -61,19 +57,24 @@ def readable(text: str) -> str:
 
 def features(text: str) -> list[int]:
     tokens = [without_article(token) for token in text.split()]
-    edged = ["^", *tokens, "$"]
-    found = {f"w {token}" for token in tokens}
-    found |= {f"b {first} {second}" for first, second in pairwise(edged)}
-    found |= {f"g {first} {third}" for first, third in zip(edged, edged[2:], strict=False)}
-    # "Don't remove" has more in common with "keep" than with "remove".
-    negated = 0
-    for token in tokens:
+    classes = ["+".join(cues_of(token)) or token for token in tokens]
+    edged, negated, found = ["^", *classes, "$"], 0, []
+    for at, token in enumerate(tokens):
+        # "Don't remove" has more in common with "keep" than with "remove".
         padded, sign = f"<{token}>", "-" if negated else "+"
-        found.add(f"{sign}w {token}")
-        for size in (3, 4, 5):
-            found |= {sign + padded[at : at + size] for at in range(len(padded) - size + 1)}
-        negated = 5 if NEGATION.fullmatch(token) else max(negated - 1, 0)
-    return sorted({crc32(feature.encode()) % BUCKETS for feature in found})
+        found += [f"w {token}", f"{sign}w {token}"]
+        found += [f"< {edged[at]} {classes[at]}", f"> {classes[at]} {edged[at + 2]}"]
+        # Three times over, to weigh as much as the word's letters do.
+        found += [f"{copy}{sign}{cue}" for cue in cues_of(token) for copy in "abc"]
+        found += [sign + padded[start : start + 4] for start in range(len(padded) - 3)]
+        negated = _REACH_OF_NEGATION if NEGATION.fullmatch(token) else max(negated - 1, 0)
+    return [crc32(feature.encode()) % BUCKETS for feature in found]
+
+
+def _scores(hidden: NDArray[np.float64], reader: str) -> NDArray[np.float64]:
+    weights = _weights()
+    scores: NDArray[np.float64] = np.tanh(hidden) @ weights[f"{reader}_out"]
+    return scores + np.asarray(weights[f"{reader}_bias"])
 
 
 def _softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:

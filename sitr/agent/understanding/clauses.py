@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from sitr.agent.understanding.classifier import chances
+from sitr.agent.understanding.cues import named_intents
 from sitr.agent.understanding.intents import ON_COLUMNS, Intent
 from sitr.agent.understanding.marking import MARK
 from sitr.agent.understanding.vocabulary import bank, request_words
@@ -13,16 +14,16 @@ from sitr.saudi.text import words
 
 _REASON = (
     r"because|cause|since(?! \d)|so that|so (?=we|they|the|it|i|no|our|people|you)|in order to"
-    r"|as (?=we|they|the|it (?!is\W*$|is (?:and|but|in|now|please)|was|stands))(?!they are\W*$)"
-    r"|otherwise|just to be|to be safe|to avoid|to prevent|who|which(?! col)"
-    r"|لان\w{0,2}|عشان|علشان|حتي|لكي|بحيث|لعدم|بسبب|نظرا|كونه|كونها|لتجنب|حفاظا"
+    r"|as (?=we|they|the (?!subject|person|key|\w+ (?:col|key|id))|it (?!is\W*$|is (?:and|but|in|now|please)|was|stands))(?!they are\W*$)"
+    r"|otherwise|just to be|to be safe|to avoid|to prevent|(?<=, )(?:who|which)"
+    r"|لان\w{0,2}|عشان|علشان|حتي|لكي|بحيث|لعدم|لانتفاء|بسبب|نظرا|كونه|كونها|لتجنب|حفاظا"
 )
 _CUT = re.compile(
-    r"(?P<stop>[;؛!]|(?<=\?)|\.(?!\d)|(?<=\s)[-–—•*](?=\s)|(?<!\S)\d\)|[()]|:(?! ?(?:\d|yes|no\b)))"
+    r"(?P<stop>[;؛!]|(?<=\?)|\.(?!\d)|(?<=\s)[-–—•*](?=\s)|:(?! ?(?:\d|yes|no\b)))"
     r"|(?P<comma>[,،])"
     rf"|(?<=\S )\b(?P<reason>{_REASON})\b"
     r"|\b(?P<and>and|plus|as well as|و)\b|(?P<also>&)"
-    r"|(?<=\S )\b(?P<but>but|then|so|though|however|except that|و?لكن|ثم|و?بعدين|و?بعدها"
+    r"|(?<=\S )\b(?P<but>but|then|so(?! much)|though|however|except that|اما|و?لكن|ثم|و?بعدين|و?بعدها"
     r"|بس(?= (?:\w+ )+\S)(?! (?:اخر|اول|ال)))\b"
 )
 # What is turned down: "instead of dropping it", "not the city".
@@ -31,11 +32,36 @@ _REJECTED = re.compile(
     rf"|\b(?:بدل|بدال|بدلا من|بدلا عن) (?:ما \w+|ان \w+|(?:ال)?(?:حذف|ازال|ترميز|تعميم)\w*)"
     rf"|(?<={MARK} )(?:instead of|rather than|not|وليس|مو|بدل|بدلا من) {MARK}"
     r"|\b(?:from|not|instead of|rather than|بدل|بدلا من|مو|وليس) [\d.]+%?(?![\d.]* ?[^\W\d]{4})"
-    r"|\bمن [\d.]+%?(?= (?:الي|ل|لين) )"
+    r"|\b(?:من|frm) [\d.]+%?(?= (?:الي|ل|لين|to) )"
+    r"|\b(?:instead of|rather than|not|بدلا? من|بدل|مو) (?:global|local|(?:ال)?(?:شامل|محلي))\b"
 )
+_TIDYING = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        # The numbers of a list are no values.
+        (r"(?:^|(?<=[\s;:]))(?:\(\d\)|\d[)](?=\s))|(?:^|(?<=[;:] ))\d ?[.-](?= ?\D)", " ; "),
+        (
+            r"\b\d (?:\w+ )?(?:things|points|changes|requests|edits|طلبات|اشياء|نقاط|تعديلات|امور)",
+            "",
+        ),
+        (rf"({MARK}) ?:|\b([klt]|recipient|المستلم\w*) ?:", r"\1\2 "),
+        # What stands in brackets is said first, so that the sentence round it stays whole.
+        (r"([^;.,،!?()]*)\(([^()]*)\)", r" \2 ; \1"),
+        (r"\bif so\b|[()]", " "),
+        (r"(,|،) (except|الا ان)\b(?: that\b)?(?= \S+ \w)", r"\1"),
+        (r"(?<= )w(?= )", "and"),
+        (
+            r"^((?:no|لا)(?: no| لا)?) (?=خلاص|خلها|خله|خليها|خليه|خل |make|wait|actually)(?!.*(?:يطلع|تطلع))",
+            r"\1 , ",
+        ),
+    )
+]
 _NOT_THAT = re.compile(rf"(?:and )?(?:not|مو|و?ليس) (?:{MARK}|\w+ed)")
 _LIST_TAIL = re.compile(rf"^(?:both |also |the |و ?)*{MARK}")
-_OWN_VERB = re.compile(r"\b(?:should|must|can|is|has|needs|stays|goes|to|as|in|by|at)\b|[^\0-\x7f]{2}")
+_OWN_VERB = re.compile(
+    r"\b(?:should|must|can|is|has|needs|stays|goes|to|as|in|by|at)\b|[^\0-\x7f]{2}"
+)
+_VERBS = {Intent.REMOVE, Intent.PSEUDONYMIZE, Intent.SCRUB, Intent.GENERALIZE, Intent.KEEP}
 _SURE = 0.6
 
 
@@ -46,8 +72,9 @@ class Clause(NamedTuple):
 
 
 def clauses_of(text: str) -> list[Clause]:
+    for pattern, replacement in _TIDYING:
+        text = pattern.sub(replacement, text)
     text = re.sub(r"(?<!\w)([وف])(\w+)", _conjunction_apart, _REJECTED.sub(" ", text))
-    text = re.sub(rf"({MARK}) ?:|\b([klt]|recipient|المستلم\w*) ?:", r"\1\2 ", text)
     pieces, start, cut = [], 0, "stop"
     for match in _CUT.finditer(text):
         pieces.append((cut, text[start : match.start()].strip()))
@@ -89,6 +116,7 @@ def _conjunction_apart(match: re.Match[str]) -> str:
     """Arabic writes "and" and "so" as the first letter of the next word."""
     whole, rest = match[0], match[2]
     starts_clause = _openers()[rest] >= 2 and request_words()[rest] > 2 * request_words()[whole]
+    starts_clause |= len(rest) > 2 and bool(named_intents(rest) & _VERBS) and whole[:3] != "وهم"
     return f"و {rest}" if starts_clause or rest in ("لا", "k", "l", "t") else whole
 
 

@@ -17,11 +17,11 @@ _LONGEST_PHRASE = 5
 _LINKING = frozenset("of the their his her s a an for حق حقت تبع مال".split())
 # Too many headers end in these for them to say which one is meant.
 _GENERIC = (
-    "id number code type date time name status level flag value category class at is basic total"
+    "id number code type date time name status level flag category class at is basic total last"
 )
 # Words of requests, which stand for a column only if they are its whole header.
 _REQUEST = (
-    "column field data value number type status level first last person risk row group size file "
+    "column field data number type status level first last person risk row group size file "
     "time year month day hour week limit rate order record release test model customer patient "
     "user member employee client open created full detail plan key result average free text "
     "country region province fraud bank account transaction case policy loan"
@@ -44,6 +44,14 @@ _CALLED = {
     Kind.EDUCATION: "education",
     Kind.BIRTH_DATE: "birth date",
     Kind.TEXT: "notes",
+}
+# Words that may be added to the name of such a column: "the login time", "the IBAN number".
+_PADDING: dict[Kind | None, str] = {
+    Kind.DATE: "date time",
+    Kind.BIRTH_DATE: "date",
+    Kind.AMOUNT: "amount",
+    Kind.EDUCATION: "level",
+    Kind.NAME: "full",
 }
 
 # A stem, or the number of a group in the glossary.
@@ -71,6 +79,10 @@ class _Name(NamedTuple):
 class ColumnFinder:
     def __init__(self, plan: Plan) -> None:
         self._keys = {name for name, column in plan.columns.items() if column.kind in _KEYS}
+        self._padding = {
+            name: f"customer patient employee {_PADDING.get(column.kind, 'number id')}"
+            for name, column in plan.columns.items()
+        }
         self._names: defaultdict[Sense, list[_Name]] = defaultdict(list)
         self.words = {without_article(word) for name in plan.columns for word in words(name)}
         for header, column in plan.columns.items():
@@ -89,15 +101,23 @@ class ColumnFinder:
         for length in range(min(_LONGEST_PHRASE, len(tokens)), 0, -1):
             said = tokens[:length]
             if said[-1] not in _LINKING and (found := self._best(said)):
-                neighbours = [previous, *tokens[length : length + 1]]
+                # What is described comes last in English, and first in Arabic.
+                after = "".join(tokens[length : length + 1])
+                neighbours = [after, previous] if _is(said[0], _GENERIC) else [after]
                 # "The card type" and "the blood type" are not card_number and account_type.
                 is_part = not found.whole and any(map(_names_something, neighbours))
                 return None if is_part else found
         return None
 
+    def sharing_a_word(self, tokens: Sequence[str]) -> list[str]:
+        """The last resort, when a request surely has a column and none has been found."""
+        telling = (word for word in tokens if not _is(word, _GENERIC) and word not in _LINKING)
+        senses = (sense for word in telling for sense in _senses((word,)))
+        return [*dict.fromkeys(name.column for s in senses for name in self._names.get(s, ()))]
+
     def _best(self, said: Sequence[str]) -> Match | None:
         phrases = list(_phrases(said))
-        senses = [sense for start, _, each in phrases if start == 0 for sense in each]
+        senses = [sense for _, _, each in phrases for sense in each]
         names = {id(name): name for sense in senses for name in self._names.get(sense, ())}
         fits: dict[str, tuple[float, bool]] = {}
         for name in names.values():
@@ -121,7 +141,9 @@ class ColumnFinder:
                 explained.update(range(start, end))
                 covered |= name.covered[sense]
         rest = [w for n, w in enumerate(said) if n not in explained and w not in _LINKING]
-        if not all(_is(word, "number id") for word in rest):
+        if not all(_is(word, self._padding[name.column]) for word in rest):
+            return None
+        if [*map(without_article, said)] == ["قيمه"] and name.parts != ["قيمه"]:
             return None
         weights = [0.25 if _is(part, _GENERIC) else 1.0 for part in name.parts]
         whole = all(n in covered or weights[n] < 1 for n in range(len(weights)))
@@ -129,19 +151,27 @@ class ColumnFinder:
             numbered = any(_is(word, "number id code") for word in said)
             if name.column in self._keys and not numbered:
                 return None
-            if all(_is(word, _REQUEST) for word in said) and not (numbered and whole):
+            if all(_is_of_requests(w) or w in _LINKING for w in said) and not (numbered and whole):
                 return None
         literal = all(stems(word) & name.covered.keys() for word in said)
         share = sum(weights[n] for n in covered) / sum(weights)
         return share + 0.05 * literal - 0.1 * (not name.is_header), whole
 
 
-def is_column_word(word: str) -> bool:
-    return any((stem,) in _groups() for stem in stems(word))
+def is_column_word(word: str, as_written: bool = False) -> bool:
+    return any((stem,) in _groups() for stem in ([word] if as_written else stems(word)))
+
+
+def _is_of_requests(word: str) -> bool:
+    return _is(word, _REQUEST) or bool(stems(word) & {"value", "قيمه", "قيم"})
 
 
 def _names_something(word: str) -> bool:
-    return is_column_word(word) and not _is(word, "column field data value customer patient full")
+    return (
+        word[:1] != "و"
+        and is_column_word(word)
+        and not _is(word, "column field data customer patient full")
+    )
 
 
 def _name(column: str, spelling: str, is_header: bool) -> _Name:

@@ -102,3 +102,5 @@ ON_COLUMNS = _between(Intent.REMOVE, Intent.HIDE)
 ON_SETTINGS = _between(Intent.SET_K, Intent.SHUFFLE)
 CHANGES = ON_COLUMNS | ON_SETTINGS | {Intent.UNDO, Intent.RESET}
 QUESTIONS = _between(Intent.WHY, Intent.HELP)
+# These say how far to go with a treatment, and so may follow another request about the column.
+REFINING = frozenset({Intent.MASK, Intent.LEVEL, Intent.ROUND, Intent.CAP, Intent.CUT_TIME})

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from sitr.agent.understanding.columns import ColumnFinder
+from sitr.agent.understanding.columns import ColumnFinder, is_column_word
 from sitr.agent.understanding.spelling import mended, normalized
 from sitr.anonymization.plan import Plan
-from sitr.saudi.text import fold, words
+from sitr.saudi.text import fold, without_article, words
 
 # Characters of a private-use plane: no letter, no digit, and one for each mention.
 _FIRST_MARK = 0xF0000
@@ -14,13 +14,13 @@ MARK = "[\U000f0000-\U000ffffd]"
 _TOKEN = re.compile(r"[^\W_]+")
 # Here a word is a level or a measure, though the table may have a column of that name.
 _NO_COLUMN = re.compile(
-    rf"(?<=\bto )(?:the )?(?:region|province|country|month|year|day|hour)s?\b"
+    r"(?<=\bto )(?:the )?(?:region|province|country|month|year|day|hour)s?\b"
     r"|\b(?:region|province|country|month|year) level\b|\blast \d+|\bfree text\b"
-    r"|(?<=مستوي )\w+|(?:ال)?منطقه (?:ال)?اداريه|\b\d+[- ]\w+|\b(?:row|original|the) order\b"
-    r"|\bرمز(?= مستعار)|\bبدل(?= ما| من|ا)|^رمز\b|\bلرمز\b|\bgroup size\b|(?<!\w)[klt](?!\w)"
+    r"|(?<=مستوي )(?:ال)?(?:منطقه|دوله|شهر|سنه|يوم|ساعه)|(?:ال)?منطقه (?:ال)?اداريه|\b\d+[- ]\w+|\b(?:row|original|the) order\b"
+    r"|\bرمز(?= مستعار)|\bبدل(?= ما| من|ا)|^رمز\b|\b[ول]رمز\b|\bمعرف(?= غير| مباشر| ربط)|(?<=شبه )معرف|\bgroup size\b|(?<!\w)[klt](?!\w)"
 )
 _BESIDE = re.compile(
-    rf"(?:\b(?:the|their|this|that|و?(?:ال|ل|ب)?(?:عمود|حقل|خانه)|column|field) +)*({MARK})"
+    rf"(?:\b(?:the|their|و?(?:ال|ل|ب)?(?:عمود|حقل|خانه)|column|field) +)*({MARK})"
     r"(?: +(?:columns?|fields?|names?)\b)?"
 )
 
@@ -36,13 +36,20 @@ class Mention(NamedTuple):
 class Marked:
     def __init__(self, message: str, plan: Plan) -> None:
         self._mentions: list[Mention] = []
-        finder = ColumnFinder(plan)
+        finder = self.finder = ColumnFinder(plan)
         text = "; ".join(map(fold, re.sub(MARK, " ", message).splitlines()))
         text = mended(normalized(self._exact(text, plan)), finder.words)
         self.text = " ".join(_BESIDE.sub(self._bare, self._loose(text, finder)).split())
 
     def mentions(self, text: str) -> list[Mention]:
         return [self._mentions[ord(mark) - _FIRST_MARK] for mark in re.findall(MARK, text)]
+
+    def lists(self, text: str) -> list[tuple[str, ...]]:
+        """The columns mentioned, with those that stand together as one list."""
+        return [
+            tuple(dict.fromkeys(name for mention in self.mentions(run) for name in mention.columns))
+            for run in re.findall(rf"{MARK}(?:(?:[\s,،&/]|\b(?:and|or|و|او)\b)*{MARK})*", text)
+        ]
 
     def spelt_out(self, text: str) -> str:
         return re.sub(MARK, lambda mark: self.mentions(mark[0])[0].words, text)
@@ -81,7 +88,9 @@ class Marked:
                 ambiguous = len(found.columns) > 1 and not found.plural
                 mark = self._mark(Mention(text[start:end], found.columns, ambiguous, found.whole))
                 joined = re.match("و(?:ال|لل|بال)", tokens[at]) or (
-                    tokens[at][0] == "و" and finder.match([tokens[at][1:], *tokens[at + 1 :]], "")
+                    tokens[at][0] == "و"
+                    and not is_column_word(tokens[at], as_written=True)
+                    and without_article(tokens[at]) not in finder.words
                 )
                 pieces += [text[position:start], " و" if joined else "", mark]
                 at, previous, position = at + found.length, "", end

@@ -59,7 +59,7 @@ _DUALS = {
 _WORD = f"(?:{'|'.join(sorted(_VALUES, key=len, reverse=True))})"
 _RUN = re.compile(
     rf"(?<![\w.])(?:(?P<digits>\d+(?:\.\d+)?) (?=(?:hundred|thousand|million|الف|الاف|مليون)\b))?"
-    rf"(?:an? (?=hundred|thousand|million|dozen))?(?P<before>[لب]?)"
+    rf"(?:an? (?=hundred|thousand|million|dozen))?(?P<before>[لب]?)(?:ال(?=اربع|ثلاث))?"
     rf"(?P<words>{_WORD}(?:(?:[ -]| و ?|(?<=dred) and ){_WORD})*)\b"
 )
 # Alone, "one" is nearly always a pronoun.
@@ -74,6 +74,11 @@ def in_digits(text: str) -> str:
     text = re.sub(r" ?(?:٪|%|\bper ?cent\b|\b(?:بال|في ال)(?:ميه|مايه)\b)", "%", text)
     text = re.sub(r"\b(?:احد|اثني|اثنا) عشر\b", lambda m: "11" if m[0][1] == "ح" else "12", text)
     text = re.sub(r"\w+", lambda match: _DUALS.get(without_article(match[0]), match[0]), text)
+    text = re.sub(r"\b(?:half a|نص|نصف) (?=million|مليون)", "0.5 ", text)
+    text = re.sub(r"\b(?:quarter of a|ربع) (?=million|مليون)", "0.25 ", text)
+    text = re.sub(
+        r"\b(last|first|اخر|اول) (digit|character|letter|رقم|خانه|حرف)\b", r"\1 1 \2", text
+    )
     text = _RUN.sub(_run_in_digits, text)
     return re.sub(r"\b(?:0 )?(?:point|فاصله) (\d+)", r"0.\1", text)
 

@@ -55,7 +55,9 @@ def answer_to(question: Judged, masked: str, requests: Requests) -> Answer:
         return Answer([], {}, definition)
     if intent not in _ABOUT or of_law:
         about = {"columns": columns} if columns else {}
-        return Answer([ToolCall(name="query_regulations", arguments=about | {"question": masked})], {})
+        return Answer(
+            [ToolCall(name="query_regulations", arguments=about | {"question": masked})], {}
+        )
     arguments: dict[str, Any] = {"about": _ABOUT[intent]}
     supposed = supposed_thresholds(text)
     if supposed and intent in (Intent.ASK_SIZE, Intent.ASK_PLAN, Intent.ASK_COLUMN):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from sitr.agent import replies
 from sitr.agent.state import Decider, Focus, ToolCall, no_focus
 from sitr.agent.understanding.clauses import clauses_of
-from sitr.agent.understanding.intents import QUESTIONS, Intent
+from sitr.agent.understanding.intents import ON_COLUMNS, QUESTIONS, REFINING, Intent
 from sitr.agent.understanding.judging import Arbiter, Belief, Judged, classified, is_question, judge
 from sitr.agent.understanding.marking import MARK, Marked
 from sitr.agent.understanding.questions import answer_to
@@ -19,11 +19,15 @@ from sitr.language import Text, listed
 
 _MOST_CLAUSES = 16
 _MOST_LISTED = 30
+_FIRM = 0.8
+_FAINT = 0.4
 _ONLY_TRYING = re.compile(
     r"(?:not|without) (?:chang|apply|sav)\w* (?:anything|it|the plan)|just curious|hypothetical"
     r"|(?:بدون|لا|دون) (?:ما |ان )?(?:تغير|تغيير|تطبق|تطبيق) (?:اي )?(?:شي\w?|الخطه)"
 )
-_DISAGREES = re.compile(r"\b(?:disagree|not convinced|never mind|مو مقتنع\w?|غير مقتنع\w?|لا اوافق)\b")
+_DISAGREES = re.compile(
+    r"\b(?:disagree|not convinced|never mind|مو مقتنع\w?|غير مقتنع\w?|لا اوافق)\b"
+)
 _SAID = {
     Intent.RUN: replies.NOT_APPROVAL,
     Intent.CONDITION: replies.NOT_APPROVAL,
@@ -56,7 +60,7 @@ def read(message: str, masked: str, plan: ResolvedPlan, focus: Focus, arbiter: A
         return Reading(focus, say=replies.TOO_MUCH, asks=True)
     clauses = judge(parts, focus, ask_model)
     questions = [c for c in clauses if c.intent in QUESTIONS or is_question(c.text) > c.changes]
-    changing = _really_asked(clauses, bool(questions), marked.text)
+    changing = _really_asked(clauses, bool(questions), marked)
     requests = Requests(plan, marked, focus)
     for clause in clauses:
         if clause in changing:
@@ -67,44 +71,68 @@ def read(message: str, masked: str, plan: ResolvedPlan, focus: Focus, arbiter: A
         told = [marked.spelt_out(c.text) for c in clauses if c not in (*changing, *questions)]
         requests.settings |= recipient_fields(message, told, plan)
     focus = _next_focus(requests)
-    if requests.gaps and not (questions and not requests.any):
-        return _asking(requests.gaps[0], plan, focus)
+    if (gap := requests.open_gap()) and not (questions and not requests.any):
+        return _asking(gap, plan, focus)
     calls = list(requests.calls())
     if not requests.any:
         return _without_change(clauses, questions, masked, requests, ask_model)
     if requests.satisfied and not calls:
         arguments = {"about": "columns", "columns": requests.satisfied}
         calls = [ToolCall(name="preview_release", arguments=arguments)]
-    elif doubted := requests.conflict or _is_doubted(clauses, changing, marked.text):
+    elif doubted := requests.doubted or _is_doubted(clauses, changing, marked.text):
         return Reading(focus, calls, doubted, by=_decider(changing))
     elif asked := [c for c in questions if c.intent in QUESTIONS and c.belief is Belief.SURE]:
         calls += answer_to(asked[-1], masked, requests).calls
     return Reading(focus, calls, by=_decider(changing))
 
 
-def _really_asked(clauses: list[Judged], has_question: bool, text: str) -> list[Judged]:
-    """The clauses that ask for a change, and are no supposition and no stray guess."""
-    if _ONLY_TRYING.search(text) and not any(clause.by == "rules" for clause in clauses):
+def _really_asked(clauses: list[Judged], has_question: bool, marked: Marked) -> list[Judged]:
+    """The clauses that ask for a change, and are no supposition and no talk around the request."""
+    if _ONLY_TRYING.search(marked.text) or (
+        has_question and any(clause.supposes for clause in clauses[:-1])
+    ):
         return []
     changing = [clause for clause in clauses if clause.changes]
-    if has_question and any(clause.supposes for clause in clauses[:-1]):
-        return []
-    if has_question or any(clause.belief is Belief.SURE for clause in changing):
-        # A doubtful clause that names nothing is only talk around the request.
-        return [c for c in changing if c.belief is Belief.SURE or re.search(rf"{MARK}|\d", c.text)]
-    return changing
+    plain = [c for c in changing if c.belief is Belief.SURE and c.explicit]
+    plain = plain or [c for c in changing if c.belief is Belief.SURE and c.chance >= _FIRM]
+    if not plain:
+        return [c for c in changing if c.belief is Belief.SURE or not has_question]
+
+    def columns(clause: Judged) -> set[str]:
+        return {name for mention in marked.mentions(clause.text) for name in mention.columns}
+
+    def is_context(clause: Judged) -> bool:
+        if clause.intent not in ON_COLUMNS:
+            return clause.chance < _FIRM and not (clause.belief and re.search(r"\d", clause.text))
+        if not columns(clause):
+            return not (clause.intent in REFINING and clause.belief is Belief.SURE)
+        # "The vendor has no use for the city, so hash it": the first part only says what "it" is.
+        later = (
+            c for c in plain if c.intent in ON_COLUMNS and clauses.index(c) > clauses.index(clause)
+        )
+        following = next(later, None)
+        if following is not None and not columns(following):
+            return True
+        return any(columns(clause) <= columns(c) for c in plain) or clause.chance < _FAINT
+
+    return [clause for clause in changing if clause in plain or not is_context(clause)]
 
 
 def _is_doubted(clauses: list[Judged], changing: list[Judged], text: str) -> bool:
     return (
         any(clause.belief is Belief.LIKELY for clause in changing)
-        or (bool(changing) and any(c.supposes or c.intent is Intent.CONDITION for c in clauses))
+        or any(clause.supposes for clause in changing)
+        or (bool(changing) and any(c.supposes and c.intent is Intent.CONDITION for c in clauses))
         or bool(_DISAGREES.search(text))
     )
 
 
 def _without_change(
-    clauses: list[Judged], questions: list[Judged], masked: str, requests: Requests, arbiter: Arbiter
+    clauses: list[Judged],
+    questions: list[Judged],
+    masked: str,
+    requests: Requests,
+    arbiter: Arbiter,
 ) -> Reading:
     text, focus = requests.marked.text, _next_focus(requests)
     candidates = questions or [c for c in clauses if c.intent is not Intent.COURTESY] or clauses
@@ -112,6 +140,8 @@ def _without_change(
         candidates = [classified(text, arbiter), *candidates]
     if not candidates:
         return Reading(focus, say=_help(requests.plan), asks=True)
+    if re.fullmatch(rf"(?:{MARK}|[\s&?])+", text):
+        candidates = [Judged(text, Intent.ASK_COLUMN)]
     best = max(candidates, key=lambda c: (c.intent in QUESTIONS, c.intent in _SAID, c.chance))
     if best.intent not in QUESTIONS and _ONLY_TRYING.search(text) and re.search(r"\d", text):
         best = replace(best, intent=Intent.WHAT_IF)

@@ -2,7 +2,7 @@
 
 import re
 
-from sitr.agent.understanding.classifier import NEGATION
+from sitr.agent.understanding.cues import NEGATION
 from sitr.agent.understanding.settings import Fields
 from sitr.anonymization.plan import Plan
 from sitr.anonymization.vocabulary import Purpose
@@ -102,6 +102,10 @@ def _abroad(text: str) -> bool | None:
                 return True
             if len(name) > 3 and (country := find_country(fold(name))):
                 return country != find_country("SA")
-            if len(name) > 4 and text.count(f"in {name}") + text.count(f"في {name}") and find_place(name):
+            if (
+                len(name) > 4
+                and text.count(f"in {name}") + text.count(f"في {name}")
+                and find_place(name)
+            ):
                 return False
     return None

@@ -5,22 +5,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from sitr.agent.state import UNDO, Focus, ToolCall
-from sitr.agent.understanding.classifier import NEGATION
 from sitr.agent.understanding.columns import is_column_word
-from sitr.agent.understanding.intents import ON_COLUMNS, Intent
+from sitr.agent.understanding.cues import NEGATION, cues_of
+from sitr.agent.understanding.intents import ON_COLUMNS, REFINING, Intent
 from sitr.agent.understanding.judging import Judged
 from sitr.agent.understanding.marking import MARK, Marked
 from sitr.agent.understanding.numbers import NUMBER, number_in
 from sitr.agent.understanding.settings import FIELD_OF, Fields, setting_fields, shift_days
 from sitr.agent.understanding.spelling import is_known
-from sitr.agent.understanding.treatments import column_fields, kinds_implied
+from sitr.agent.understanding.treatments import ROLE_OF, column_fields, kinds_implied
 from sitr.agent.understanding.vocabulary import request_words
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.anonymization.vocabulary import Role
 from sitr.classification.cautions.of_data import ambiguous_dates
 
 _EVERY_STEP = 10_000
-_REFINING = (Intent.MASK, Intent.LEVEL, Intent.ROUND, Intent.CAP, Intent.CUT_TIME)
+# A word that the bank uses this often belongs to requests, and names no column.
+_COMMON = 6
 
 
 @dataclass
@@ -45,8 +46,8 @@ class Requests:
     # Columns that are already as a clause asks.
     satisfied: list[str] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
-    # Two clauses want different things, and neither gives way.
-    conflict: bool = False
+    # Two clauses want different things, or a column was only guessed.
+    doubted: bool = False
     # The columns last spoken of in this message, and the last thing done to any.
     spoken_of: tuple[str, ...] = ()
     last_action: tuple[Intent, str] | None = None
@@ -58,8 +59,19 @@ class Requests:
 
     def hear(self, clause: Judged) -> None:
         """A clause that asks for nothing can still say what a later "it" means."""
-        if named := [name for m in self.marked.mentions(clause.text) for name in m.columns]:
-            self.spoken_of = tuple(dict.fromkeys(named))
+        if groups := self.marked.lists(clause.text):
+            # "The job title may contain names, so scrub it" is not about the names, which go.
+            released = self.plan.released
+            shown = [g for g in (self.spoken_of, *groups) if any(n in released for n in g)]
+            self.spoken_of = (shown or groups)[-1]
+
+    def open_gap(self) -> Gap | None:
+        """A gap that no other clause has filled."""
+        for gap in self.gaps:
+            filled = bool(gap.candidates) and any(name in self.columns for name in gap.candidates)
+            if not (filled or (gap.intent is Intent.SUBJECT and "subject" in self.settings)):
+                return gap
+        return None
 
     def add(self, clause: Judged, alone: bool) -> None:
         """`alone`: no other clause asks for a change, so "it" may reach back to the last turn."""
@@ -93,7 +105,7 @@ class Requests:
             self.steps_back = _EVERY_STEP
         elif self.columns or self.settings:
             # "Remove the city. No, scratch that."
-            self.columns, self.settings, self.conflict = {}, {}, True
+            self.columns, self.settings, self.doubted = {}, {}, True
         else:
             self.steps_back = max(self.steps_back, int(count[1]) if count else 1)
 
@@ -117,7 +129,7 @@ class Requests:
         if number is None:
             self.settings |= self.focus["supposed"]
             return bool(self.focus["supposed"])
-        if self.focus["setting"] or not action or Intent(action[0]) not in _REFINING:
+        if self.focus["setting"] or not action or Intent(action[0]) not in REFINING:
             return False
         self._treat(Intent(action[0]), number[0], tuple(self.focus["columns"]), weak=False)
         return True
@@ -131,31 +143,41 @@ class Requests:
                 return
         mentions = self.marked.mentions(text)
         if unclear := next((mention for mention in mentions if mention.ambiguous), None):
-            fitting = tuple(n for n in unclear.columns if n in (*self.spoken_of, *self.focus["columns"]))
+            fitting = tuple(
+                n for n in unclear.columns if n in (*self.spoken_of, *self.focus["columns"])
+            )
             if len(fitting) != 1:
                 self.gaps.append(Gap(intent, text, True, unclear.columns))
                 return
             mentions = [m._replace(columns=fitting) if m is unclear else m for m in mentions]
         names = tuple(dict.fromkeys(name for mention in mentions for name in mention.columns))
+        if intent in ROLE_OF and len(names) > 1 and len(groups := self.marked.lists(text)) > 1:
+            # "Remove the phone numbers in the notes" is about the last, and is better checked.
+            names, self.doubted = groups[-1], self.doubted or intent is not Intent.SCRUB
         implicit = not names
         if not (names := names or self._unnamed(intent, text, alone)):
             if alone or _names_something_else(text):
                 self.gaps.append(Gap(intent, text, column=True))
             return
-        weak = (implicit and intent not in _REFINING) or bool(NEGATION.search(text))
+        weak = (implicit and intent not in REFINING) or bool(NEGATION.search(text))
         self._treat(intent, text, names, weak)
 
     def _unnamed(self, intent: Intent, text: str, alone: bool) -> tuple[str, ...]:
         kinds, columns = kinds_implied(intent, text), self.plan.columns
-        if _names_something_else(text) and not kinds:
+        fitting = [name for name in columns if not kinds or columns[name].kind in kinds]
+        if spoken_of := [name for name in self.spoken_of if name in fitting]:
+            return tuple(spoken_of)
+        rare = [word for word in re.findall(r"[^\W\d_]+", text) if _is_a_noun(word)]
+        near = [name for name in self.marked.finder.sharing_a_word(rare) if name in fitting]
+        if len(near) == 1:
+            self.doubted |= not kinds
+            return tuple(near)
+        if rare and intent is not Intent.LEVEL:
             return ()
-        earlier = self.spoken_of or (tuple(self.focus["columns"]) if alone else ())
-        if not kinds:
-            return earlier
-        fitting = [name for name in self.plan.released if columns[name].kind in kinds]
-        if any(name in fitting for name in earlier):
-            return tuple(name for name in earlier if name in fitting)
-        return tuple(fitting) if len(fitting) == 1 or intent is Intent.CUT_TIME else ()
+        if alone and (earlier := [name for name in self.focus["columns"] if name in fitting]):
+            return tuple(earlier)
+        released = tuple(name for name in fitting if name in self.plan.released)
+        return released if kinds and (len(released) == 1 or intent is Intent.CUT_TIME) else ()
 
     def _treat(self, intent: Intent, text: str, names: tuple[str, ...], weak: bool) -> None:
         self.spoken_of, self.last_action = names, (intent, text)
@@ -190,7 +212,7 @@ class Requests:
             elif weak and name not in self._yielding:
                 return
             elif name not in self._yielding and "role" in fields and "role" in earlier:
-                self.conflict = True
+                self.doubted = True
         self.columns[name] = fields
         self._yielding = self._yielding | {name} if weak else self._yielding - {name}
 
@@ -205,8 +227,11 @@ def _diversity(text: str, plan: ResolvedPlan) -> Fields:
 
 
 def _names_something_else(text: str) -> bool:
+    return any(map(_is_a_noun, re.findall(r"[^\W\d_]+", text)))
+
+
+def _is_a_noun(word: str) -> bool:
     """ "Remove the blood type" is not about the column last spoken of."""
-    return any(
-        not is_known(word) or (is_column_word(word) and request_words()[word] < 3)
-        for word in re.findall(r"[^\W\d_]+", text)
-    )
+    if cues_of(word):
+        return False
+    return not is_known(word) or (is_column_word(word) and request_words()[word] < _COMMON)

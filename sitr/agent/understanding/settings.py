@@ -13,7 +13,8 @@ Fields = dict[str, Any]
 # What may stand between a setting and its value: "k to 10", "k should be at least 10", "k = 10".
 _TO = (
     r"(?:\s*(?:[=:≥]|>=|\b(?:value|threshold|level|limit|to|of|at|be|is|should|must|were|was|up|down"
-    r"|least|most|below|under|equal|equals|as|الي|يساوي|تساوي|يكون|تكون|يصير|تصير|علي|عند|قيمه|ل|ب)"
+    r"|least|most|below|under|equal|equals|as|الي|يساوي|تساوي|يكون|تكون|يصير|تصير|علي|عند|قيمه|ل|ب"
+    r"|goes|went|becomes|كان|كانت|صار|صارت|بقت|اصبحت)"
     r"\b))*\s*"
 )
 _NAMES = {
@@ -29,13 +30,19 @@ _NAMED_VALUES = [
     ("k", re.compile(rf"{NUMBER}[- ]anonym\w+")),
     ("l", re.compile(rf"{NUMBER}[- ]divers\w+")),
 ]
-_OFF = r"(?:turn off|switch off|disable|remove|drop|no|without|الغ|الغي|عطل|بدون)"
+_OFF = (
+    r"(?:(?:turn|switch) off|disable|remove|drop|lift|no|without|الغ|الغي|الغاء|عطل|بدون|طفي|شيل|وقف)"
+    r"(?: the)?"
+)
+_RISK_LIMIT = rf"{_NAMES['max_risk']}|risk (?:limit|ceiling|cap|threshold)|سقف (?:الخطر|المخاطر)"
 _FORMULAS: dict[str, Fields] = {
     rf"{_OFF} ner": {"ner": None},
     r"(?:use|turn on|enable|استخدم|فعل) ner": {"ner": DEFAULT_NER},
-    rf"{_OFF} (?:{_NAMES['max_risk']})": {"max_risk": None},
-    rf"{_OFF} (?:{_NAMES['k']})": {"k": 1},
-    r"(?:each|every|1) row is (?:a|one) person|no subject|كل صف شخص": {"subject": None},
+    rf"{_OFF} (?:{_RISK_LIMIT})": {"max_risk": None},
+    rf"{_OFF} (?:{_NAMES['k']})|(?:turn|switch) (?:{_NAMES['k']}) off": {"k": 1},
+    r"(?:each|every|one) row is (?:a|one) (?:\w+ )?person|no subject|كل (?:صف|سطر) شخص(?: \w+)?": {
+        "subject": None
+    },
     r"(?:(?:send|share|release|export) (?:this|it) )(?:(?:every|each) (?:day|week|month|quarter|year)"
     r"|daily|weekly|monthly|quarterly)|سنرسله (?:كل (?:يوم|اسبوع|شهر)|شهريا|اسبوعيا)": {
         "recoding": "global"

@@ -7,8 +7,10 @@ from functools import cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from sitr.agent.understanding.cues import cues_of
 from sitr.agent.understanding.numbers import in_digits, is_number_word
 from sitr.agent.understanding.vocabulary import known_words
+from sitr.classification.headers import header_words as written_in_full
 from sitr.saudi.lexicon import is_listed_word
 from sitr.saudi.text import fold, without_article
 
@@ -19,7 +21,13 @@ _REWRITES = [
         (r"[’`´]", "'"),
         ("؟", "?"),
         (r"\bcan'?t\b|\bcannot\b", "can not"),
-        (r"\bwon't\b", "will not"),
+        (r"\bwon'?t\b", "will not"),
+        (r"\bteh\b", "the"),
+        (
+            r"\b(و?)ما(?=راح\b|رح\b|ا?بي\w{0,2}\b|[ان]?بغ|[نيتا]حتاج|نبي|له\b|لها\b|في\b|يهم|عندي|ودي)",
+            r"\1 ما ",
+        ),
+        (r"\bو(?=(?:لا|ما|مش|مو)\b)", "و "),
         (r"\b(do|does|did|is|are|was|were|should|would|could|must|need|has|have)n'?t\b", r"\1 not"),
         (r"\b(what|that|there|let|it)'s\b|\b(what|that|let)s\b", r"\1\2 s"),
         (r"(?<=[a-z])'(d|m|ll|re|ve)\b", r" \1"),
@@ -35,6 +43,8 @@ _REWRITES = [
     )
 ]
 _ENDINGS = ("هم", "ها", "ه", "نا", "ات", "ين", "ون", "ي", "ا", "s", "es", "ed", "d", "ing", "ly")
+# Letters that sound alike, or differ only by a dot.
+_CONFUSED = ("ذزظد", "ضظد", "ضص", "حخج", "سصث", "سش", "تط", "قفغ", "عغ", "قك")
 _SHORTEST_MENDED = 4
 _LONG_WORD = 8
 
@@ -52,7 +62,8 @@ def mended(text: str, header_words: Collection[str]) -> str:
 
 
 def is_known(word: str) -> bool:
-    return any(stem in known_words() for stem in stems(word)) or is_number_word(word)
+    known = any(stem in known_words() for stem in stems(word))
+    return known or is_number_word(word) or bool(cues_of(word))
 
 
 @cache
@@ -72,10 +83,21 @@ def stems(word: str) -> frozenset[str]:
     return frozenset(bare | shorter | {re.sub("ies$", "y", word)})
 
 
+def _is_a_slip(typed: str, meant: str) -> bool:
+    """Arabic words lie so close together that most near ones are other words, not slips."""
+    if sorted(typed) == sorted(meant):
+        return len(typed) > _SHORTEST_MENDED
+    changed = [{one, other} for one, other in zip(typed, meant, strict=False) if one != other]
+    alike = len(changed) == 1 and any(changed[0] <= set(letters) for letters in _CONFUSED)
+    return (alike and len(typed) == len(meant)) or (len(typed) > 5 and bool(cues_of(meant)))
+
+
 def _mended(word: str, header_words: Collection[str]) -> str:
     bare = without_article(word)
     if len(bare) < _SHORTEST_MENDED or is_known(word):
         return word
+    if word.isascii() and word not in header_words and (full := written_in_full(word)) != word:
+        return full
     if any(stem in header_words or is_listed_word(stem) for stem in stems(word)):
         return word
     slips = 2 if len(bare) >= _LONG_WORD else 1
@@ -88,5 +110,6 @@ def _mended(word: str, header_words: Collection[str]) -> str:
         # Short Arabic words lie so close together that a letter more or less is another word.
         if len(other) >= _SHORTEST_MENDED - word.isascii()
         and (word.isascii() or len(other) == len(bare) or len(bare) > 5)
+        and (word.isascii() or other in header_words or _is_a_slip(bare, other))
     ]
     return word.removesuffix(bare) + min(near)[-1] if near else word

@@ -2,7 +2,7 @@
 
 import re
 
-from sitr.agent.understanding.classifier import NEGATION
+from sitr.agent.understanding.cues import NEGATION
 from sitr.agent.understanding.intents import Intent
 from sitr.agent.understanding.numbers import NUMBER, number_in
 from sitr.agent.understanding.settings import Fields
@@ -23,7 +23,7 @@ ROLE_OF = {
 PRECISE_WEIGHT = 5
 
 _ROLE_NAMES = {
-    Role.QUASI: r"quasi|qi|indirect identifier|ك?(?:شبه|اشباه) (?:ال)?معرف\w*",
+    Role.QUASI: r"quasi|qi|indirect identifier|غير مباشر|ك?(?:شبه|اشباه) (?:ال)?معرف\w*",
     Role.DIRECT: r"direct[ _]identifiers?|ك?معرف\w* مباشر\w*",
     Role.LINKAGE: r"linkage|ك?معرف\w* ربط",
     Role.FREE_TEXT: r"free[- _]text|ك?نصا? حرا?",
@@ -40,13 +40,14 @@ _LEVELS = {
     "quarter": (r"quarters?|quarterly|ربع|ارباع", _DATES),
     "month": (r"months?|monthly|شهر|اشهر|شهور|شهري\w?", _DATES),
     "bands of 10": (r"decades?|عقود|عقد", _YEARS),
-    "year": (r"years?|yearly|سنه|سنوات|سنين|عام", _DATES),
+    "year": (r"years?|yr|yearly|سنه|سنوات|سنين|عام", _DATES),
 }
 _TIME_UNITS = {
     "hour": r"hours?|hourly|minutes|ساعه|ساعات|دقايق",
     "day": r"days?|daily|times?|date only|يوم|وقت|اوقات",
 }
 _DATE_ORDERS = {"mdy": r"month first|mm/dd|الشهر اولا?", "dmy": r"day first|dd/mm|اليوم اولا?"}
+_FIRST = re.compile(rf"\b(?:first|leading|ب?اول) {NUMBER}")
 _LAST = re.compile(rf"\b(?:last|final|ب?اخر) {NUMBER}")
 
 
@@ -62,17 +63,21 @@ def kinds_implied(intent: Intent, text: str) -> tuple[Kind, ...]:
     """Ten-year bands can only mean the age, and cutting times to the hour the dates."""
     if intent is Intent.CUT_TIME:
         return (Kind.DATE,)
+    if intent in (Intent.ROUND, Intent.CAP):
+        return (Kind.AMOUNT, Kind.NUMBER, Kind.CREDIT, Kind.AGE)
     if intent is not Intent.LEVEL:
         return ()
     if re.search(NUMBER, text):
         return _YEARS if not _says(r"digits?|ارقام|خانات|prefix", text) else (Kind.POSTAL_CODE,)
-    return next((kinds[:1] for words, kinds in _LEVELS.values() if _says(words, text)), ())
+    return next((kinds for words, kinds in _LEVELS.values() if _says(words, text)), ())
 
 
 def column_fields(intent: Intent, text: str, column: Column) -> Fields | None:
     """None if the clause does not say enough. Empty if the column is already as it asks."""
     if last := _LAST.search(text):
         return {"show_last": number_in(last)}
+    if column.kind is Kind.POSTAL_CODE and (first := _FIRST.search(text)):
+        return {"level": f"prefix {number_in(first)}"}
     if intent in (Intent.LEVEL, Intent.ROUND, Intent.CUT_TIME):
         return _coarser(intent, text, column)
     numbers = {number_in(match) for match in re.finditer(NUMBER, text)}
@@ -115,7 +120,9 @@ def _coarser(intent: Intent, text: str, column: Column) -> Fields | None:
     if column.kind is Kind.DATE or column.role is Role.DATE:
         unit = next((unit for unit, words in _TIME_UNITS.items() if _says(words, text)), None)
         level = _level(text, column)
-        return level or ({"time_unit": unit or "day"} if unit or intent is Intent.CUT_TIME else None)
+        return level or (
+            {"time_unit": unit or "day"} if unit or intent is Intent.CUT_TIME else None
+        )
     numbers = [number_in(match) for match in re.finditer(NUMBER, text)]
     if column.role is not Role.KEPT or column.kind in (*_YEARS, *_PLACES, Kind.POSTAL_CODE):
         return _level(text, column)
@@ -142,7 +149,9 @@ def _level(text: str, column: Column) -> Fields | None:
     for said in (wanted, text):
         for level, (words, kinds) in _LEVELS.items():
             if column.kind in kinds and _says(words, said):
-                return {"level": level}
+                # A period of the true date is asked for, not of the shifted one.
+                unshifted = column.role is Role.DATE and not level.startswith("bands")
+                return {"level": level} | ({"role": Role.QUASI.value} if unshifted else {})
     return None
 
 
