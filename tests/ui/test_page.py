@@ -1,25 +1,19 @@
-"""The page, in a real browser, with a real model.
-
-SITR_TEST_MODEL names another model, and SITR_SCREENSHOTS a folder for pictures of each step.
-"""
+"""The page in a real browser, against one `sitr serve --model none`."""
 
 import json
-import os
-import re
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 from urllib.parse import urlsplit
 
-import httpx
+import openpyxl
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.helpers import FRAUD, SAMPLES, read_csv, smallest_group
+from sitr.store import accounts
+from tests.desk.people import PASSWORD, QUASI, files_holding, planted, write_people
+from tests.helpers import SAMPLES, read_csv, smallest_group
+from tests.ui.browsing import PATIENCE_MS, Server, Tab
 
-PATIENCE_MS = 180_000
-expect.set_options(timeout=PATIENCE_MS)
+LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 800}
 
 
 @pytest.fixture(scope="module")
@@ -35,126 +29,328 @@ def chromium():
 
 
 @pytest.fixture(scope="module")
-def address(real_model, tmp_path_factory):
-    home = tmp_path_factory.mktemp("served") / "home"
-    command = [sys.executable, "-m", "sitr", "--port", "0", "--model", str(real_model)]
-    environment = os.environ | {"SITR_HOME": str(home)}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield re.search(r"http://\S+", server.stdout.readline())[0]
-        finally:
-            server.terminate()
-    assert not list((home / "uploads").iterdir()), "uploads must not outlive the server"
+def server(real_embeddings, tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("served"))
+    yield server
+    server.kill()
+
+
+@pytest.fixture(scope="module")
+def faults():
+    """Script errors, requests to another host, and what the Content-Security-Policy refused."""
+    return []
+
+
+@pytest.fixture(autouse=True)
+def _no_faults(faults):
+    faults.clear()
+    yield
+    assert faults == []
+
+
+@pytest.fixture(scope="module")
+def browse(chromium, server, faults):
+    def note_stranger(request):
+        if urlsplit(request.url).netloc not in ("", urlsplit(server.root).netloc):
+            faults.append(request.url)
+
+    def browse(address, **settings):
+        context = chromium.new_context(reduced_motion="reduce", **{"viewport": LAPTOP} | settings)
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("request", note_stranger)
+        context.on("weberror", lambda fault: faults.append(fault.error))
+        context.on("console", lambda said: "Security Policy" in said.text and faults.append(said))
+        page = context.new_page()
+        page.goto(address)
+        return Tab(page)
+
+    return browse
+
+
+@pytest.fixture(scope="module")
+def owner(browse, server):
+    """Shared, since loading the page costs more than most tests."""
+    return browse(server.link)
 
 
 @pytest.fixture
-def page(chromium, address):
-    context = chromium.new_context(viewport={"width": 1366, "height": 800})
-    page = context.new_page()
-    page.set_default_timeout(PATIENCE_MS)
-    hosts = set()
-    page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
-    page.goto(address)
-    yield page
-    context.close()
-    assert hosts <= {"127.0.0.1", None}
+def people(tmp_path):
+    return write_people(tmp_path / "people.csv", 60)
 
 
-def upload(page, path):
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Upload a file").click()
-    chooser.value.set_files(path)
+@pytest.fixture
+def tab(owner, people):
+    owner.press("New conversation")
+    owner.give(people)
+    expect(owner.state).to_have_text("Proposed")
+    return owner
 
 
-def say(page, message):
-    box = page.get_by_label("Message", exact=True)
-    box.fill(message)
-    box.press("Enter")
+def test_the_whole_journey_in_english(tab, people, tmp_path):
+    page = tab.page
+    assert tab.left_of("#log", "#panel")
+    iban = page.locator("#plan tbody", has=tab.field("Role: iban"))
+    for shown in ("Saudi IBANs", "% sure", "PDPL Art."):
+        expect(iban).to_contain_text(shown)
+    tab.type("Message", "set k to 10")
+    expect(tab.field("Group size (k)")).to_have_value("10")
+    tab.press("Explain iban")
+    expect(tab.reply).to_contain_text("PDPL Art. 11")
+
+    tab.show("Recipient")
+    tab.type("Who will receive the file?", "fraud vendor")
+    tab.field("Research").check()
+    tab.choose("Does it leave the Kingdom?", "Yes, it goes abroad")
+    expect(page.locator("#purpose-law")).to_contain_text("PDPL Art. 29")
+    tab.show("Preview")
+    expect(page.locator("#preview tr", has_text="national_id")).to_contain_text("removed")
+    assert not [cell for cell in planted(people) if cell in page.content()]
+    tab.show("Risk and loss")
+    expect(page.get_by_role("img", name="Risk before and after")).to_be_visible()
+    tab.press("Set k to 3")
+    expect(page.locator("#loss-chart [aria-current] button")).to_have_text("3")
+
+    tab.button("Approve").dblclick()
+    expect(tab.state).to_have_text("Completed")
+    expect(tab.settle().page.locator("#log .user", has_text="Approve")).to_have_count(1)
+    released = read_csv(tab.download("Download the data"))
+    assert 3 <= smallest_group(released, QUASI, "customer_id") < 10
+    assert not {"iban", "national_id", "full_name"} & set(released)
+    assert json.loads(tab.download("Report as JSON").read_text())["measures"]["passed"]
+    assert tab.download("Report as PDF").read_bytes().startswith(b"%PDF")
+    assert "fraud vendor" in tab.download("Report as HTML").read_text(encoding="utf-8")
+    saved = shutil.copy(tab.download("Download the plan"), tmp_path / "saved.json")
+
+    tab.press("Release register")
+    expect(page.locator("#releases tr", has_text="fraud vendor")).to_contain_text("Research")
+    for name, word in (
+        ("Export the register", "fraud vendor"),
+        ("Export the audit log", "approval"),
+    ):
+        with tab.download(name).open("rb") as book:
+            assert any(word in row for row in openpyxl.load_workbook(book).active.values)
+
+    tab.press("New conversation")
+    tab.give(write_people(tmp_path / "next_month.csv", 50))
+    (tmp_path / "broken.json").write_text("{")
+    tab.give(tmp_path / "broken.json", "Load a saved plan")
+    expect(page.locator("#log").get_by_role("alert")).to_contain_text("not valid JSON")
+    expect(tab.field("Group size (k)")).to_have_value("5")
+    tab.give(saved, "Load a saved plan")
+    expect(tab.field("Group size (k)")).to_have_value("3")
+    tab.type("Message", "yes, proceed")
+    later = read_csv(tab.download("Download the data"))
+    assert set(later.customer_id) & set(released.customer_id)
 
 
-def last_reply(page):
-    return page.locator("#chat [data-testid=bot]").last
+def test_the_whole_journey_in_arabic_on_a_dark_phone(browse, server, tmp_path):
+    kept = ["رقم العميل", "الاسم", "الجوال", "الجنس", "العمر", "المدينة"]
+    read_csv(SAMPLES / "edge_cases.csv")[kept].head(60).to_csv(tmp_path / "عملاء.csv", index=False)
+    tab = browse(server.link, locale="ar-SA", viewport=PHONE, color_scheme="dark")
+    page = tab.page
+    tab.give(tmp_path / "عملاء.csv", "رفع ملف")
+    expect(page.locator("html")).to_have_attribute("dir", "rtl")
+    expect(page.locator("#sitr")).to_have_css("color-scheme", "dark")
+    expect(tab.state).to_have_text("الاقتراح")
+    expect(tab.reply).to_have_attribute("dir", "rtl")
+    tab.type("الرسالة", "اجعل k = 4")
+
+    tab.press("الخطة والنتائج")
+    expect(tab.field("حجم المجموعة (k)")).to_have_value("4")
+    tab.type("حجم المجموعة (k)", "٦")
+    expect(tab.field("حجم المجموعة (k)")).to_have_value("6")
+    expect(page.locator("#latest")).to_contain_text("6")
+    tab.choose("المعالجة: الجنس", "يُحذف")
+    for name in ("المستلم", "المعاينة", "الخطر والفقد", "الخطة"):
+        tab.show(name)
+        assert page.locator("#panel").evaluate("box => box.scrollWidth <= box.clientWidth")
+    expect(tab.state).to_be_in_viewport()
+    tab.press("موافقة")
+    expect(tab.state).to_have_text("اكتمل")
+    released = read_csv(tab.download("تنزيل البيانات"))
+    assert list(released) == ["رقم العميل", "العمر", "المدينة"]
+    assert smallest_group(released, ["العمر", "المدينة"], "رقم العميل") >= 6
+    assert 'dir="rtl"' in tab.download("التقرير بصيغة HTML").read_text(encoding="utf-8")
+
+    page.set_viewport_size(LAPTOP)
+    assert tab.left_of("#panel", "#log")
+    tab.press("English")
+    tab.press("Light or dark")
+    page.reload()
+    expect(tab.state).to_have_text("Completed")
+    expect(page.locator("#sitr")).to_have_css("color-scheme", "light")
+    page.context.close()
 
 
-def expect_phase(page, phase):
-    expect(page.locator("#phase [aria-current]")).to_have_text(phase)
+def test_the_table_edits_the_plan_and_a_second_tab_agrees(tab):
+    other = Tab(tab.page.context.new_page())
+    other.page.goto(tab.page.url)
+    tab.choose("Level: age", "Bands of 20")
+    tab.choose("Role: gender", "Sensitive attribute")
+    tab.field("Protect by l and t: gender").check()
+    tab.type("Diversity (l)", "2")
+    tab.type("Closeness (t)", "7")
+    expect(tab.reply).to_contain_text("less than or equal to 1")
+    expect(tab.field("Closeness (t)")).to_have_value("")
+
+    # Until she confirms it, the table goes on showing what the plan does.
+    tab.choose("Treatment: national_id", "Kept")
+    expect(tab.field("Treatment: national_id")).to_have_value("SUPPRESS")
+    expect(tab.button("Approve")).to_be_disabled()
+    tab.press("No")
+    tab.choose("Treatment: phone_number", "Masked")
+    expect(other.reply).to_contain_text("phone_number holds")
+    other.press("Yes")
+    for each in (tab, other):
+        expect(each.field("Level: phone_number")).to_have_value("4")
+        expect(each.field("Level: age")).to_have_value("bands of 20")
+        expect(each.field("Diversity (l)")).to_have_value("2")
+        expect(each.field("Protect by l and t: gender")).to_be_checked()
+
+    tab.type("Diversity (l)", "")
+    tab.type("Group size (k)", "2")
+    tab.press("Approve")
+    released = read_csv(other.download("Download the data"))
+    assert "national_id" not in released and released.phone_number.str.startswith("*").all()
+    assert set(released.age) <= {"0-19", "20-39", "40-59", "60-79", "80-99"}
+    other.page.close()
 
 
-def download(page, label):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=label, exact=True).click()
-    return started.value.path()
+def test_a_reply_streams_and_a_run_can_be_cancelled(tab, server):
+    with server.paused():
+        tab.field("Message").fill("set k to 4")
+        tab.field("Message").press("Enter")
+        expect(tab.page.locator("#log .streaming")).to_contain_text("k is now 4")
+        expect(tab.field("Group size (k)")).to_have_value("5")
+    tab.settle()
+    with server.paused():
+        tab.button("Approve").click()
+        expect(tab.page.get_by_role("progressbar")).to_be_attached()
+        tab.page.reload()
+        expect(tab.state).to_have_text("Executing")
+        expect(tab.field("Group size (k)")).to_be_disabled()
+        tab.press("Cancel")
+    expect(tab.state).not_to_have_text("Completed")
+    expect(tab.page.locator("#log")).to_contain_text("ancelled")
+    folder = server.home / "conversations" / urlsplit(tab.page.url).fragment
+    assert folder.exists() and not list(folder.rglob("*anonymized*"))
+    tab.press("Approve")
+    expect(tab.state).to_have_text("Completed")
 
 
-def picture(page, name):
-    if folder := os.environ.get("SITR_SCREENSHOTS"):
-        page.wait_for_timeout(700)
-        page.screenshot(path=Path(folder) / f"{name}.png")
+def test_the_keyboard_is_enough(tab):
+    page, keys = tab.page, tab.page.keyboard
+    tab.button("Skip the list of conversations").focus()
+    for key in ("Enter", *"set k to 4", "Enter"):
+        keys.press(key)
+    expect(tab.field("Group size (k)")).to_have_value("4")
+    for key in ("Tab", "Tab", "ArrowRight"):
+        keys.press(key)
+    recipient = page.get_by_role("tab", name="Recipient", selected=True)
+    expect(recipient).to_be_focused()
+    expect(recipient).to_have_css("outline-style", "solid")
+    keys.press("ArrowLeft")
+    tab.field("Group size (k)").focus()
+    for key in ("ControlOrMeta+a", "3", "Enter"):
+        keys.press(key)
+    expect(tab.reply).to_contain_text("k is now 3")
+    expect(tab.settle().field("Group size (k)")).to_be_focused()
+    unnamed = """() => [...document.querySelectorAll('button, a, select, textarea, input')]
+        .filter(it => it.checkVisibility() && !(it.ariaLabel || it.labels?.length))
+        .filter(it => !it.matches('button, a') || !it.innerText.trim()).map(it => it.outerHTML)"""
+    assert page.evaluate(unnamed) == []
 
 
-def test_a_newcomer_chats_a_csv_into_a_file_where_k_is_10(page):
-    expect(page.get_by_role("button", name="Approve")).to_be_disabled()
-    picture(page, "1-start")
-    upload(page, FRAUD)
-    expect_phase(page, "Proposed")
-    expect(page.locator("#plan tr", has_text="Saudi IBANs")).to_contain_text("removed")
-    picture(page, "2-proposed")
-
-    say(page, "increase k to 10")
-    expect(last_reply(page)).to_contain_text("k is now 10")
-    expect(page.locator("#plan")).to_contain_text("k = 10")
-    picture(page, "3-changed")
-
-    say(page, "why is the IBAN removed?")
-    expect(last_reply(page)).to_contain_text("PDPL Art. 11")
-    expect(page.get_by_role("button", name="Download the data")).to_be_hidden()
-    picture(page, "4-why")
-
-    say(page, "yes, proceed")
-    expect_phase(page, "Completed")
-    picture(page, "5-completed")
-    released = read_csv(download(page, "Download the data"))
-    assert smallest_group(released, ["age", "gender", "city"], "customer_id") >= 10
-    assert not {"iban", "national_id", "full_name", "card_number"} & set(released)
-    assert json.loads(download(page, "Report").read_text())["measures"]["k"] >= 10
-
-
-def test_a_sample_can_be_approved_with_the_button(page):
-    page.get_by_label("Sample").click()
-    page.get_by_role("option", name="edge_cases.csv").click()
-    expect_phase(page, "Proposed")
-    expect(last_reply(page).locator("[dir=rtl]")).to_contain_text("أقترح")
-    picture(page, "6-arabic")
-    page.get_by_role("button", name="Approve").click()
-    expect_phase(page, "Completed")
-    released = read_csv(download(page, "Download the data"))
-    assert "الاسم" in read_csv(SAMPLES / "edge_cases.csv")
-    assert "الاسم" not in released
-
-
-def test_a_bad_file_is_explained_and_headers_stay_text(page, tmp_path):
+def test_bad_files_are_explained_and_a_wide_odd_one_stays_text(tab, tmp_path):
+    tab.press("New conversation")
+    (tmp_path / "big.csv").write_bytes(b"a\n" * 2**20)
+    tab.give(tmp_path / "big.csv")
+    expect(tab.page.locator("#notice")).to_contain_text("larger than 1 MB")
     (tmp_path / "empty.csv").write_text("\n")
-    upload(page, tmp_path / "empty.csv")
-    expect(last_reply(page)).to_contain_text("empty.csv is empty")
+    tab.give(tmp_path / "empty.csv")
+    expect(tab.state).to_have_text("Failed")
+    expect(tab.reply).to_contain_text("empty.csv is empty")
 
-    headers = ["<img src=x>", "![a](b)", "**bold**", "${1+1}", "{{value}}"]
-    (tmp_path / "odd.csv").write_text(",".join(headers) + "\n" + "a,b,c,d,e\n" * 6)
-    upload(page, tmp_path / "odd.csv")
-    expect_phase(page, "Proposed")
-    for header in headers:
-        expect(last_reply(page)).to_contain_text(header)
-        expect(page.locator("#plan")).to_contain_text(header)
-    assert page.locator("#chat [data-testid=bot] img, #plan img").count() == 0
+    odd = ["<img src=x>", "![a](b)", "${1+1}`", "{{value}}", "' onfocus='alert(1)"]
+    frame = read_csv(write_people(tmp_path / "wide.csv"))
+    odd = [f"{header} city" for header in odd]
+    frame = frame.assign(**{f"amount_{n}": n for n in range(20)}, **dict.fromkeys(odd, "<b>x</b>"))
+    frame.to_csv(tmp_path / "wide.csv", index=False)
+    tab.give(tmp_path / "wide.csv", "Upload another file")
+    seen = tab.names.all_inner_texts()
+    tab.press("Next columns")
+    assert sorted(seen + tab.names.all_inner_texts()) == sorted(frame)
+    for header in odd:
+        expect(tab.reply).to_contain_text(header)
+        tab.type("Find a column", header)
+        expect(tab.names).to_have_text([header])
+    tab.choose(f"Treatment: {odd[-1]}", "Pseudonymized")
+    expect(tab.reply).to_contain_text(odd[-1])
+    tab.show("Preview")
+    expect(tab.page.locator("#preview")).to_contain_text("<b>x</b>")
+    assert tab.page.locator("#sitr :is(img, b, [onfocus])").count() == 0
 
 
-def test_the_server_answers_only_with_the_token(address):
-    root = address.partition("/?")[0]
-    with httpx.Client(trust_env=False, timeout=60) as client:
-        for path in ("/", "/config", "/gradio_api/info", "/?token=wrong"):
-            assert client.get(root + path).status_code == 401
-        assert client.post(root + "/gradio_api/upload").status_code == 401
-        answer = client.get(address, follow_redirects=True)
-        assert answer.status_code == 200
-        assert "default-src 'self'" in answer.headers["content-security-policy"]
-        assert client.get(f"{root}/gradio_api/file={root}/config").status_code == 403
-        assert client.get(root + "/config", headers={"Origin": "null"}).status_code == 403
+def test_two_accounts_see_only_their_own(browse, server, monkeypatch):
+    monkeypatch.setenv("SITR_HOME", str(server.home))
+
+    def logged_in(name):
+        accounts.add(name, PASSWORD)
+        tab = browse(server.root)
+        tab.page.get_by_label("Name").fill(name)
+        tab.page.get_by_label("Password").fill(PASSWORD)
+        tab.page.keyboard.press("Enter")
+        return tab.settle()
+
+    sara, omar = logged_in("sara"), logged_in("omar")
+    sara.page.get_by_role("button", name="Bank accounts").click()
+    sara.press("Approve")
+    data = sara.page.get_by_role("link", name="Download the data").evaluate("link => link.href")
+    assert sara.page.request.get(data).ok
+
+    omar.page.goto(sara.page.url)
+    expect(omar.page.locator("#notice")).to_contain_text("not here")
+    expect(omar.conversations).not_to_contain_text("open_banking")
+    assert omar.page.request.get(data).status == 404
+    omar.press("Release register")
+    expect(omar.page.locator("#register")).to_contain_text("Nothing has been released")
+
+    sara.page.get_by_role("button", name="Log out").click()
+    expect(sara.page.get_by_label("Password")).to_be_visible()
+    assert sara.page.request.get(data).status == 401
+    for tab in (sara, omar):
+        tab.page.context.close()
+
+
+def test_a_conversation_outlives_a_killed_server_until_it_is_deleted(owner, server, tmp_path):
+    tab = owner
+    tab.press("New conversation")
+    tab.give(write_people(tmp_path / "lasting.csv"))
+    tab.type("Group size (k)", "3")
+    folder = server.home / "conversations" / urlsplit(tab.page.url).fragment
+    with server.paused():
+        tab.button("Approve").click()
+        expect(tab.page.get_by_role("progressbar")).to_be_attached()
+        server.kill()
+    expect(tab.page.locator("#offline")).to_be_visible()
+    server.start()
+
+    tab.page.goto(server.link)
+    tab.conversations.get_by_text("lasting.csv").click()
+    expect(tab.state).to_have_text("Failed")
+    expect(tab.page.locator("#log")).to_contain_text("k is now 3")
+    expect(tab.field("Group size (k)")).to_have_value("3")
+    expect(tab.page.locator("#expiry")).to_contain_text("Will be erased on")
+    tab.press("Approve")
+    assert smallest_group(read_csv(tab.download("Download the data")), QUASI, "customer_id") >= 3
+
+    tab.press("Delete lasting.csv")
+    expect(tab.button("Keep it")).to_be_focused()
+    tab.page.keyboard.press("Escape")
+    expect(tab.button("Delete lasting.csv")).to_be_focused()
+    assert files_holding(planted(tmp_path / "lasting.csv"), folder)
+    tab.press("Delete lasting.csv")
+    tab.press("Delete")
+    expect(tab.conversations).not_to_contain_text("lasting.csv")
+    expect(tab.button("Upload a file")).to_be_visible()
+    assert not folder.exists()

@@ -11,7 +11,7 @@ from sitr.classification.kinds import TECHNIQUE_NAMES
 from sitr.language import Text
 from sitr.saudi.text import fold
 from sitr.tools.update_classification import UNPINNED
-from sitr.ui.page.levels import level_name, levels_of
+from sitr.ui.page.levels import level_label, levels_of
 from sitr.ui.page.view import View
 
 PAGE_SIZE = 25
@@ -82,7 +82,7 @@ def detail_of(column: Column) -> Detail | None:
     if column.is_quasi or column.technique is Technique.COARSEN:
         level = str(column.level) if column.has("level") else UNPINNED
         levels = [*((UNPINNED, EXACT) if column.is_quasi else ()), *levels_of(column), STAR, level]
-        return Detail("level", level, {each: level_name(each) for each in levels})
+        return Detail("level", level, {each: level_label(each) for each in levels})
     match column.technique:
         case Technique.MASK:
             lengths = {str(n): _LAST.fill(n=n) for n in range(1, 5)}

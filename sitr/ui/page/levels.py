@@ -1,9 +1,12 @@
 """The levels that the plan table offers for a column, and their names."""
 
+from sitr.anonymization.hierarchies import EXACT, STAR
 from sitr.anonymization.hierarchies.numbers import YEAR_WIDTHS, band_level
 from sitr.anonymization.plan import Column
 from sitr.anonymization.vocabulary import Kind
 from sitr.language import Text
+from sitr.report.levels import level_name
+from sitr.tools.update_classification import UNPINNED
 
 _YEARS = tuple(map(band_level, YEAR_WIDTHS))
 _AMOUNTS = tuple(map(band_level, (5, 10, 50, 100, 500, 1000, 5000, 10000)))
@@ -21,23 +24,12 @@ _LEVELS: dict[Kind | None, tuple[str, ...]] = {
     Kind.EDUCATION: _GROUPS,
     Kind.MARITAL_STATUS: _GROUPS,
 }
-_NAMES = {
-    "any": Text("automatic", "تلقائي"),
-    "exact": Text("exact value", "القيمة كما هي"),
-    "*": Text("hidden (*)", "مخفي (*)"),
-    "bands of {}": Text("bands of {}", "فئات بطول {}"),
-    "prefix {}": Text("first {} digits", "الخانات الأولى: {}"),
-    "day": Text("day", "اليوم"),
-    "month": Text("month", "الشهر"),
-    "quarter": Text("quarter", "ربع السنة"),
-    "year": Text("year", "السنة"),
+# The report has no need of these, or words them for the middle of a sentence.
+_IN_A_LIST = {
+    UNPINNED: Text("automatic", "تلقائي"),
+    EXACT: Text("exact value", "القيمة كما هي"),
+    STAR: Text("hidden (*)", "مخفي (*)"),
     "city": Text("city", "المدينة"),
-    "province": Text("province", "المنطقة"),
-    "region": Text("region", "الإقليم"),
-    "country": Text("country", "الدولة"),
-    "continent": Text("continent", "القارة"),
-    "group": Text("group", "مجموعة"),
-    "broad group": Text("broad group", "مجموعة واسعة"),
 }
 
 
@@ -46,8 +38,5 @@ def levels_of(column: Column) -> tuple[str, ...]:
     return () if column.hierarchy else _LEVELS.get(column.kind, ())
 
 
-def level_name(level: str) -> Text:
-    words = level.rstrip("0123456789.")
-    number = level.removeprefix(words)
-    name = _NAMES.get(words + "{}" if number else words)
-    return Text(name.en.format(number), name.ar.format(number)) if name else Text(level, level)
+def level_label(level: str) -> Text:
+    return _IN_A_LIST.get(level) or level_name(level)

@@ -1,6 +1,7 @@
 """Words that the templates look up. The rest stand in the templates, in both languages."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 
 from hijridate import Gregorian
@@ -59,9 +60,11 @@ def arabic_days(days: float) -> str:
     return f"{days} أيام" if days % 100 <= 10 else f"{days} يومًا"
 
 
-def direction(words: str, default: Language) -> str:
-    """By the first line: the lists below it may be mostly column names in the other script."""
+def direction(words: str, default: Language, columns: Iterable[str]) -> str:
+    """By the first line, without the names of columns, which may be in the other script."""
     first = _ENGLISH_ENDING.sub("", words.partition("\n")[0])
+    for name in sorted((name for name in columns if name in first), key=len, reverse=True):
+        first = first.replace(name, " ") if len(name) > 2 else first
     return "rtl" if language_of(first, default) == "ar" else "ltr"
 
 
