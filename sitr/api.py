@@ -49,5 +49,5 @@ def anonymize(
             categorical = isinstance(kept.dtype, pd.CategoricalDtype)
             released[name] = kept.cat.remove_unused_categories() if categorical else kept
     released.attrs["sitr_report"] = report.to_dict()
-    record_release(key, resolved, report.draft.cost.levels)
+    record_release(key, resolved, report.draft.cost.levels, released.attrs["sitr_report"])
     return released

@@ -112,16 +112,16 @@ def release(
         made = _run(opened.table, plan, key)
         measures = write_verified(made, _outputs(opened, plan, destination, written))
         report = replace(_report(opened, made, measures, key), approval=approval)
+        digest = Stored.at(written, ReadOptions()).sha256()
+        names = {"input": opened.name, "output": destination.output.name}
+        fields = report.to_dict(names, input=opened.sha256, output=digest)
         if destination.report and report_file:
-            digest = Stored.at(written, ReadOptions()).sha256()
-            names = {"input": opened.name, "output": destination.output.name}
-            fields = report.to_dict(names, input=opened.sha256, output=digest)
             suffix, language = destination.report.suffix, destination.report_language
             report_file.write_bytes(render_report(fields, suffix, language))
         if plan_file:
             plan_file.write_text(json_text(report.plan.to_dict()), encoding="utf-8")
         stop_if_cancelled()
-        record_release(key, plan, made.draft.cost.levels)
+        record_release(key, plan, made.draft.cost.levels, fields)
     return report
 
 

@@ -1,6 +1,5 @@
 """The search's answer, in a form that tells any shard what to write for each of its people."""
 
-import hashlib
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,7 +12,7 @@ from sitr.anonymization.count import Counted
 from sitr.anonymization.engines import ROW, Shards, Stage
 from sitr.anonymization.search.problem import Flags, Ints, Recoding
 from sitr.anonymization.shard import Shard
-from sitr.anonymization.traits import Hashes, Proxies
+from sitr.anonymization.traits import Hashes, Proxies, mix
 from sitr.language import Text
 from sitr.tables.cells import fingerprints
 
@@ -55,9 +54,13 @@ class Choices:
         firsts = shards.total(work, lambda parts: _first_of_each_kind(pl.concat(parts)), SEARCHING)
         return replace(choices, exceptions=firsts.join(places, on=[KIND, "place"])[ROW, "member"])
 
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(self.nodes.tobytes()).hexdigest()
+    def checksum(self, rows: Ints) -> int:
+        """Of the labels that the members' rows get. Pinning the levels renumbers the nodes."""
+        hashes = np.zeros(int(self.kept.sum()), np.uint64)
+        for labels, nodes in zip(self.labels, self.nodes[self.kept].T, strict=True):
+            hashes += fingerprints(labels)[nodes]
+            mix(hashes)
+        return int((hashes * rows[self.kept].astype(np.uint64)).sum())
 
     def applied(self, shard: Shard) -> tuple[NDArray[np.intp], list[pl.Series]]:
         """The shard's rows that are released, and the labels to write in them."""

@@ -96,7 +96,7 @@ def run(
         raise InputError("The plan drops every column. Keep or treat at least one.")
     scoped = ScopedKey(key, plan.scope)
     survey, shards = shards_of_people(table, plan, scoped, ner)
-    counted, choices, cost = None, None, Cost()
+    counted, choices, cost, content = None, None, Cost(), [survey.checksum]
     if plan.quasi_identifiers:
         census = take_census(shards, plan, table.rows)
         SEARCHING.at(0)
@@ -106,7 +106,8 @@ def run(
             raise unmet(counted, plan.thresholds, plan.recoding)
         choices = Choices.of(counted, recoding, shards, census.proxies)
         cost = cost_of(counted, recoding)
-    order = Order.of(plan, scoped, table.rows, [survey.checksum, choices and choices.digest])
+        content.append(choices.checksum(counted.rows))
+    order = Order.of(plan, scoped, table.rows, content)
     job = _Job(choices, cost, order, table.shards, table.held, observer[0])
     add = partial(_Findings.added, add_seen=observer[1])
     found, released = shards.regrouped(job.apply, add, table.shards, _TREATING)

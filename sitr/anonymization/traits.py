@@ -37,15 +37,15 @@ def traits_of(treated: pl.DataFrame, people: People, quasi: list[str], proxies: 
             values = values.replace(proxies[cells.name])
             treated = treated.with_columns(values.gather(codes))
         of_row += fingerprints(values.fill_null("\0"))[codes]
-        _mix(of_row)
+        mix(of_row)
     # A sum, so that the order of a person's rows does not matter.
     kind = np.zeros(len(people.first_row), np.uint64)
     np.add.at(kind, people.of_row, of_row)
-    _mix(kind)
+    mix(kind)
     return Traits(treated, of_row, kind, counts)
 
 
-def _mix(hashes: Hashes) -> None:
+def mix(hashes: Hashes) -> None:
     """The finishing steps of SplitMix64."""
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         hashes ^= hashes >> np.uint64(shift)
