@@ -47,7 +47,8 @@ def write_verified(run: Run[Any], outputs: Sequence[Output]) -> Measures:
     plan = run.draft.plan
     with scratch_folder(outputs[0].path) as folder:
         work = partial(_write, outputs=outputs, plan=plan, folder=folder)
-        written = sorted(run.released.total(work, concatenated, _WRITING), key=lambda w: w.place)
+        written = run.released.total(work, concatenated, _WRITING)
+        written.sort(key=lambda each: each.place)
         extents = []
         for file, output in enumerate(outputs):
             own = [each for each in written if each.file == file]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 from urllib.parse import unquote
 
 import polars as pl
@@ -47,7 +47,7 @@ class StoredFile:
 
     def sha256(self) -> str:
         with self._opened() as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(cast(io.BufferedIOBase, file), "sha256").hexdigest()
 
     @contextmanager
     def _opened(self) -> Iterator[BinaryIO]:

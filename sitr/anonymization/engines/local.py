@@ -15,7 +15,7 @@ from typing import Generic, TypeVar
 
 import polars as pl
 
-from sitr.anonymization.engines import Adder, Pieces, S, Stage, Table, U, numbered
+from sitr.anonymization.engines import Adder, Pieces, S, Shards, Stage, Table, U, numbered
 from sitr.errors import InputError
 
 T = TypeVar("T")
@@ -33,7 +33,7 @@ class LocalShards(Generic[T]):
     # Where to spill. Without one, the shards are in memory and stay there.
     folder: Path | None = None
 
-    def map(self, change: Callable[[T], U]) -> "LocalShards[U]":
+    def map(self, change: Callable[[T], U]) -> Shards[U]:
         if self.folder is None:
             return self.beside([change(load()) for load in self.loaders()])
         changed = partial(_applied, change)
@@ -53,7 +53,7 @@ class LocalShards(Generic[T]):
 
     def regrouped(
         self, work: Callable[[T], tuple[S, Pieces]], add: Adder[S], count: int, stage: Stage
-    ) -> "tuple[S, LocalShards[pl.DataFrame]]":
+    ) -> tuple[S, Shards[pl.DataFrame]]:
         store = _Spill(self.folder) if self.folder and count > 1 else _Store()
 
         def stored(item: T) -> S:
@@ -68,7 +68,7 @@ class LocalShards(Generic[T]):
             lambda: loaders, len(loaders), self.folder if count > 1 else None
         )
 
-    def beside(self, items: Sequence[U]) -> "LocalShards[U]":
+    def beside(self, items: Sequence[U]) -> Shards[U]:
         return shards_of(items, self.folder)
 
     def _results(self, work: Callable[[T], S]) -> Iterator[S]:
