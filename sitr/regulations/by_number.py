@@ -3,9 +3,10 @@
 from sitr.language import Text, joined
 from sitr.regulations import wording
 from sitr.regulations.by_subject import as_found
+from sitr.regulations.choosing import choose
 from sitr.regulations.citations import Citation, without_repeats
 from sitr.regulations.corpus import provision_passages
-from sitr.regulations.finding import WORTH_CITING, Found, find
+from sitr.regulations.finding import Found, find
 from sitr.regulations.premises import corrections
 from sitr.regulations.provisions import Provision, provision
 from sitr.regulations.references import References
@@ -13,6 +14,8 @@ from sitr.regulations.search.terms import terms
 from sitr.regulations.topics import Reading, topic_citations
 from sitr.regulations.wording import Answer
 
+# The share of the best score below which a provision has little to do with the question.
+_BESIDE_THE_POINT = 0.42
 _MISCITED = Text("{id} is no basis for that. {why}", "لا يصح الاستناد في ذلك إلى {id}. {why}")
 _OTHER_SUBJECT = Text(
     "{id} is about {subject}, not {asked}. For that, see {other}.",
@@ -26,7 +29,7 @@ def about_named(named: References, reading: Reading) -> Answer:
     listed = topic_citations([topic for topic in topics if topic.in_full])
     stored = {each.provision: each for each in listed}
     miscited = {each.provision for each in listed if each.relation == "related"}
-    nearest = [provision(hit.key) for hit in found.hits[:2]]
+    nearest = [each for group in choose(found.hits) for each in group] if found.hits else []
     others = [each for each in nearest if each not in named.stored and each not in miscited]
 
     put_right = []
@@ -36,6 +39,8 @@ def about_named(named: References, reading: Reading) -> Answer:
         elif len(named.stored) == 1 and others and _is_about_something_else(each, found, reading):
             asked = {"asked": others[0].subject, "other": others[0].id}
             put_right.append(_OTHER_SUBJECT.fill(id=each.id, subject=each.subject, **asked))
+    if not miscited.isdisjoint(named.stored):
+        others = [each.provision for each in listed[:1] if each.relation != "related"]
     instead = others[:1] if put_right else []
     asked_for = _wanted(named, found)
     quoted = [*asked_for, *instead]
@@ -74,7 +79,7 @@ def _is_about_something_else(named: Provision, found: Found, reading: Reading) -
     texts = next(passage.texts for passage in provision_passages() if passage.key == named.id)
     asked = set(terms(reading.text).groups)
     return (
-        score < WORTH_CITING * found.hits[0].score
+        score < _BESIDE_THE_POINT * found.hits[0].score
         and all(named.subject != provision(hit.key).subject for hit in found.hits[:3])
         and all(named != each.provision for each in topic_citations(reading.topics))
         and not (asked and asked <= set(terms(" . ".join(texts)).groups))

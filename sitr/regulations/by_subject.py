@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 from sitr.language import joined
 from sitr.regulations import wording
+from sitr.regulations.choosing import choose
 from sitr.regulations.citations import Citation, without_repeats
-from sitr.regulations.finding import WORTH_CITING, Found
+from sitr.regulations.finding import Found
 from sitr.regulations.premises import corrections
-from sitr.regulations.provisions import Provision, provision
+from sitr.regulations.provisions import Provision
 from sitr.regulations.topics import Reading, Topic, topic_citations
 from sitr.regulations.wording import Answer
 
 # More than this no longer fits a chat bubble.
-_MOST_SUMMARIES, _MOST_FOUND = 2, 3
-# The share of the best score at which a second provision is quoted too.
-_WORTH_QUOTING = 0.8
+_MOST_SUMMARIES = 2
+# With more words of its own than this, a question has a point beyond its topics.
+_FEW_WORDS = 2
 
 
 def about_topics(topics: Sequence[Topic]) -> Answer:
@@ -25,28 +26,31 @@ def about_topics(topics: Sequence[Topic]) -> Answer:
 
 
 def about_found(found: Found, reading: Reading) -> Answer:
-    quoted, further = _best(found, reading)
-    fitting = [topic for topic in reading.topics if quoted[0] in _provisions([topic])]
-    # A kind of data is often only the setting of a question, as in a breach of patients' data.
-    in_full = [t for t in reading.topics if t.in_full and (t in fitting or not t.kind)]
-    in_full = [t for t in in_full if t.technique or _provisions([t]) & {*quoted, *further}]
-    listed = topic_citations(reading.topics if reading.bare else in_full)
-    leading = [t for t in reading.topics if t.caveat and (t in fitting or not t.kind)]
-    leading = (leading or [t for t in fitting if reading.bare or t.technique])[:_MOST_SUMMARIES]
-    corrected = corrections(reading.text, [*quoted, *further])
+    relations = {c.provision.id: c.relation for c in topic_citations(reading.topics)}
+    # What is miscited for the topic never answers it.
+    hits = [hit for hit in found.hits if relations.get(hit.key) != "related"]
+    quoted, named = choose([hit for hit in hits if hit.key in relations or not reading.bare])
+    fitting = [topic for topic in reading.topics if quoted[0] in _provisions(topic)]
+    listed = topic_citations(_cited_in_full(reading, fitting, [*quoted, *named]))
+    leading = _leading(reading, fitting)
+    corrected = corrections(reading.text, [*quoted, *named])
 
     stored = {each.provision: each for each in listed}
-    lines = [
-        *corrected,
-        *(topic.summary for topic in leading),
-        *map(wording.statement, quoted),
-        *wording.citation_lines([c for c in listed if c.provision not in quoted], explained=0),
-        *wording.see_also([each for each in further if each not in stored]),
-    ]
-    first = [stored.get(p) or as_found(p, p in quoted, reading) for p in (*quoted, *further)]
+    first = [stored.get(p) or as_found(p, p in quoted, reading) for p in (*quoted, *named)]
+    citations = without_repeats([*first, *listed])
+    unquoted = citations[len(quoted) :]
+    lines = [*corrected, *(topic.summary for topic in leading), *map(wording.statement, quoted)]
+    if reading.bare or any(topic.technique for topic in reading.topics):
+        lines += wording.citation_lines([c for c in listed if c in unquoted], explained=0)
+        lines += wording.see_also([each for each in named if each not in stored])
+    else:
+        # "Basis" would read as the basis for whatever was asked, so these are only named.
+        miscited = [c for c in listed if c.relation == "related"]
+        lines += wording.see_also([c.provision for c in unquoted if c not in miscited])
+        lines += wording.miscited([each.provision for each in miscited])
     return Answer(
         joined([*lines, *found.notices, wording.CLOSING]),
-        without_repeats([*first, *listed]),
+        citations,
         corrects=bool(corrected) or any(topic.caveat for topic in leading),
     )
 
@@ -59,18 +63,31 @@ def as_found(found: Provision, answers: bool, reading: Reading) -> Citation:
     return Citation(found, "basis" if is_basis else "related", found.paraphrase)
 
 
-def _best(found: Found, reading: Reading) -> tuple[list[Provision], list[Provision]]:
-    """Those to quote, and those only to name. What is miscited for the topic is neither."""
-    relations = {c.provision.id: c.relation for c in topic_citations(reading.topics)}
-    hits = [hit for hit in found.hits if relations.get(hit.key) != "related"]
+def _cited_in_full(
+    reading: Reading, fitting: Sequence[Topic], chosen: Sequence[Provision]
+) -> Sequence[Topic]:
+    """A topic is often only the setting of a question, as in a breach at a vendor."""
     if reading.bare:
-        hits = [hit for hit in hits if hit.key in relations]
-    best, *others = hits[:_MOST_FOUND]
-    near = [hit for hit in others if hit.score >= WORTH_CITING * best.score]
-    count = 1 + sum(hit.score >= _WORTH_QUOTING * best.score for hit in near[:1])
-    provisions = [provision(hit.key) for hit in (best, *near)]
-    return provisions[:count], provisions[count:]
+        return reading.topics
+    broad = len(reading.other_words) <= _FEW_WORDS
+    return [
+        topic
+        for topic in reading.topics
+        if topic.technique
+        or (topic.in_full and topic in fitting)
+        or (topic.in_full and broad and not _provisions(topic).isdisjoint(chosen))
+    ]
 
 
-def _provisions(topics: Sequence[Topic]) -> set[Provision]:
-    return {each.provision for each in topic_citations(topics)}
+def _leading(reading: Reading, fitting: Sequence[Topic]) -> list[Topic]:
+    """The topics whose summaries open the answer."""
+    kinds = [topic for topic in reading.topics if topic.name in ("health", "credit")]
+    if kinds and any(topic.name == "sensitive" for topic in fitting):
+        return kinds
+    caveats = [t for t in reading.topics if t.caveat and (t in fitting or not t.kind)]
+    others = [t for t in fitting if reading.bare or t.technique or t.leads]
+    return (caveats or others)[:_MOST_SUMMARIES]
+
+
+def _provisions(topic: Topic) -> set[Provision]:
+    return {each.provision for each in topic_citations([topic])}

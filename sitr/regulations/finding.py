@@ -11,15 +11,12 @@ from sitr.models.progress import announce
 from sitr.regulations import vectors, wording
 from sitr.regulations.corpus import provision_passages, speller
 from sitr.regulations.likeness import Likeness
+from sitr.regulations.ranking import reranked
 from sitr.regulations.search.index import Hit, Index
 from sitr.regulations.topics import Reading
 
-# The share of the best score below which a provision has little to do with the question.
-WORTH_CITING = 0.42
-# What a term of art adds to the log odds that a question is in scope.
-_TERM_OF_ART = 1.5
 # Log odds below which an answer says that it may miss the point.
-_SURE = 1.0
+_SURE = 2.0
 
 
 class Found(NamedTuple):
@@ -36,12 +33,11 @@ def find(reading: Reading) -> Found:
     embed = _embeddings()
     index, likeness = _searchers(embed)
     notices = [] if embed else [wording.BY_WORDS_ALONE]
-    odds = _SURE if reading.bare else likeness.log_odds(reading.text)
-    odds += _TERM_OF_ART * ("terms_of_art" in reading.lists)
+    hits = index.search(reading.text, most=len(provision_passages()))
+    odds = _SURE if reading.bare else likeness.log_odds(reading, hits[0].score)
     if odds <= 0:
         return Found((), notices)
-    hits = index.search(reading.text, most=len(provision_passages()))
-    return Found(hits, notices + [wording.ONLY_NEAREST] * (odds < _SURE))
+    return Found(reranked(hits, reading), notices + [wording.ONLY_NEAREST] * (odds < _SURE))
 
 
 @cache

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sitr.models.embeddings import Embed
 from sitr.regulations.corpus import outside_questions, provision_passages, speller
 from sitr.regulations.search.terms import telling_words, terms
+from sitr.regulations.topics import Reading
 
 
 class Likeness:
@@ -26,19 +27,21 @@ class Likeness:
             kernel[np.diag_indices_from(kernel)] += np.where(sides > 0, 1, 0.3)
             self._weights = np.linalg.solve(kernel, sides)
 
-    def log_odds(self, question: str) -> float:
+    def log_odds(self, reading: Reading, best_score: float) -> float:
         """Above 0, a provision probably answers it. The weights were fitted on tuning questions."""
+        question, term_of_art = reading.text, "terms_of_art" in reading.lists
         telling = telling_words(question)
         if not telling:
             return -np.inf
         unknown = sum(not speller().knows(word) for word in telling) / len(telling)
         by_words = self._by_words(question)
         if not self._embed:
-            return 1.2 * by_words - 2.7 * unknown + 1.6
+            return 1.2 * by_words - 2.7 * unknown + 1.5 * term_of_art + 1.6
         by_meaning = float(_kernel(self._vectors @ self._embed([question])[0]) @ self._weights)
         # A question told as a story is less like anything stored than a short one.
         length = log(min(1 + len(telling), 12))
-        return 4.2 * by_meaning + 0.45 * by_words - 2 * unknown + 1.5 * length - 2.2
+        likeness = 4.4 * by_meaning + 2 * by_words - 3.3 * unknown + 2 * term_of_art
+        return likeness + 1.6 * best_score + 3.5 * length - 11.1
 
     def _by_words(self, question: str) -> float:
         """Naive Bayes."""

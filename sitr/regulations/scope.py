@@ -9,7 +9,7 @@ from sitr.saudi.text import without_article
 
 # These run on folded words without their Arabic article, with a foreign country as FOREIGN.
 _LAW = (
-    r"(?:laws?|act|decree|statute|regulations?|legislation|rules|pdpl"
+    r"(?:laws?|act|decree|statute|regulations?|legislation|rules?|pdpl"
     r"|[بل]?(?:قانون|قوانين|نظام|انظمه|لايحه|تشريع\w*))"
 )
 _OF_DATA = (
@@ -22,6 +22,16 @@ _FOREIGN_LAW = re.compile(
     r"|\bdoes(?: the)? FOREIGN (?:require|say|allow|ban|demand|regulate)"
 )
 _IN_FOREIGN_COUNTRY = re.compile(r"\b(?:in|في)(?: the| اتحاد)? FOREIGN")
+_LAYS_DOWN = (
+    r"(?:requires?|regulates?|mandates?|imposes?|bans?|allows?|defines?|fines?|treats?"
+    r"|[يت](?:شترط|نظم|لزم|طلب|فرض|سمح|منع|حظر|عاقب|وجب))"
+)
+# The country is the one that makes the rule, not the one that the data goes to.
+_FOREIGN_RULE_MAKER = re.compile(
+    rf"FOREIGN {_LAYS_DOWN}\b|\b(?![a-z]){_LAYS_DOWN}(?:ه|ها)? FOREIGN"
+    rf"|FOREIGN (?:has|have|عندها|لديها|فيها)(?: \w+){{0,3}} {_LAW}\b"
+    rf"|FOREIGN s(?: \w+){{0,3}} (?:{_LAW}|requirements?|deadlines?|fines?|regime|regulator)\b"
+)
 # The question is asked from the Kingdom, or of its rules.
 _SAUDI = re.compile(
     r"\b(?:saudi|ksa|kingdom|pdpl|sama|sdaia|سعودي|مملكه|ساما|سدايا|نظام)"
@@ -65,8 +75,10 @@ def names_other_rules(question: str) -> bool:
     text = _with_countries_marked(question)
     if _FOREIGN_LAW.search(text):
         return True
-    stays_there = _DATA_MOVES.isdisjoint(groups) and not _SAUDI.search(text)
-    return stays_there and _IN_FOREIGN_COUNTRY.search(text) is not None
+    if _SAUDI.search(text):
+        return False
+    stays_there = _DATA_MOVES.isdisjoint(groups) and _IN_FOREIGN_COUNTRY.search(text)
+    return bool(stays_there or _FOREIGN_RULE_MAKER.search(text))
 
 
 def _with_countries_marked(question: str) -> str:

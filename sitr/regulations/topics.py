@@ -29,6 +29,7 @@ class Topic:
     kind: str | None
     overview: bool
     caveat: bool
+    leads: bool
     in_full: bool
 
 
@@ -47,6 +48,9 @@ class Reading:
     def bare(self) -> bool:
         """It asks about its topics and no more, as "What does the PDPL say on masking?" does."""
         return not self.other_words
+
+    def asks_about(self, name: str) -> bool:
+        return any(topic.name == name for topic in self.topics)
 
 
 _LISTS = (
@@ -106,6 +110,7 @@ def all_topics() -> tuple[Topic, ...]:
             kind=entry.get("kind"),
             overview=entry.get("overview", False),
             caveat=entry.get("caveat", False),
+            leads=entry.get("leads", False),
             in_full=entry.get("in_full", "technique" in entry or "kind" in entry),
         )
         for name, entry in read_table("topics").items()

@@ -88,6 +88,10 @@ def see_also(provisions: Sequence[Provision]) -> list[Text]:
     return [_named_after(_SEE_ALSO, provisions)] if provisions else []
 
 
+def miscited(provisions: Sequence[Provision]) -> list[Text]:
+    return [_named_after(_HEADINGS["related"], provisions)] if provisions else []
+
+
 def _name(provision: Provision) -> Text:
     status = _SECONDARY if provision.status == "secondary source only" else ""
     return Text("{id} ({subject}){status}", "{id} ({subject}){status}").fill(

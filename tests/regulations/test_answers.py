@@ -156,7 +156,7 @@ def test_a_named_article_is_not_promoted_to_a_basis() -> None:
 @pytest.mark.parametrize(
     ("question", "statement"),
     [
-        ("Does the PDPL require k=5?", "No stored text sets a value of k"),
+        ("Does the PDPL require k=5?", "None of the rules that Sitr holds sets a value of k"),
         ("Is pseudonymised data anonymous?", "pseudonymized data is still personal data"),
         ("open banking", "[secondary source only]"),
         ("section 2.6.3", "cannot be assumed"),

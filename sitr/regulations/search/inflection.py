@@ -13,7 +13,7 @@ _ENGLISH_ENDING = re.compile(r"(?<=...)(?:ations?|ings?|i?e[sd]|ly|(?<![su])s|e|
 _DOUBLED = re.compile(r"(?<=..)([bdgmnprt])\1$")
 _ARABIC_ENDING = re.compile(r"(?<=...)(?:يه|ه|ي)$")
 _PARTICLES = ("", "و", "ف", "ب", "ل", "وب", "ول")
-_VERB_MARKS = ("", "ن", "ي", "ت", "ا", "سن", "سي", "ست")
+_VERB_MARKS = ("", "ن", "ي", "ت", "ا", "سن", "سي", "ست", "ان", "ين", "تن")
 _SUFFIXES = ("", "ات", "ين", "ون", "وا", "و", "ت", "ي", "ا", "نا")
 _PRONOUNS = ("", "ه", "ها", "هم", "نا", "كم", "ك")
 # Shorter stems collide: "ping" is not "p".
