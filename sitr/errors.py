@@ -22,7 +22,7 @@ class ThresholdError(SitrError):
     exit_status = 3
 
 
-def explained_failure(error: Exception) -> SitrError:
+def explained_failure(error: BaseException) -> SitrError:
     """A library's own message may quote a cell, so only the name of the error is passed on."""
     if isinstance(error, SitrError):
         return error

@@ -12,12 +12,15 @@ from sitr.anonymization.engines.local import held
 from sitr.anonymization.engines.opening import READING, Opened, open_table
 from sitr.anonymization.keys import Key
 from sitr.anonymization.measures import Measures
-from sitr.anonymization.output import Output, verify_unwritten, write_verified
+from sitr.anonymization.output import Output, digest_of, verify_unwritten, write_verified
 from sitr.anonymization.pipeline import Run, run
-from sitr.anonymization.plan import ResolvedPlan
+from sitr.anonymization.plan import Plan, ResolvedPlan
 from sitr.anonymization.plan_file import json_text
+from sitr.anonymization.several import Joined
 from sitr.anonymization.vocabulary import Role
-from sitr.classification.cautions import Observed, find_cautions
+from sitr.classification.cautions import Caution, Observed, find_cautions
+from sitr.classification.cautions.of_file import file_cautions
+from sitr.classification.cautions.of_several import linking_cautions, reading_cautions
 from sitr.errors import InputError
 from sitr.files import staged, staged_folder
 from sitr.language import Language
@@ -30,7 +33,9 @@ from sitr.report.render import check_suffix, render_report
 from sitr.scrubbing.found import EntityFinder
 from sitr.store.history import earlier_levels, record_release
 from sitr.tables.read import ReadOptions, Remarks
-from sitr.tables.stored import Stored
+from sitr.tables.stored import combined_digest
+
+_FORMATS = (".csv", ".parquet", ".xlsx")
 
 
 @dataclass(frozen=True)
@@ -62,8 +67,6 @@ class Destination:
     report: Path | None = None
     plan: Path | None = None
     report_language: Language = "en"
-    # Whether the output is a folder of parts.
-    in_parts: bool = False
 
     def check(self, *inputs: Path | None) -> None:
         """Refuse before any work what could not be written, or would destroy an input."""
@@ -92,29 +95,31 @@ def rehearsal(
     opened: Opened, plan: ResolvedPlan, key: Key, quick: bool = False
 ) -> tuple[Report, Run[Observed]]:
     made = _run(opened.table, plan, key, quick)
-    return _report(opened, made, verify_unwritten(made), key), made
+    return _report(_Input.of(opened, plan), made, verify_unwritten(made), key), made
 
 
 def release(
-    source: Source | Opened,
+    source: Source | Opened | Joined,
     plan: ResolvedPlan,
     key: Key,
     destination: Destination,
     approval: Approval | None = None,
 ) -> Report:
-    """Every file appears, or none does."""
-    opened = source.opened if isinstance(source, Source) else source
+    """Every file appears, or none does. Several files, or a folder of parts, give a folder."""
+    source = source.opened if isinstance(source, Source) else source
+    given = _Input.of(source, plan)
     with ExitStack() as files:
-        stage = staged_folder if destination.in_parts else staged
+        stage = staged if isinstance(source, Opened) and not source.is_folder else staged_folder
         written = files.enter_context(stage(destination.output))
         report_file = destination.report and files.enter_context(staged(destination.report))
         plan_file = destination.plan and files.enter_context(staged(destination.plan))
-        made = _run(opened.table, plan, key)
-        measures = write_verified(made, _outputs(opened, plan, destination, written))
-        report = replace(_report(opened, made, measures, key), approval=approval)
-        digest = Stored.at(written, ReadOptions()).sha256()
-        names = {"input": opened.name, "output": destination.output.name}
-        fields = report.to_dict(names, input=opened.sha256, output=digest)
+        outputs = _outputs(source, plan, destination.output.suffix.lower(), written)
+        judged = source.judged_by(plan) if isinstance(source, Joined) else plan
+        made = _run(source.table, judged, key)
+        measures = write_verified(made, outputs)
+        report = replace(_report(given, made, measures, key), approval=approval)
+        names = {"input": given.name, "output": destination.output.name}
+        fields = report.to_dict(names, input=given.sha256, output=digest_of(made, written))
         if destination.report and report_file:
             suffix, language = destination.report.suffix, destination.report_language
             report_file.write_bytes(render_report(fields, suffix, language))
@@ -125,6 +130,32 @@ def release(
     return report
 
 
+@dataclass(frozen=True)
+class _Input:
+    """What the report says of the file, or the files, that a plan was run on."""
+
+    plan: ResolvedPlan
+    name: str
+    sha256: str
+    cautions: list[Caution]
+    rows_left_out: int
+
+    @classmethod
+    def of(cls, source: Opened | Joined, plan: ResolvedPlan) -> "_Input":
+        if isinstance(source, Opened):
+            files, cautions = [source], list(file_cautions(source.remarks))
+        else:
+            files = [member.source for member in source.members]
+            cautions = [*reading_cautions(source.members), *linking_cautions(source, plan)]
+        return cls(
+            plan,
+            ", ".join(file.name for file in files),
+            combined_digest([file.sha256 for file in files], several=len(files) > 1),
+            cautions,
+            sum(len(file.remarks.skipped_lines) for file in files),
+        )
+
+
 def _run(table: Table, plan: ResolvedPlan, key: Key, quick: bool = False) -> Run[Observed]:
     observer = Observed.of, Observed.added
     if quick:
@@ -132,14 +163,23 @@ def _run(table: Table, plan: ResolvedPlan, key: Key, quick: bool = False) -> Run
     return run(table, plan, key, observer, ner=partial(_ner, plan))
 
 
-def _outputs(
-    opened: Opened, plan: ResolvedPlan, destination: Destination, written: Path
-) -> list[Output]:
-    suffix = destination.output.suffix.lower()
-    if destination.in_parts and suffix not in (".csv", ".parquet", ".xlsx"):
-        suffix = ".parquet" if opened.remarks.suffix == ".parquet" else ".csv"
-    headers = {name: name for name in opened.table.columns if name in plan.released}
-    return [Output(written, suffix, headers, {})]
+def _outputs(source: Opened | Joined, plan: Plan, suffix: str, written: Path) -> list[Output]:
+    """A folder's name may give the format of what is in it. Otherwise each file keeps its own."""
+    if isinstance(source, Opened):
+        headers = {name: name for name in source.table.columns if name in plan.released}
+        keeps_format = source.is_folder and suffix not in _FORMATS
+        return [Output(written, source.remarks.suffix if keeps_format else suffix, headers, {})]
+    outputs = []
+    for member, implied in zip(source.members, source.implied, strict=True):
+        headers = {name: header for name, header in member.headers.items() if name in plan.released}
+        if not headers:
+            raise InputError(f"The plan drops every column of {member.name}. Keep or treat one.")
+        own = suffix if suffix in _FORMATS else member.source.remarks.suffix
+        path = written / (member.name + ("" if member.source.is_folder else own))
+        if member.source.is_folder:
+            path.mkdir(0o700)
+        outputs.append(Output(path, own, headers, implied))
+    return outputs
 
 
 def _ner(plan: ResolvedPlan) -> EntityFinder | None:
@@ -155,12 +195,13 @@ def _ner(plan: ResolvedPlan) -> EntityFinder | None:
         ) from error
 
 
-def _report(source: Opened, made: Run[Observed], after: Measures, key: Key) -> Report:
-    draft = made.draft
-    cautions = find_cautions(made, source.remarks, earlier_levels(key, draft.plan.scope))
-    cautions += purpose_cautions(draft.plan)
-    left_out = len(source.remarks.skipped_lines)
-    return Report(draft, made.before, after, cautions, key.fingerprint, left_out)
+def _report(given: _Input, made: Run[Observed], after: Measures, key: Key) -> Report:
+    plan = given.plan
+    made = replace(made, draft=replace(made.draft, plan=plan))
+    cautions = find_cautions(made, given.cautions, earlier_levels(key, plan.scope))
+    cautions += purpose_cautions(plan)
+    report = Report(made.draft, made.before, after, cautions, key.fingerprint, given.rows_left_out)
+    return replace(report, engine_libraries=made.released.libraries)
 
 
 def _same_file(one: Path, other: Path) -> bool:

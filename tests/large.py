@@ -1,12 +1,15 @@
-"""A table of transactions, and limits so low that it counts as large."""
+"""Tables of a bank, and limits so low that they count as large."""
 
+import json
 import random
 from datetime import date, datetime, timedelta
 
 import polars as pl
+from typer.testing import CliRunner
 
 from sitr.tables import limits
-from tests.helpers import DATE, DIRECT, KEPT, LINKAGE, QUASI
+from sitr.ui.cli import app
+from tests.helpers import DATE, DIRECT, KEPT, LINKAGE, QUASI, plan_fields
 
 CITIES = ["Riyadh", "Buraydah", "Jeddah", "Taif", "الدمام", "Abha", ""]
 ROLES = {
@@ -52,6 +55,69 @@ def transactions(rows=1_000):
             }
         )
     return pl.DataFrame(table)
+
+
+BANK = {
+    "customer_id": LINKAGE,
+    "name": {"role": DIRECT, "kind": "name"},
+    "age": QUASI,
+    "customers.city": QUASI,
+    "account_id": LINKAGE,
+    "product": QUASI,
+    "opened": DATE,
+    "transaction_id": LINKAGE,
+    "time": DATE,
+    "city": KEPT,
+    "amount": KEPT,
+}
+
+
+def write_bank(folder, people=120):
+    """Transactions name only their account. Two customers have no account, and one is unknown."""
+    draw, day = random.Random(0), lambda: str(date(2020, 1, 1) + timedelta(draw.randrange(1_500)))
+    customers = [
+        {
+            "id": f"C-{1000 + number}",
+            "name": f"Person {number}",
+            "age": str(draw.randint(20, 70)),
+            "city": draw.choice(CITIES),
+        }
+        for number in range(people)
+    ]
+    owners = [row["id"] for row in customers[2:] + customers[2:30]]
+    accounts = [
+        {
+            "account_id": f"A-{7000 + number}",
+            "customer_id": owner,
+            "product": draw.choice(["current", "saving"]),
+            "opened": day(),
+        }
+        for number, owner in enumerate(owners)
+    ]
+    keys = [row["account_id"].lower() for row in accounts] * 3 + ["A-1"]
+    payments = [
+        {
+            "transaction_id": f"T{500_000 + number}",
+            "account_id": key,
+            "time": day(),
+            "city": draw.choice(CITIES),
+            "amount": str(number),
+        }
+        for number, key in enumerate(keys)
+    ]
+    files = {"customers": customers, "accounts": accounts, "transactions": payments}
+    for name, rows in files.items():
+        pl.DataFrame(rows).write_csv(folder / f"{name}.csv")
+    fields = plan_fields(BANK, files={"customers": {"rename": {"id": "customer_id"}}})
+    (folder / "plan.json").write_text(json.dumps(fields))
+    return [folder / f"{name}.csv" for name in files]
+
+
+def command(*arguments):
+    """Sitr's command in this process, so that low limits hold in it. Returns what it printed."""
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.stderr
+    return result
 
 
 def streaming(monkeypatch, shard_bytes=90_000, block_bytes=30_000):

@@ -18,9 +18,12 @@ from sitr.anonymization.vocabulary import Role
 from sitr.files import scratch_folder
 from sitr.language import Text
 from sitr.tables.parts import Extent, Part, assembled, write_part
+from sitr.tables.read import ReadOptions
+from sitr.tables.stored import Stored, combined_digest
 from sitr.tables.write import written_names
 
 _WRITING = Stage(Text("Writing the file", "كتابة الملف"), 0.8, 0.88)
+_HASHING = Stage(_WRITING.text, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -56,12 +59,19 @@ def write_verified(run: Run[Any], outputs: Sequence[Output]) -> Measures:
             found = assembled([each.part for each in own], headers, output.path, output.suffix)
             extents += list(zip(own, found, strict=True))
         batches = run.released.beside(extents).map(partial(_read, outputs=outputs, plan=plan))
-        return _verified(Table(batches, plan.released, 0, run.shards), run)
+        return _verified(Table(batches, plan.released, 0, shards=run.shards), run)
+
+
+def digest_of(run: Run[Any], written: Path) -> str:
+    stored = Stored.at(written, ReadOptions())
+    files = run.released.beside(list(enumerate(stored.files)))
+    found = files.total(lambda file: [(file[0], file[1].sha256())], concatenated, _HASHING)
+    return combined_digest([digest for _, digest in sorted(found)], stored.is_folder)
 
 
 def verify_unwritten(run: Run[Any]) -> Measures:
     batches = run.released.map(partial(_measured, plan=run.draft.plan))
-    return _verified(Table(batches, run.draft.plan.released, 0, run.shards), run)
+    return _verified(Table(batches, run.draft.plan.released, 0, shards=run.shards), run)
 
 
 def _verified(released: Table, run: Run[Any]) -> Measures:

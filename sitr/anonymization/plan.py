@@ -156,12 +156,22 @@ class Thresholds(Frozen):
     max_risk: Risk | None = None
 
 
+class File(Frozen):
+    """One of several files that are released together."""
+
+    # Its headers that go by another name in the plan.
+    rename: dict[str, str] = Field({}, exclude_if=lambda rename: not rename)
+    # If it lacks the subject, the key that it shares with a file that leads to the subject.
+    through: str | None = Field(None, exclude_if=lambda key: key is None)
+
+
 class Plan(Frozen):
     """What to do with each column of a table, and what the result must satisfy."""
 
     version: int = FORMAT_VERSION
     columns: Annotated[Mapping[str, Column], Field(min_length=1), AfterValidator(MappingProxyType)]
     subject: str | None = None
+    files: dict[str, File] = Field({}, exclude_if=lambda files: not files)
     thresholds: Thresholds = Thresholds()
     protect: tuple[str, ...] = ()
     recoding: Recoding = "local"
@@ -186,6 +196,9 @@ class Plan(Frozen):
                 "upgrade Sitr"
             )
         named = [("subject", self.subject)] * (self.subject is not None)
+        for file, link in self.files.items():
+            keys = filter(None, (link.through, *link.rename.values()))
+            named += [(f"files.{file}", name) for name in keys]
         for field, name in named + [("protect", name) for name in self.protect]:
             if name not in self.columns:
                 raise ValueError(

@@ -38,6 +38,7 @@ class Shard:
         self.marks = rows.select(pl.selectors.by_name(ROW, FILE, require_all=False))
         self.stated = completed(rows, self.who, self.plan).drop(self.marks.columns)
         self.table = self.stated.fill_null("")
+        self._given = rows
         self._treated: dict[str, pl.Series] = {}
         self._traits: tuple[Proxies, Traits] | None = None
 
@@ -64,7 +65,7 @@ class Shard:
 
     def blanked(self, name: str) -> int:
         """Cells that could not be treated and were left blank."""
-        cells = self.table[name]
+        cells = self._given[name]
         emptied = cells.filter((self.treated(name) == "") & (cells != ""))
         return int((per_value(emptied, plain) != "").sum()) if len(emptied) else 0
 

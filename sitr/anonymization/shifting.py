@@ -42,14 +42,14 @@ def offsets(table: pl.DataFrame, who: pl.Series, plan: Plan, key: ScopedKey) -> 
 def at_midnight(cells: pl.Series, order: DateOrder) -> tuple[pl.Series, pl.Series]:
     """The cells with the usual sorts of time set to midnight, and those times; null for others."""
     if order == "unix":
-        times = cells.set(~cells.str.contains(_USUAL_UNIX_TIME), None)  # type: ignore[arg-type]
+        times = cells.set(~cells.str.contains(_USUAL_UNIX_TIME), None)
         days = times.str.head(10).cast(pl.Int64) // _SECONDS["day"] * _SECONDS["day"]
         return days.cast(pl.String).fill_null(cells), times
     times = cells.str.extract(_CLOCK, 0)
     if times.null_count() == len(times):
         return cells, times
     usual = (times.str.contains(_USUAL_CLOCK) & ~cells.str.contains(r"[\d--0-9]")).fill_null(False)
-    times = times.set(~usual, None)  # type: ignore[arg-type]
+    times = times.set(~usual, None)
     return cells.str.replace(_CLOCK, _MIDNIGHT).zip_with(usual, cells), times
 
 

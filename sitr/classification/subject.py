@@ -14,7 +14,7 @@ from sitr.anonymization.vocabulary import Kind, Role
 from sitr.classification.dependence import Codes, agreement, codes
 from sitr.classification.headers import mentions
 
-_NAMES_A_PERSON = (Kind.PERSON_KEY, Kind.NATIONAL_ID, Kind.IQAMA)
+NAMES_A_PERSON = (Kind.PERSON_KEY, Kind.NATIONAL_ID, Kind.IQAMA)
 # A person may have several of these, so they serve only when nothing better does.
 _BELONGS_TO_A_PERSON = (
     Kind.GOVERNMENT_ID,
@@ -24,7 +24,7 @@ _BELONGS_TO_A_PERSON = (
     Kind.PHONE,
     Kind.EMAIL,
 )
-SUBJECT_KINDS = _NAMES_A_PERSON + _BELONGS_TO_A_PERSON
+SUBJECT_KINDS = NAMES_A_PERSON + _BELONGS_TO_A_PERSON
 _PERSONAL = (
     Kind.BIRTH_DATE,
     Kind.YEAR,
@@ -156,13 +156,13 @@ class Candidates:
         # Rows without it count as one person a group, which is safe but loses much.
         if 2 * filled < len(who):
             return _Standing.LAST_RESORT if personal and agrees and recurs else None
-        if column.kind in _NAMES_A_PERSON and agrees:
+        if column.kind in NAMES_A_PERSON and agrees:
             return _Standing.SURE
         if column.kind in _BELONGS_TO_A_PERSON and agrees:
             return _Standing.LIKELY
         if mentions(name, _BYSTANDER):
             return _Standing.LAST_RESORT if agrees and recurs else None
-        if column.kind in _NAMES_A_PERSON:
+        if column.kind in NAMES_A_PERSON:
             if not mentions(name, _STAFF):
                 return _Standing.SURE
             # With attributes that disagree, it may be the clerk who served the person.

@@ -38,6 +38,7 @@ class Report:
     key_fingerprint: str
     rows_left_out: int
     approval: Approval | None = None
+    engine_libraries: tuple[str, ...] = ()
 
     @property
     def plan(self) -> ResolvedPlan:
@@ -86,7 +87,7 @@ class Report:
             "versions": {
                 "sitr": version("sitr"),
                 "python": platform.python_version(),
-                **{library: version(library) for library in _LIBRARIES},
+                **{library: version(library) for library in (*_LIBRARIES, *self.engine_libraries)},
             },
             "plan": self.plan.to_dict(),
         }

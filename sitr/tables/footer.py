@@ -21,7 +21,8 @@ def without_footer(
     last: deque[Record] = deque()
     for record in records:
         if isinstance(record, pl.DataFrame):
-            yield from (*last, record)
+            yield from last
+            yield record
             last.clear()
             continue
         last.append(record)

@@ -20,7 +20,7 @@ def parquet_batches(file: BinaryIO, name: str) -> Iterator[pl.DataFrame]:
         scan = pl.scan_parquet(file)
         width = len(scan.collect_schema())
         limits.require_shape(name, width)
-        whole = _whole_floats(scan)
+        whole = whole_floats(scan)
         step = max(limits.BLOCK_BYTES // (_BYTES_A_CELL * max(width, 1)), 1)
         for start in range(0, scan.select(pl.len()).collect().item(), step):
             yield as_text(scan.slice(start, step).collect(), name, whole)
@@ -43,11 +43,11 @@ def write_parquet(table: pl.DataFrame, path: Path) -> None:
 
 def join_parquet(parts: Sequence[Path], path: Path) -> None:
     """In row groups of one size, so that the bytes do not depend on how the rows were parted."""
-    scan = pl.scan_parquet(parts, glob=False, hive_partitioning=False)
+    scan = pl.scan_parquet(list(parts), glob=False, hive_partitioning=False)
     scan.sink_parquet(path, row_group_size=_ROW_GROUP_CELLS // len(scan.collect_schema()))
 
 
-def _whole_floats(scan: pl.LazyFrame) -> set[str]:
+def whole_floats(scan: pl.LazyFrame) -> set[str]:
     """One missing value makes pandas store whole numbers as floats."""
     floats = pl.selectors.float().as_expr().fill_nan(None)
     whole = scan.select(((floats % 1 == 0) & (floats.abs() < 2**63)).all())

@@ -55,10 +55,17 @@ def write_part(table: pl.DataFrame, path: Path, suffix: str) -> Part:
 def assembled(parts: Sequence[Part], names: list[str], path: Path, suffix: str) -> list[Extent]:
     """Move the parts, in order, into `path`, which may be a folder. Returns where each is."""
     if path.is_dir():
-        extents = []
-        for number, part in enumerate(parts):
-            extents += assembled([part], names, path / f"part-{number:05}{suffix}", suffix)
-        return extents
+        return [
+            extent
+            for number, part in enumerate(parts)
+            for extent in _joined([part], names, path / f"part-{number:05}{suffix}", suffix, True)
+        ]
+    return _joined(parts, names, path, suffix, as_it_is=False)
+
+
+def _joined(
+    parts: Sequence[Part], names: list[str], path: Path, suffix: str, as_it_is: bool
+) -> list[Extent]:
     if not parts:
         write_table(pl.DataFrame(schema=dict.fromkeys(names, pl.String)), path, suffix)
         return []
@@ -69,6 +76,8 @@ def assembled(parts: Sequence[Part], names: list[str], path: Path, suffix: str) 
         require_rows(sum(sizes))
         rows = pl.read_parquet(paths, glob=False, hive_partitioning=False)
         write_table(rows.fill_null(""), path, suffix)
+    elif suffix == ".parquet" and as_it_is:
+        shutil.move(paths[0], path)
     elif suffix == ".parquet":
         join_parquet(paths, path)
     else:

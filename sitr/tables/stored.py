@@ -68,6 +68,7 @@ class StoredFile:
 class Stored:
     name: str
     files: tuple[StoredFile, ...]
+    is_folder: bool = False
 
     @classmethod
     def at(cls, path: Path, options: ReadOptions) -> "Stored":
@@ -84,7 +85,7 @@ class Stored:
                 implied = tuple((n.strip(), v.replace(_HIVE_BLANK, "")) for n, v in pairs)
                 name = "/".join((path.name, *steps))
                 files.append(StoredFile(part.resolve(), name, options, _stamp(part), implied, True))
-        return cls(path.name, tuple(files))
+        return cls(path.name, tuple(files), is_folder=True)
 
     @property
     def can_repeat(self) -> bool:
@@ -120,7 +121,7 @@ class Stored:
         return usual
 
     def sha256(self) -> str:
-        return combined_digest([file.sha256() for file in self.files], self.files[0].is_part)
+        return combined_digest([file.sha256() for file in self.files], self.is_folder)
 
 
 def combined_digest(digests: list[str], several: bool = True) -> str:

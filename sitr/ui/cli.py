@@ -25,6 +25,13 @@ app = typer.Typer(
 app.add_typer(models.app, name="models")
 
 Table = Annotated[Path, typer.Argument(metavar="FILE", help="A CSV, TSV, xlsx or Parquet file.")]
+Tables = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="FILE...",
+        help="A CSV, TSV, xlsx or Parquet file, or a folder of parts. Several are one release.",
+    ),
+]
 PlanFile = Annotated[Path, typer.Option("--plan", help="A plan, as `sitr classify` prints it.")]
 Model = Annotated[
     str | None,
@@ -99,22 +106,27 @@ def chat(
 
 @app.command()
 def classify(
-    file: Table, model: Model = None, sheet: Sheet = None, skip_bad_rows: SkipBadRows = False
+    files: Tables, model: Model = None, sheet: Sheet = None, skip_bad_rows: SkipBadRows = False
 ) -> None:
     """Print the proposed plan as JSON."""
     from sitr.tables.read import ReadOptions
     from sitr.ui.commands import classify
 
     with _showing_progress():
-        classify(file, ReadOptions(sheet, skip_bad_rows), model)
+        classify(files, ReadOptions(sheet, skip_bad_rows), model)
 
 
 @app.command()
 def anonymize(
-    file: Table,
+    files: Tables,
     plan_file: PlanFile,
     output: Annotated[
-        Path, typer.Option("-o", "--output", help="The file to write: .csv, .xlsx or .parquet.")
+        Path,
+        typer.Option(
+            "-o",
+            "--output",
+            help="A .csv, .xlsx or .parquet file; for several files or a folder, a folder.",
+        ),
     ],
     key_file: Annotated[
         Path | None, typer.Option(help="Made if missing. Default: the key under SITR_HOME.")
@@ -126,7 +138,10 @@ def anonymize(
     save_plan: Annotated[
         Path | None, typer.Option(help="Write the plan as run; after global recoding, pinned.")
     ] = None,
-    engine: Annotated[Engine, typer.Option(help="Only local is available.")] = Engine.LOCAL,
+    engine: Annotated[Engine, typer.Option(help="Both write the same rows.")] = Engine.LOCAL,
+    master: Annotated[
+        str | None, typer.Option(help="A Spark master's URL. Default: a Spark on this machine.")
+    ] = None,
     sheet: Sheet = None,
     skip_bad_rows: SkipBadRows = False,
 ) -> None:
@@ -135,16 +150,19 @@ def anonymize(
     from sitr.tables.read import ReadOptions
     from sitr.ui.commands import anonymize
 
-    if engine is not Engine.LOCAL:
-        raise InputError("Sitr has no Spark engine. Leave --engine out, or give local.")
+    spark = engine is Engine.SPARK
+    if master and not spark:
+        raise InputError("--master needs --engine spark.")
     destination = Destination(output, report, save_plan, language)
     with _showing_progress():
-        anonymize(file, ReadOptions(sheet, skip_bad_rows), plan_file, destination, key_file)
+        options = ReadOptions(sheet, skip_bad_rows)
+        anonymize(files, options, plan_file, destination, key_file, spark, master)
 
 
 @app.command()
 def check(
-    released: Annotated[Path, typer.Argument(help="A released file.")], plan_file: PlanFile
+    released: Annotated[list[Path], typer.Argument(help="The files of one release.")],
+    plan_file: PlanFile,
 ) -> None:
     """Measure a released file against a plan, and print the measures as JSON."""
     from sitr.ui.commands import check
@@ -159,9 +177,12 @@ def _showing_progress() -> Iterator[None]:
     from sitr.ui.estimate import estimating
 
     # A scheduler stops a job this way, which would otherwise leave its unfinished files behind.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    with watched_by(estimating()):
-        yield
+    usual = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        with watched_by(estimating()):
+            yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 @app.command()

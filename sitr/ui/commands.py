@@ -1,17 +1,26 @@
 """The commands that read files and print: classify, anonymize and check."""
 
 import sys
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sitr.anonymization import verify
-from sitr.anonymization.engines.opening import open_table
+from sitr.anonymization.engines.opening import Opened, open_table
+from sitr.anonymization.engines.spark import started
+from sitr.anonymization.plan import Plan, ResolvedPlan
 from sitr.anonymization.plan_file import json_text, load_plan
+from sitr.anonymization.several import Joined
+from sitr.anonymization.several.members import in_turn, members_of
+from sitr.anonymization.several.owners import links
 from sitr.classification.cautions.of_data import ambiguous_dates
 from sitr.classification.cautions.of_file import file_cautions
+from sitr.classification.cautions.of_several import reading_cautions
 from sitr.classification.sampled import propose_for, resolve_released, resolve_table
-from sitr.errors import ThresholdError
+from sitr.classification.several import propose_several, resolve_several, resolve_several_released
+from sitr.errors import InputError, ThresholdError
 from sitr.regulations.cite import cited
 from sitr.release import Destination, release
 from sitr.report.record import STILL_PERSONAL
@@ -30,12 +39,16 @@ def _spill() -> Path:
     return private_folder(home())
 
 
-def classify(file: Path, options: ReadOptions, model_choice: str | None) -> None:
+def _opened(files: Sequence[Path], options: ReadOptions, spill: Path) -> list[Opened]:
+    return [open_table(file, options, spill, one_of=len(files)) for file in in_turn(files)]
+
+
+def classify(files: Sequence[Path], options: ReadOptions, model_choice: str | None) -> None:
     from sitr.classification.advisers import Advisers
     from sitr.classification.doubts import doubtful_columns
     from sitr.models.fetch import model_folder
 
-    source = open_table(file, options, _spill())
+    sources = _opened(files, options, _spill())
     # A model that the user names must exist. The default is fetched only if a column needs it.
     named = model_folder(model_choice, tell) if model_choice else None
 
@@ -48,31 +61,50 @@ def classify(file: Path, options: ReadOptions, model_choice: str | None) -> None
         return LocalChatModel.start(folder)
 
     advisers = Advisers(chat_model)
-    plan = cited(source.noted_in(propose_for(source.table, advisers).plan))
+    if len(sources) == 1:
+        plan = sources[0].noted_in(propose_for(sources[0].table, advisers).plan)
+        cautions = file_cautions(sources[0].remarks)
+    else:
+        plan = propose_several(sources, advisers).changed(skip_bad_rows=options.skip_bad_rows)
+        members = members_of(sources, plan)
+        cautions = reading_cautions(members)
+        try:
+            links(members, plan)
+        except InputError as error:
+            tell(f"Warning: {error}")
+    plan = cited(plan)
     sys.stdout.write(json_text(plan.to_dict()))
     if doubtful := doubtful_columns(plan):
         tell(f"Check these first, as the evidence is weak: {', '.join(doubtful)}.")
     for remark in advisers.remarks:
         tell(f"Warning: {remark.en}")
-    for caution in (*file_cautions(source.remarks), *ambiguous_dates(plan)):
+    for caution in (*cautions, *ambiguous_dates(plan)):
         tell(f"Warning: {caution.for_plan_file()}")
 
 
 def anonymize(
-    file: Path,
+    files: Sequence[Path],
     options: ReadOptions,
     plan_file: Path,
     destination: Destination,
     key_file: Path | None,
+    spark: bool = False,
+    master: str | None = None,
 ) -> None:
     plan, remarks = load_plan(plan_file)
     hierarchies = [Path(column.hierarchy) for column in plan.columns.values() if column.hierarchy]
-    destination.check(file, plan_file, key_file or default_key_file(), *hierarchies)
+    destination.check(*files, plan_file, key_file or default_key_file(), *hierarchies)
     options = ReadOptions(options.sheet or plan.sheet, options.skip_bad_rows or plan.skip_bad_rows)
-    destination = replace(destination, in_parts=file.is_dir())
-    source = open_table(file, options, destination.output.resolve().parent)
-    resolved = cited(source.noted_in(resolve_table(plan, source.table)))
-    report = release(source, resolved, load_key(key_file), destination)
+    with ExitStack() as running:
+        if spark:
+            context = running.enter_context(started(master, destination.output))
+            from sitr.anonymization.engines.spark.opening import open_on_spark
+
+            sources = [open_on_spark(context, file, options) for file in in_turn(files)]
+        else:
+            sources = _opened(files, options, destination.output.resolve().parent)
+        source, resolved = _resolved(plan, sources)
+        report = release(source, cited(resolved), load_key(key_file), destination)
     tell(f"Wrote {destination.output}, read it back and measured it:")
     tell(measure_lines(report.before, report.after, report.draft.cost).en)
     for warning in remarks + [caution.for_plan_file() for caution in report.cautions]:
@@ -80,12 +112,28 @@ def anonymize(
     tell(STILL_PERSONAL.en)
 
 
-def check(released: Path, plan_file: Path) -> None:
+def _resolved(plan: Plan, sources: list[Opened]) -> tuple[Opened | Joined, ResolvedPlan]:
+    if len(sources) == 1:
+        return sources[0], sources[0].noted_in(resolve_table(plan, sources[0].table))
+    members = members_of(sources, plan)
+    skips = plan.skip_bad_rows or any(source.remarks.skipped_lines for source in sources)
+    resolved = resolve_several(plan, members).changed(skip_bad_rows=skips)
+    return Joined.of(members, resolved), resolved
+
+
+def check(released: Sequence[Path], plan_file: Path) -> None:
     plan, _ = load_plan(plan_file)
-    table = verify.with_plan_names(
-        open_table(released, ReadOptions(released=True), _spill()).table, plan
-    )
-    plan = resolve_released(plan, table)
+    sources = [
+        replace(source, table=verify.with_plan_names(source.table, plan))
+        for source in _opened(released, ReadOptions(released=True), _spill())
+    ]
+    if len(sources) == 1:
+        table, plan = sources[0].table, resolve_released(plan, sources[0].table)
+    else:
+        members = members_of(sources, plan)
+        plan = resolve_several_released(plan, members)
+        joined = Joined.of(members, plan)
+        table, plan = joined.table, joined.judged_by(plan)
     measures = verify.check(table, plan)
     sys.stdout.write(json_text(measures.to_dict()))
     if measures.people is None:

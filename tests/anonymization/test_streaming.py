@@ -42,7 +42,7 @@ from tests.large import ROLES, streaming, transactions
 def run(path, fields, target):
     opened = open_table(path, ReadOptions(), target.parent)
     plan = resolve_table(Plan.from_dict(fields), opened.table)
-    return opened.table, release(opened, plan, KEY, Destination(target, in_parts=path.is_dir()))
+    return opened.table, release(opened, plan, KEY, Destination(target))
 
 
 @pytest.fixture
@@ -201,7 +201,7 @@ def test_check_streams_too(folder, monkeypatch, capsys):
     _, report = run(folder / "in.csv", fields, folder / "out.csv")
     (folder / "plan.json").write_text(json.dumps(fields))
     streaming(monkeypatch)
-    commands.check(folder / "out.csv", folder / "plan.json")
+    commands.check([folder / "out.csv"], folder / "plan.json")
     measures = json.loads(capsys.readouterr().out)
     assert [measures[name] for name in ("k", "l", "people")] == [
         report.after.k,

@@ -3,14 +3,17 @@
 An engine knows no technique and no measure, so this machine and Spark run the same code.
 """
 
+import io
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol, TypeVar
+from typing import Any, ClassVar, Protocol, TypeVar
 
 import polars as pl
 
 from sitr.language import Text
 from sitr.progress import reached
+from sitr.tables import limits
 
 T_co = TypeVar("T_co", covariant=True)
 S = TypeVar("S")
@@ -21,6 +24,7 @@ ROW = " row"
 WHO = " who"
 # In a release of several files, which one a row belongs to.
 FILE = " file"
+BYTES_A_CELL = 16
 
 # Rows, each with the number of the shard that they go to.
 Pieces = Iterable[tuple[int, pl.DataFrame]]
@@ -40,6 +44,9 @@ class Stage:
 
 
 class Shards(Protocol[T_co]):
+    # What the engine runs on beyond Sitr's own libraries, for the report.
+    libraries: ClassVar[tuple[str, ...]]
+
     def map(self, change: Callable[[T_co], U]) -> "Shards[U]": ...
 
     def total(self, work: Callable[[T_co], S], add: Adder[S], stage: Stage) -> S: ...
@@ -52,6 +59,9 @@ class Shards(Protocol[T_co]):
     def beside(self, items: Sequence[U]) -> "Shards[U]":
         """Other shards on the same engine."""
 
+    def followed_by(self, other: "Shards[Any]") -> "Shards[T_co]":
+        """These and the others, which are of the same sort and on the same engine."""
+
 
 @dataclass(frozen=True)
 class Table:
@@ -60,6 +70,8 @@ class Table:
     batches: Shards[pl.DataFrame]
     columns: list[str]
     rows: int
+    # About the memory that it would take.
+    size: int = 0
     # How many shards of whole people it takes for one to fit in memory.
     shards: int = 1
     # Whether it is in this process's memory, as one batch.
@@ -71,8 +83,34 @@ class Table:
         return replace(self, batches=self.batches.map(change), columns=columns, spread=None)
 
 
+def size_of(rows: pl.DataFrame) -> int:
+    """About the memory that they take."""
+    return int(rows.estimated_size()) + BYTES_A_CELL * rows.width * rows.height
+
+
+def shards_for(size: int) -> int:
+    return math.ceil(size / limits.SHARD_BYTES)
+
+
 def numbered(rows: pl.DataFrame, first: int = 0) -> pl.DataFrame:
     return rows.with_columns(pl.int_range(first, first + rows.height, dtype=pl.Int64).alias(ROW))
+
+
+def numbered_in_turn(batches: Iterable[pl.DataFrame], first: int = 0) -> Iterator[pl.DataFrame]:
+    for batch in batches:
+        yield numbered(batch, first)
+        first += batch.height
+
+
+def packed(rows: pl.DataFrame) -> bytes:
+    """The oldest layout copies these rows' text, and not all of the batch that they came from."""
+    content = io.BytesIO()
+    rows.write_ipc_stream(content, compat_level=pl.CompatLevel.oldest())
+    return content.getvalue()
+
+
+def unpacked(content: bytes) -> pl.DataFrame:
+    return pl.read_ipc_stream(content)
 
 
 def dealt(rows: pl.DataFrame, shard: pl.Series) -> Iterator[tuple[int, pl.DataFrame]]:

@@ -9,13 +9,26 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from threading import Lock
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar, cast
 
 import polars as pl
 
-from sitr.anonymization.engines import Adder, Pieces, S, Shards, Stage, Table, U, numbered
+from sitr.anonymization.engines import (
+    Adder,
+    Pieces,
+    S,
+    Shards,
+    Stage,
+    Table,
+    U,
+    numbered,
+    packed,
+    size_of,
+    unpacked,
+)
 from sitr.errors import InputError
 
 T = TypeVar("T")
@@ -27,6 +40,7 @@ _ADDED_AT_ONCE = 4
 
 @dataclass(frozen=True)
 class LocalShards(Generic[T]):
+    libraries: ClassVar[tuple[str, ...]] = ()
     # Gives, for each shard, the call that makes it.
     loaders: Callable[[], Iterable[Callable[[], T]]]
     count: int
@@ -36,10 +50,11 @@ class LocalShards(Generic[T]):
     def map(self, change: Callable[[T], U]) -> Shards[U]:
         if self.folder is None:
             return self.beside([change(load()) for load in self.loaders()])
-        changed = partial(_applied, change)
-        return LocalShards(
-            lambda: (partial(changed, load) for load in self.loaders()), self.count, self.folder
-        )
+
+        def loaders() -> Iterator[Callable[[], U]]:
+            return (partial(_applied, change, load) for load in self.loaders())
+
+        return LocalShards(loaders, self.count, self.folder)
 
     def total(self, work: Callable[[T], S], add: Adder[S], stage: Stage) -> S:
         stage.at(0)
@@ -71,6 +86,14 @@ class LocalShards(Generic[T]):
     def beside(self, items: Sequence[U]) -> Shards[U]:
         return shards_of(items, self.folder)
 
+    def followed_by(self, other: Shards[T]) -> Shards[T]:
+        rest = cast("LocalShards[T]", other)
+        return LocalShards(
+            lambda: chain(self.loaders(), rest.loaders()),
+            self.count + rest.count,
+            self.folder or rest.folder,
+        )
+
     def _results(self, work: Callable[[T], S]) -> Iterator[S]:
         if self.count == 1:
             yield from (work(load()) for load in self.loaders())
@@ -89,7 +112,7 @@ def shards_of(items: Sequence[U], folder: Path | None = None) -> LocalShards[U]:
 
 
 def held(rows: pl.DataFrame) -> Table:
-    return Table(shards_of([numbered(rows)]), rows.columns, rows.height, held=True)
+    return Table(shards_of([numbered(rows)]), rows.columns, rows.height, size_of(rows), held=True)
 
 
 def ready(item: U) -> Callable[[], U]:
@@ -127,13 +150,11 @@ class _Spill:
         weakref.finalize(self, self._file.raw.close)
 
     def put(self, shard: int, rows: pl.DataFrame) -> None:
-        content = io.BytesIO()
-        # The oldest layout copies these rows' text, and not all of the batch that they came from.
-        rows.write_ipc_stream(content, compat_level=pl.CompatLevel.oldest())
+        content = packed(rows)
         with self._lock:
             try:
                 start = self._file.seek(0, io.SEEK_END)
-                self._extents[shard].append((start, self._file.write(content.getbuffer())))
+                self._extents[shard].append((start, self._file.write(content)))
                 self._file.flush()
             except OSError as error:
                 raise self._no_room(error) from error
@@ -148,7 +169,7 @@ class _Spill:
         with self._lock:
             self._file.seek(start)
             content = self._file.read(size)
-        return pl.read_ipc_stream(content)
+        return unpacked(content)
 
     def _no_room(self, error: OSError) -> InputError:
         return InputError(

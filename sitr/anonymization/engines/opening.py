@@ -1,14 +1,23 @@
 """A file or a folder as a table: held in memory if it is small, and read again if it is not."""
 
-import io
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
-from sitr.anonymization.engines import ROW, Stage, Table, numbered
+from sitr.anonymization.engines import (
+    ROW,
+    Stage,
+    Table,
+    numbered,
+    numbered_in_turn,
+    packed,
+    shards_for,
+    size_of,
+    unpacked,
+)
 from sitr.anonymization.engines.local import LocalShards, held, ready
 from sitr.anonymization.engines.sampling import spread_rows
 from sitr.anonymization.plan import ResolvedPlan
@@ -19,7 +28,6 @@ from sitr.tables.read import ReadOptions, Remarks
 from sitr.tables.stored import Stored
 
 READING = Stage(Text("Reading the file", "قراءة الملف"), 0, 0.08)
-_BYTES_A_CELL = 16
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,7 @@ class Opened:
     remarks: Remarks
     name: str
     sha256: str
+    is_folder: bool = False
 
     def noted_in(self, plan: ResolvedPlan) -> ResolvedPlan:
         """The plan, with what it takes to read the file this way again."""
@@ -37,14 +46,17 @@ class Opened:
         )
 
 
-def open_table(path: Path, options: ReadOptions, spill: Path | None) -> Opened:
-    """Without a folder to `spill` into, the table is held, up to the chat's limit."""
+def open_table(path: Path, options: ReadOptions, spill: Path | None, one_of: int = 1) -> Opened:
+    """Without a folder to `spill` into, the table is held, up to the chat's limit.
+
+    It may be `one_of` several, which share the memory.
+    """
     stored, remarks = Stored.at(path, options), Remarks()
     batches: list[pl.DataFrame] = []
     sample: list[pl.DataFrame] = []
     rows = size = count = 0
     # A pipe cannot be read twice.
-    most = limits.HELD_BYTES if spill and stored.can_repeat else limits.CHAT_BYTES
+    most = limits.HELD_BYTES // one_of if spill and stored.can_repeat else limits.CHAT_BYTES
     for batch in stored.batches(remarks, READING.at):
         batches.append(batch)
         rows, size, count = rows + batch.height, size + size_of(batch), count + 1
@@ -55,37 +67,24 @@ def open_table(path: Path, options: ReadOptions, spill: Path | None) -> Opened:
             sample = [spread_rows(pl.concat([*sample, _copied(picked)]), rows)]
             batches.clear()
     unused = remarks.unused_columns
+    opened = partial(
+        Opened, remarks=remarks, name=path.name, sha256=stored.sha256(), is_folder=stored.is_folder
+    )
     if batches:
-        return Opened(
-            held(pl.concat(batches, rechunk=True).drop(unused)), remarks, path.name, stored.sha256()
-        )
+        return opened(held(pl.concat(batches, rechunk=True).drop(unused)))
 
     def loaders() -> Iterator[Callable[[], pl.DataFrame]]:
-        first = 0
-        for batch in stored.batches(Remarks()):
-            yield ready(numbered(batch.drop(unused), first))
-            first += batch.height
+        return map(ready, numbered_in_turn(b.drop(unused) for b in stored.batches(Remarks())))
 
     spread = pl.concat(sample, rechunk=True).drop(unused)
     columns, shards = spread.drop(ROW).columns, shards_for(size)
-    table = Table(LocalShards(loaders, count, spill), columns, rows, shards, spread=spread)
-    return Opened(table, remarks, path.name, stored.sha256())
-
-
-def size_of(rows: pl.DataFrame) -> int:
-    """About the memory that they take."""
-    return int(rows.estimated_size()) + _BYTES_A_CELL * rows.width * rows.height
-
-
-def shards_for(size: int) -> int:
-    return math.ceil(size / limits.SHARD_BYTES)
+    table = Table(LocalShards(loaders, count, spill), columns, rows, size, shards, spread=spread)
+    return opened(table)
 
 
 def _copied(rows: pl.DataFrame) -> pl.DataFrame:
     """A few rows would otherwise keep all the text of their batch in memory."""
-    content = io.BytesIO()
-    rows.write_ipc_stream(content, compat_level=pl.CompatLevel.oldest())
-    return pl.read_ipc_stream(content.getvalue())
+    return unpacked(packed(rows))
 
 
 def _too_large(name: str) -> InputError:

@@ -1,16 +1,14 @@
 """What an expert would point out about a release, most serious first."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from sitr.anonymization.pipeline import Draft, Run
 from sitr.classification.cautions.caution import Caution
 from sitr.classification.cautions.of_data import data_cautions
 from sitr.classification.cautions.of_draft import Remains, draft_cautions
-from sitr.classification.cautions.of_file import file_cautions
 from sitr.classification.cautions.of_plan import plan_cautions, repeat_cautions
 from sitr.language import Text
-from sitr.tables.read import Remarks
 
 __all__ = ["Caution", "Observed", "find_cautions"]
 
@@ -45,13 +43,13 @@ class Observed:
 
 
 def find_cautions(
-    run: Run[Observed], remarks: Remarks, earlier: Sequence[dict[str, str | None]]
+    run: Run[Observed], of_files: Iterable[Caution], earlier: Sequence[dict[str, str | None]]
 ) -> list[Caution]:
     """`earlier` holds the levels of past releases under the same key and scope."""
     plan = run.draft.plan
     return [
         *plan_cautions(plan, has_repeats=run.before.people != run.before.rows),
-        *file_cautions(remarks),
+        *of_files,
         *repeat_cautions(plan, run.draft.cost.levels, earlier),
         *run.seen.of_data,
         *draft_cautions(run.draft, run.seen.remains),

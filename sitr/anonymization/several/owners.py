@@ -1,0 +1,112 @@
+"""Whose rows they are, in a file that lacks the subject: transactions, by way of their accounts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial, reduce
+
+import polars as pl
+
+from sitr.anonymization.engines import ROW, Stage, Table, nothing
+from sitr.anonymization.people import by_person, canonical_cells
+from sitr.anonymization.plan import File, Plan
+from sitr.anonymization.several.members import Member
+from sitr.errors import InputError
+from sitr.language import Text
+
+_LINKING = Stage(Text("Linking the files", "ربط الملفات"), 0.08, 0.08)
+
+
+def with_owners(members: Sequence[Member], plan: Plan) -> tuple[list[Table], dict[str, int]]:
+    """Each file's table with the subject in it, and how many rows found none."""
+    subject = str(plan.subject)
+    known = {member.name: member.table for member in members if subject in member.headers}
+    ownerless = {}
+    for member, key in links(members, plan):
+        holders = [table for table in known.values() if key in table.columns]
+        known[member.name], ownerless[member.name] = _owned(member, holders, key, subject)
+    return [known[member.name] for member in members], ownerless
+
+
+def links(members: Sequence[Member], plan: Plan) -> list[tuple[Member, str]]:
+    """The files that lack the subject, each with its key, after the files that it leads to."""
+    waiting = [member for member in members if plan.subject not in member.headers]
+    if len(waiting) == len(members):
+        raise InputError(
+            "Several files need a subject that one of them holds: the column that tells their "
+            'people apart, as in "subject": "customer_id".'
+        )
+    found = []
+    while waiting:
+        reached = {name for member in members if member not in waiting for name in member.headers}
+        keys = ((member, plan.files.get(member.name, File()).through) for member in waiting)
+        ready = [(member, key) for member, key in keys if key in reached and key in member.headers]
+        if not ready:
+            raise _unlinked(waiting[0].name, str(plan.subject))
+        found += ready
+        waiting = [member for member in waiting if member not in dict(ready)]
+    return found
+
+
+def _unlinked(file: str, subject: str) -> InputError:
+    return InputError(
+        f"Sitr cannot tell whose the rows of {file} are, since it lacks {subject}. If it has that "
+        f'under another header, put in the plan "files": {{"{file}": {{"rename": {{"HEADER": '
+        f'"{subject}"}}}}}}. If it shares a key with a file that has it, put "files": {{"{file}": '
+        '{"through": "KEY"}}. If it is about no one, release it alone: pseudonyms still join.'
+    )
+
+
+def _owned(member: Member, holders: list[Table], key: str, subject: str) -> tuple[Table, int]:
+    table = member.table
+    columns, count = [*table.columns, subject], max(each.shards for each in (table, *holders))
+
+    def widened(rows: pl.DataFrame) -> pl.DataFrame:
+        absent = (pl.lit(None, pl.String).alias(n) for n in columns if n not in rows.columns)
+        return rows.with_columns(absent).select(*columns, ROW)
+
+    def pairs(rows: pl.DataFrame) -> pl.DataFrame:
+        return widened(rows.select(key, subject, ROW).unique([key, subject]))
+
+    both = reduce(
+        lambda earlier, holder: earlier.followed_by(holder.batches.map(pairs)),
+        holders,
+        table.batches.map(widened),
+    )
+    _, by_key = both.regrouped(
+        lambda rows: (None, by_person(rows, key, count)), nothing, count, _LINKING
+    )
+    matched = by_key.map(partial(_matched, key, subject))
+    shared, ownerless = matched.total(
+        lambda found: (found[1], int((found[0][subject] == "").sum())), _sums, _LINKING
+    )
+    if shared:
+        raise InputError(
+            f"{shared:,} value(s) of {key} belong to more than one {subject}, as a joint account "
+            f"does, so Sitr cannot tell whose their rows in {member.name} are. Export "
+            f"{member.name} with its own {subject} column."
+        )
+    if 2 * ownerless > table.rows:
+        raise InputError(
+            f"The {key} of {ownerless:,} of the {table.rows:,} rows of {member.name} leads to no "
+            f"{subject}. Check that it is written alike in the files, or name another `through`."
+        )
+    batches = matched.map(lambda found: found[0])
+    return replace(table, batches=batches, columns=columns, held=False, shards=count), ownerless
+
+
+def _matched(key: str, subject: str, rows: pl.DataFrame) -> tuple[pl.DataFrame, int]:
+    """The file's rows with their subjects, and how many keys have several."""
+    pairs, own = rows.filter(rows[subject].is_not_null()), rows.filter(rows[subject].is_null())
+    owners = pl.DataFrame(
+        {"key": canonical_cells(pairs[key]), "who": canonical_cells(pairs[subject])}
+    ).with_columns(cell=pairs[subject])
+    owners = owners.filter(pl.col("key") != "", pl.col("who") != "")
+    owners = owners.group_by("key").agg(pl.col("cell").min(), pl.col("who").n_unique())
+    keys = canonical_cells(own[key]).to_frame("key")
+    found = keys.join(owners, on="key", how="left", maintain_order="left")
+    shared = found.filter(pl.col("who") > 1)["key"].n_unique()
+    return own.with_columns(found["cell"].fill_null("").alias(subject)), shared
+
+
+def _sums(counts: list[tuple[int, int]]) -> tuple[int, int]:
+    return sum(first for first, _ in counts), sum(second for _, second in counts)
