@@ -1,5 +1,7 @@
 """Answers on the law, put together from stored text."""
 
+import re
+
 from sitr.anonymization.plan import Plan
 from sitr.language import joined
 from sitr.regulations import wording
@@ -13,15 +15,23 @@ from sitr.regulations.references import find_references
 from sitr.regulations.scope import names_other_rules
 from sitr.regulations.topics import Reading, all_topics, read_question
 from sitr.regulations.wording import Answer
+from sitr.saudi.text import fold
 
 _COMPLIANCE = "compliance"
 # A question is not a document; the rest would only slow the search.
 _MOST_CHARACTERS = 2000
+# Log odds, well above those that are enough to answer.
+_PLAINLY_LEGAL = 4
+_PLACEHOLDER = re.compile(r"\[[A-Z][A-Z_]+(?:[ _]\d+)?\]")
+_ASKS_FOR_RULES = re.compile(
+    r"\b(?:articles|provisions|rules?|require\w*|says?|apply|basis|تقول|يقول"
+    r"|(?:ال)?(?:مواد|احكام|متطلبات|قواعد|تعليمات|سند))\b"
+)
 
 
 def answer(question: str, plan: Plan | None = None) -> Answer:
     """Answer from the stored provisions, or decline with no citations."""
-    question = question[:_MOST_CHARACTERS]
+    question = _as_asked(question)
     if names_other_rules(question):
         return Answer(wording.DECLINED)
     named = find_references(speller().corrected(question))
@@ -45,16 +55,21 @@ def explain(technique: str) -> Answer:
     return about_topics([topic for topic in all_topics() if topic.technique == technique])
 
 
-def is_legal_question(text: str) -> bool:
-    """Whether the text names a law, a regulator, a provision or a stored topic. Loads no model."""
-    named, reading = find_references(text), read_question(text)
-    return bool(
-        named.stored
-        or named.any_missing
-        or reading.topics
-        or reading.overviews
-        or reading.lists - {"privacy_words", "column_words"}
-    )
+def is_legal_question(question: str) -> bool:
+    """Whether a question names a provision or is plainly one that the provisions answer.
+
+    Give it questions only: an order such as "hash the card number" is as like the law.
+    """
+    named = find_references(question := _as_asked(question))
+    if named.stored or named.any_missing:
+        return True
+    reading = read_question(question)
+    return not reading.bare and find(reading).odds > _PLAINLY_LEGAL
+
+
+def _as_asked(question: str) -> str:
+    """The [NAME] that stands for a masked identifier is not a question about names."""
+    return _PLACEHOLDER.sub(" ", question[:_MOST_CHARACTERS])
 
 
 def _wants_a_list(reading: Reading) -> bool:
@@ -63,8 +78,10 @@ def _wants_a_list(reading: Reading) -> bool:
         return False
     if all(topic.overview or topic.name == _COMPLIANCE for topic in reading.topics):
         return True
-    return all(topic.technique for topic in reading.topics) and (
-        "personal-data" not in reading.overviews
+    if all(topic.technique for topic in reading.topics):
+        return "personal-data" not in reading.overviews
+    return all(topic.in_full for topic in reading.topics) and bool(
+        _ASKS_FOR_RULES.search(fold(reading.text))
     )
 
 

@@ -21,7 +21,7 @@ _FEW_WORDS = 2
 def about_topics(topics: Sequence[Topic]) -> Answer:
     citations = topic_citations(topics)
     lines = [topic.summary for topic in topics[:_MOST_SUMMARIES]]
-    lines += wording.citation_lines(citations, explained=3)
+    lines += wording.citation_lines(citations, explained=2)
     return Answer(joined([*lines, wording.CLOSING]), citations, any(t.caveat for t in topics))
 
 
@@ -70,9 +70,12 @@ def _cited_in_full(
     if reading.bare:
         return reading.topics
     broad = len(reading.other_words) <= _FEW_WORDS
+    kinds = {topic.kind for topic in reading.topics} - {None}
     return [
         topic
         for topic in reading.topics
+        # "Is a loan sensitive?" has no use for the rules on health.
+        if topic.name != "sensitive" or len(kinds) == 1
         if topic.technique
         or (topic.in_full and topic in fitting)
         or (topic.in_full and broad and not _provisions(topic).isdisjoint(chosen))

@@ -24,6 +24,8 @@ class Found(NamedTuple):
     hits: Sequence[Hit] = ()
     # What the user should know about the search.
     notices: Sequence[Text] = ()
+    # The log odds that a provision answers it.
+    odds: float = 0
 
 
 def find(reading: Reading) -> Found:
@@ -37,7 +39,7 @@ def find(reading: Reading) -> Found:
     odds = _SURE if reading.bare else likeness.log_odds(reading, hits[0].score)
     if odds <= 0:
         return Found((), notices)
-    return Found(reranked(hits, reading), notices + [wording.ONLY_NEAREST] * (odds < _SURE))
+    return Found(reranked(hits, reading), notices + [wording.ONLY_NEAREST] * (odds < _SURE), odds)
 
 
 @cache

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from evals import law
@@ -59,6 +61,17 @@ def test_every_id_in_the_topics_and_vocabulary_is_stored() -> None:
     topics = read_table("topics").values()
     ids = {id for topic in topics for relation in RELATIONS for id in topic.get(relation, ())}
     assert ids | set(read_table("vocabulary")["stored_under"].values()) <= set(all_provisions())
+
+
+def test_every_companion_is_stored() -> None:
+    table = read_table("companions")
+    groups = [*table["quoted_together"], table["read_next"], *table["read_next"].values()]
+    assert {id for group in groups for id in group} <= set(all_provisions())
+
+
+def test_no_paraphrase_gives_an_article_without_its_instrument() -> None:
+    bare = re.compile(r"(?<!PDPL )(?<![IT]R )Art\. \d")
+    assert [id for id, each in all_provisions().items() if bare.search(each.paraphrase.en)] == []
 
 
 def test_every_provision_has_questions_and_their_vectors_are_shipped() -> None:
