@@ -23,12 +23,12 @@ _FOREIGN_LAW = re.compile(
 )
 _IN_FOREIGN_COUNTRY = re.compile(r"\b(?:in|في)(?: the| اتحاد)? FOREIGN")
 _LAYS_DOWN = (
-    r"(?:requires?|regulates?|mandates?|imposes?|bans?|allows?|defines?|fines?|treats?"
-    r"|[يت](?:شترط|نظم|لزم|طلب|فرض|سمح|منع|حظر|عاقب|وجب))"
+    r"(?:requires?|regulates?|mandates?|imposes?|bans?|restricts?|allows?|defines?|fines?|treats?"
+    r"|[يت](?:شترط|نظم|لزم|طلب|فرض|سمح|منع|قيد|حظر|عاقب|وجب))"
 )
 # The country is the one that makes the rule, not the one that the data goes to.
 _FOREIGN_RULE_MAKER = re.compile(
-    rf"FOREIGN {_LAYS_DOWN}\b|\b(?![a-z]){_LAYS_DOWN}(?:ه|ها)? FOREIGN"
+    rf"\bhow does(?: the)? FOREIGN|FOREIGN {_LAYS_DOWN}\b|\b(?![a-z]){_LAYS_DOWN}(?:ه|ها)? FOREIGN"
     rf"|FOREIGN (?:has|have|عندها|لديها|فيها)(?: \w+){{0,3}} {_LAW}\b"
     rf"|FOREIGN s(?: \w+){{0,3}} (?:{_LAW}|requirements?|deadlines?|fines?|regime|regulator)\b"
 )

@@ -5,7 +5,7 @@ Run this module to write them again.
 
 import hashlib
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -20,11 +20,15 @@ _FILE = Path(__file__).parent / "data" / "vectors.npz"
 
 def embed_for_search() -> Embed:
     """It computes only what is not shipped. Raises InputError if the model cannot be had."""
-    compute = load_embeddings(announce, PASSAGE_TOKENS)
+    model = load_embeddings(announce, PASSAGE_TOKENS)
+
+    # A question is embedded for the search and again to judge its scope.
+    @lru_cache(maxsize=1)
+    def compute(texts: tuple[str, ...]) -> dict[str, NDArray[np.float32]]:
+        return dict(zip(texts, model(texts), strict=True))
 
     def embed(texts: Sequence[str]) -> NDArray[np.float32]:
-        missing = unshipped(texts)
-        computed = dict(zip(missing, compute(missing), strict=True))
+        computed = compute(tuple(unshipped(texts)))
         return np.stack([computed[t] if t in computed else _shipped()[_digest(t)] for t in texts])
 
     return embed

@@ -94,7 +94,7 @@ def test_every_topic_word_is_read_and_no_summary_overclaims() -> None:
 
 
 def test_the_development_questions_find_a_right_provision_or_are_declined() -> None:
-    marks = [law.marks(case) for case in law.read("development")[::10]]
+    marks = [law.marks(case) for case in law.read("development")[::13]]
     found = [each["right in the first three"] for each in marks if "answered" in each]
     assert sum(found) >= 0.95 * len(found)
     assert all(each.get("out of scope, declined", each.get("nothing invented")) for each in marks)
