@@ -16,6 +16,8 @@ from evals.intervals import mean_interval
 from sitr.regulations.answers import answer
 from sitr.regulations.provisions import all_provisions
 from sitr.regulations.references import find_references
+from sitr.regulations.vectors import stored_texts
+from sitr.saudi.text import words
 
 DATA = Path(__file__).parent / "data" / "law"
 # The labels also name the part of a provision that was read; a stored id does not.
@@ -47,8 +49,10 @@ def marks(case: dict[str, Any]) -> dict[str, bool]:
 
 def score_questions(name: str, show_misses: bool) -> Iterator[str]:
     results: dict[tuple[str, str], list[bool]] = {}
+    indexed = {tuple(words(text)) for text in stored_texts()}
     for case in read(name):
-        for measure, passed in marks(case).items():
+        unseen = {"not in the index": tuple(words(case["question"])) not in indexed}
+        for measure, passed in (marks(case) | unseen).items():
             results.setdefault((measure, case["language"]), []).append(passed)
             if show_misses and not passed and measure not in ("right first", "answered"):
                 cited = [c.provision.id for c in answer(case["question"]).citations[:3]]

@@ -21,7 +21,7 @@ def choose(hits: Sequence[Hit]) -> Chosen:
     """A weak match is left out: what belongs with the best one is more use."""
     best, *others = hits[:_MOST]
     companions = read_table("companions")
-    pair = next((pair for pair in companions["quoted_together"] if best.key in pair), [])
+    pair = [id for ids in companions["quoted_together"] if best.key in ids for id in ids]
     close = [hit.key for hit in others[:1] if hit.score >= _WORTH_QUOTING * best.score]
     near = [hit.key for hit in others if hit.score >= _WORTH_NAMING * best.score]
     quoted = dict.fromkeys([best.key, *close, *pair])

@@ -9,7 +9,7 @@ from sitr.regulations.citations import ABROAD, RELATIONS, TECHNIQUES
 from sitr.regulations.package_data import read_folder, read_table
 from sitr.regulations.provisions import all_provisions, provision
 from sitr.regulations.vectors import stored_texts, unshipped
-from sitr.saudi.text import fold
+from sitr.saudi.text import words
 
 
 @pytest.mark.parametrize(
@@ -80,8 +80,8 @@ def test_every_provision_has_questions_and_their_vectors_are_shipped() -> None:
 
 
 def test_no_evaluation_question_is_indexed() -> None:
-    indexed = set(map(fold, stored_texts()))
-    assert [c for c in law.read("development") if fold(c["question"]) in indexed] == []
+    indexed = {tuple(words(text)) for text in stored_texts()}
+    assert [c for c in law.read("development") if tuple(words(c["question"])) in indexed] == []
 
 
 def test_an_unknown_id_is_an_error() -> None:
