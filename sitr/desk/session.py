@@ -5,12 +5,13 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from sitr.agent.conversation import Agent, Turn, User
 from sitr.agent.insight import Insight
 from sitr.agent.state import Phase, Released, ToolCall
 from sitr.desk import exports, intake
-from sitr.desk.turns import Turns, recorded, recover, settle
+from sitr.desk.turns import Turns, recorded, recover, report_of, settle
 from sitr.documents.document import Document
 from sitr.documents.score import Score
 from sitr.documents.shelf import shelved
@@ -123,6 +124,11 @@ class Session:
             except NotFoundError:
                 self._agent.forget(conversation)
                 shutil.rmtree(conversation_folder(conversation), ignore_errors=True)
+
+    def report(self, turn: Turn) -> dict[str, Any] | None:
+        """Of the file that was written under the plan of `turn`, if one was."""
+        self._owned(turn.conversation)
+        return report_of(turn)
 
     def conversations(self) -> list[Conversation]:
         """The latest change first."""

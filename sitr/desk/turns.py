@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Event, Lock
+from typing import Any
 
 from sqlite_utils import Database
 
@@ -96,13 +97,19 @@ def settle(db: Database, turn: Turn, account: str) -> register.Entry | None:
     return entry and register.enter(db, entry)
 
 
-def _release_of(turn: Turn, account: str) -> register.Entry | None:
+def report_of(turn: Turn) -> dict[str, Any] | None:
     # She may have moved the files of a terminal's conversation away.
     if not turn.released or not (report_file := Path(turn.released["report"])).exists():
         return None
-    report = json.loads(read_bytes(report_file))
+    report: dict[str, Any] = json.loads(read_bytes(report_file))
+    return report
+
+
+def _release_of(turn: Turn, account: str) -> register.Entry | None:
+    if not (turn.released and (report := report_of(turn))):
+        return None
     return register.Entry(
-        origin=f"{turn.conversation}/{report_file.parent.name}",
+        origin=f"{turn.conversation}/{Path(turn.released['report']).parent.name}",
         made_at=report["made_at"],
         account=account,
         approver=report["approval"]["approver"],

@@ -21,8 +21,9 @@ _STYLE = """
 :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }
 body { margin: 0; min-height: 100vh; display: grid; place-items: center }
 main { width: min(22rem, 100vw - 2rem); padding-bottom: 10vh }
-h1 { margin: 0 0 1.5rem; font-size: 1.75rem; text-align: center }
-p { margin: .25rem 0 }
+h1 { margin: 0 0 1.5rem; font-size: 1.75rem; text-align: center;
+  color: light-dark(#0b6b5f, #4fc9b4) }
+p { margin: .25rem 0; text-align: center; text-wrap: balance }
 label { display: flex; justify-content: space-between; margin: 1rem 0 .25rem }
 input, button { box-sizing: border-box; width: 100%; padding: .6rem .75rem; font: inherit;
   border: 1px solid #8889; border-radius: .5rem }

@@ -101,6 +101,7 @@ root.addEventListener("drop", (event) => {
   const [file] = event.dataTransfer.files;
   send(file, seen() && /\.(pdf|docx|md)$/i.test(file.name) ? "attach" : "upload");
 });
+window.addEventListener("resize", scrollToNews);
 window.addEventListener("hashchange", () => look({ conversation: inAddress() }));
 for (const sign of ["visibilitychange", "pointermove", "keydown"]) {
   document.addEventListener(sign, () => {

@@ -2,6 +2,8 @@
 // and shows its answer. Gradio provides element, props and server.
 
 const BUSY_MS = 200;
+// Asking takes time from the work, so while nothing changes the page asks less often.
+const SLOWEST_BUSY_MS = 1000;
 const IDLE_MS = 2000;
 // After this the page stops asking, so that an unattended login can lapse.
 const AWAY_MS = 10 * 60 * 1000;
@@ -130,8 +132,10 @@ function showValues() {
 
 function scrollToNews() {
   for (const box of root.querySelectorAll("[data-place]")) {
-    if (!box.offsetParent || places[box.id] === box.dataset.place) continue;
-    places[box.id] = box.dataset.place;
+    // At another width the lines wrap anew, and the chat would open on an older message.
+    const place = `${box.dataset.place} ${box.id === "log" && box.offsetWidth}`;
+    if (places[box.id] === place) continue;
+    places[box.id] = box.offsetParent ? place : "";
     // A long reply is read from its start, under the message that it answers.
     box.scrollTop = ([...box.querySelectorAll("[data-anchor]")].at(-1)?.offsetTop ?? 0) - 16;
   }
@@ -139,12 +143,15 @@ function scrollToNews() {
 
 // One request at a time, so that an older picture never replaces a newer one.
 (async () => {
+  let pause = BUSY_MS;
   for (;;) {
+    const [before, fresh] = [stamp, moved];
     const unfinished = await exchange();
+    pause = fresh || stamp !== before ? BUSY_MS : Math.min(pause * 1.3, SLOWEST_BUSY_MS);
     if (moved || (waiting.length && !busy)) continue;
     await new Promise((resolve) => {
       wake = resolve;
-      if (unfinished || isWatched()) setTimeout(resolve, unfinished ? BUSY_MS : IDLE_MS);
+      if (unfinished || isWatched()) setTimeout(resolve, unfinished ? pause : IDLE_MS);
     });
   }
 })();
