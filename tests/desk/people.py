@@ -2,6 +2,8 @@
 
 import io
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 from sitr.store import audit
 from sitr.store.database import reading
@@ -9,6 +11,7 @@ from tests.helpers import FRAUD, read_csv
 
 IDENTIFIERS = ["customer_id", "national_id", "full_name", "phone_number", "iban"]
 QUASI = ["age", "gender", "city"]
+PATIENCE = 120
 PASSWORD = "a long enough password"
 _PEOPLE = read_csv(FRAUD).drop_duplicates("customer_id")[IDENTIFIERS + QUASI]
 
@@ -44,6 +47,12 @@ def set_k(k):
 def released_by(session, path):
     turn = session.upload(path)
     return session.approve(turn.conversation, turn.plan.digest)
+
+
+def together(*calls):
+    start = Barrier(len(calls))
+    with ThreadPoolExecutor(len(calls)) as pool:
+        return list(pool.map(lambda call: (start.wait(PATIENCE), call())[1], calls))
 
 
 def logged(account=None):

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from threading import Barrier, Event
+from threading import Event
 
 import pytest
 
@@ -14,13 +14,11 @@ import sitr.tools.execute_pipeline as executing
 from sitr.errors import InputError, SitrError
 from sitr.progress import stop_if_cancelled
 from sitr.store import conversations
-from sitr.store.audit import first_broken
 from sitr.store.database import writing
 from sitr.store.home import NotFoundError, conversation_folder
-from tests.desk.people import QUASI, actions, logged, set_k, write_people
-from tests.helpers import KEPT, read_csv, smallest_group
+from tests.desk.people import PATIENCE, actions, set_k, together
+from tests.helpers import KEPT, read_csv
 
-PATIENCE = 120
 # Approves, and is killed when it first calls the function named, with an upload left waiting.
 KILLED = """
 import os, signal, sys
@@ -56,12 +54,6 @@ def disk_full(room):
         yield
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, usual)
-
-
-def together(*calls):
-    start = Barrier(len(calls))
-    with ThreadPoolExecutor(len(calls)) as pool:
-        return list(pool.map(lambda call: (start.wait(PATIENCE), call())[1], calls))
 
 
 @pytest.fixture
@@ -208,20 +200,3 @@ def test_deleting_stops_a_run_and_leaves_nothing(session, running, sitr_home):
     assert not list(sitr_home.rglob(f"*{turn.conversation}*")) and not session.register()
     with pytest.raises(NotFoundError):
         session.send(turn.conversation, "yes")
-
-
-def test_ten_conversations_at_once_each_get_their_own_file(session, tmp_path):
-    def converse(number):
-        turn = session.upload(write_people(tmp_path / f"t{number}.csv", 40 + number))
-        turn = session.send(turn.conversation, f"set k to {2 + number}")
-        session.approve(turn.conversation, turn.plan.digest)
-        return session.download(turn.conversation, "data")
-
-    files = together(*(lambda number=number: converse(number) for number in range(10)))
-    reports = {entry.plan["thresholds"]["k"]: entry.report for entry in session.register()}
-    for number, path in enumerate(files):
-        frame = read_csv(path)
-        assert path.name == f"t{number}_anonymized.csv"
-        assert len(frame) + reports[2 + number]["rows_dropped"] == 40 + number
-        assert smallest_group(frame, QUASI, "customer_id") >= 2 + number
-    assert actions().count("release") == 10 and first_broken(logged()) is None

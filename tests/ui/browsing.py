@@ -2,16 +2,47 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from playwright.sync_api import expect
+import pytest
+from playwright.sync_api import expect, sync_playwright
 
 PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
+# Chromium calls its maker whatever page it shows. This leaves it no name to look up.
+_LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+
+
+def chromium_path():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    return path or pytest.skip("Chromium is not on PATH")
+
+
+@contextmanager
+def launched_chromium(*switches):
+    path = chromium_path()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=[_LOOPBACK_ONLY, *switches])
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def served(*options, log=None, env=None):
+    command = [sys.executable, "-m", "sitr", "serve", *map(str, options)]
+    with subprocess.Popen(
+        command, env=env, stdout=subprocess.PIPE, stderr=log, text=True
+    ) as server:
+        try:
+            yield re.search(r"http\S+", server.stdout.readline())[0]
+        finally:
+            server.terminate()
 
 
 class Server:
@@ -22,8 +53,7 @@ class Server:
     def start(self):
         options = ["--port", str(self._port), "--model", "none", "--max-upload-mb", "1"]
         self._process = subprocess.Popen(
-            [sys.executable, "-m", "tests.ui.pausing", "serve", *options],
-            cwd=Path(__file__).parents[2],
+            [sys.executable, Path(__file__).with_name("pausing.py"), "serve", *options],
             env=os.environ | {"SITR_HOME": str(self.home)},
             stdout=subprocess.PIPE,
             text=True,

@@ -1,8 +1,10 @@
 """What the page's script sends, for tests that need a server and no browser."""
 
+import re
 import time
+from functools import cache
 
-from tests.desk.people import PASSWORD
+from tests.desk.people import PASSWORD, PATIENCE
 
 
 def log_in(client, name, password=PASSWORD):
@@ -13,19 +15,33 @@ def send_file(client, path):
     return client.post("/gradio_api/upload", files={"files": (path.name, path.read_bytes())})
 
 
+@cache
+def _page_id(client):
+    parts = client.get("/config").json()["components"]
+    return next(part["id"] for part in parts if part["type"] == "html")
+
+
 def call(client, data, session="a tab"):
-    (page,) = (
-        part for part in client.get("/config").json()["components"] if part["type"] == "html"
-    )
-    fields = {"component_id": page["id"], "fn_name": "exchange", "session_hash": session}
+    fields = {"component_id": _page_id(client), "fn_name": "exchange", "session_hash": session}
     return client.post("/gradio_api/component_server/", json=fields | {"data": data})
 
 
-def act(client, conversation="", **fields):
+def act(client, conversation="", until=lambda page: not page["busy"], **fields):
     """The page, once the act has had its answer."""
-    reply = call(client, {"view": {"conversation": conversation}, "act": fields or None}).json()
-    while reply["busy"]:
-        time.sleep(0.05)
-        reply = call(client, {"view": {"conversation": reply["conversation"]}}).json()
-    view = {"conversation": reply["conversation"], "notice": reply["notice"] or ""}
+    page = call(client, {"view": {"conversation": conversation}, "act": fields or None}).json()
+    deadline, pause = time.monotonic() + PATIENCE, 0.05
+    while not until(page):
+        assert time.monotonic() < deadline, page["html"]
+        time.sleep(pause := min(2 * pause, 1.5))
+        page = call(client, {"view": {"conversation": page["conversation"]}}).json()
+    view = {"conversation": page["conversation"], "notice": page["notice"] or ""}
     return call(client, {"view": view}).json()
+
+
+def upload(client, path, **options):
+    (stored,) = send_file(client, path).json()
+    return act(client, do="upload", path=stored, value=path.name, **options)
+
+
+def plan_on(page):
+    return re.search(r'data-seen="(\w+)"', page["html"])[1]

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import ExitStack
+from threading import Event
 from types import SimpleNamespace
 from urllib.parse import quote
 
@@ -10,6 +11,8 @@ from starlette.testclient import TestClient
 
 from sitr.agent.conversation import Agent
 from sitr.desk import Desk
+from sitr.models.backend import Abilities
+from sitr.models.running import RunningModel
 from sitr.store import accounts
 from sitr.store.uploads import process_folder
 from sitr.ui.app import App
@@ -17,7 +20,8 @@ from sitr.ui.guard import SIGN_OUT_URL, Guard, download_url, export_url, release
 from sitr.ui.listening import Site
 from sitr.ui.login import Login
 from tests.desk.people import PASSWORD, actions, files_holding, planted, released_by, write_people
-from tests.ui.calls import act, call, log_in, send_file
+from tests.helpers import read_csv
+from tests.ui.calls import act, call, log_in, send_file, upload
 
 TOKEN = "the-token"
 MOST_BYTES = 2**20
@@ -28,8 +32,9 @@ PUBLIC = "https://sitr.example"
 def server(monkeypatch):
     monkeypatch.setattr(accounts, "_COST", (16, 1, 1))
     with ExitStack() as stack:
-        uploads, desk = stack.enter_context(process_folder()), Desk(Agent(None))
-        server = SimpleNamespace(desk=desk, uploads=uploads, time=0)
+        uploads, agent = stack.enter_context(process_folder()), Agent(None)
+        desk = Desk(agent)
+        server = SimpleNamespace(agent=agent, desk=desk, uploads=uploads, time=0)
         server.app = App(desk, uploads, MOST_BYTES)
         guard = Guard(server.app, Login(TOKEN, 1, lambda: server.time), Site(url=PUBLIC))
         server.client = lambda url="http://127.0.0.1": TestClient(guard, url)
@@ -202,16 +207,16 @@ def test_an_upload_past_the_limit_is_refused_and_nothing_is_kept(server, owner, 
     head = b'--x\r\nContent-Disposition: form-data; name="files"; filename="a.csv"\r\n\r\n'
     headers = {"Content-Type": "multipart/form-data; boundary=x"}
 
-    def upload(size):
+    def post(size):
         body = head + b"1" * size + b"\r\n--x--\r\n"
         content = iter([body]) if streamed else body
         return owner.post("/gradio_api/upload", content=content, headers=headers)
 
     for size in (MOST_BYTES + 1, 2 * MOST_BYTES):
-        answer = upload(size)
+        answer = post(size)
         assert answer.status_code == 413 and "up to 1 MB" in answer.text
     assert not [path for path in server.uploads.rglob("*") if path.is_file()]
-    assert upload(MOST_BYTES).status_code == 200
+    assert post(MOST_BYTES).status_code == 200
 
 
 def test_a_failure_is_logged_without_what_was_sent(owner, capfd):
@@ -233,3 +238,18 @@ def test_a_download_that_is_not_there_is_explained(server, owner, people, sitr_h
     act(owner, do="delete", value=talk)
     assert "deleted" in owner.get(download_url(talk, "data")).text
     assert not files_holding(planted(people), sitr_home)
+
+
+def test_the_proposal_shows_while_the_model_loads(server, owner, people, real_embeddings):
+    loaded = Event()
+    server.agent.model = RunningModel.start(lambda _: loaded.wait(), Abilities(False, False, 4096))
+    try:
+        assert 'id="role-0"' in upload(owner, people)["html"]
+        # The model is asked about a doubtful column, so this proposal is shown as provisional.
+        read_csv(people).assign(zq7=[f"k{n % 9}" for n in range(30)]).to_csv(people, index=False)
+        page = upload(owner, people, until=lambda page: "While the model loads" in page["html"])
+        assert page["busy"] and "Removed: national_id" in page["html"]
+        act(owner, page["conversation"], do="cancel")
+        assert not server.agent.model.ready
+    finally:
+        loaded.set()

@@ -1,31 +1,41 @@
 """The page in a real browser, against one `sitr serve --model none`."""
 
+import hashlib
+import io
 import json
 import shutil
+from functools import partial
 from urllib.parse import urlsplit
 
+import httpx
 import openpyxl
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from sitr.report.typography import percent
 from sitr.store import accounts
-from tests.desk.people import PASSWORD, QUASI, files_holding, planted, write_people
+from sitr.store.audit import first_broken
+from sitr.ui.guard import download_url
+from tests.desk.people import (
+    PASSWORD,
+    QUASI,
+    files_holding,
+    logged,
+    planted,
+    together,
+    write_people,
+)
 from tests.helpers import SAMPLES, read_csv, smallest_group
-from tests.ui.browsing import PATIENCE_MS, Server, Tab
+from tests.ui.browsing import PATIENCE_MS, Server, Tab, launched_chromium
+from tests.ui.calls import act, plan_on, upload
 
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 800}
 
 
 @pytest.fixture(scope="module")
 def chromium():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+    with launched_chromium() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture(scope="module")
@@ -116,7 +126,10 @@ def test_the_whole_journey_in_english(tab, people, tmp_path):
     released = read_csv(tab.download("Download the data"))
     assert 3 <= smallest_group(released, QUASI, "customer_id") < 10
     assert not {"iban", "national_id", "full_name"} & set(released)
-    assert json.loads(tab.download("Report as JSON").read_text())["measures"]["passed"]
+    report = json.loads(tab.download("Report as JSON").read_text())
+    assert report["measures"]["passed"]
+    expect(page.locator("#measured")).to_have_text("Measured on the written file.")
+    expect(page.locator(".figures")).to_contain_text(percent(report["loss"]))
     assert tab.download("Report as PDF").read_bytes().startswith(b"%PDF")
     assert "fraud vendor" in tab.download("Report as HTML").read_text(encoding="utf-8")
     saved = shutil.copy(tab.download("Download the plan"), tmp_path / "saved.json")
@@ -165,6 +178,9 @@ def test_the_whole_journey_in_arabic_on_a_dark_phone(browse, server, tmp_path):
         tab.show(name)
         assert page.locator("#panel").evaluate("box => box.scrollWidth <= box.clientWidth")
     expect(tab.state).to_be_in_viewport()
+    expect(page.get_by_role("tab").last).to_be_in_viewport(ratio=1)
+    tab.press("المحادثة")
+    expect(tab.reply).to_be_in_viewport()
     tab.press("موافقة")
     expect(tab.state).to_have_text("اكتمل")
     released = read_csv(tab.download("تنزيل البيانات"))
@@ -320,6 +336,27 @@ def test_two_accounts_see_only_their_own(browse, server, monkeypatch):
     assert sara.page.request.get(data).status == 401
     for tab in (sara, omar):
         tab.page.context.close()
+
+
+def test_ten_conversations_at_once_each_get_their_own_file(server, tmp_path, monkeypatch):
+    def converse(number):
+        with httpx.Client(base_url=server.root, trust_env=False, timeout=120) as client:
+            client.get(server.link)
+            table = write_people(tmp_path / f"t{number}.csv", 40 + number)
+            talk = upload(client, table)["conversation"]
+            changed = act(client, talk, do="send", value=f"set k to {2 + number}")
+            act(client, talk, do="approve", seen=plan_on(changed))
+            return [client.get(download_url(talk, what)) for what in ("data", "report.json")]
+
+    for number, (data, papers) in enumerate(together(*(partial(converse, n) for n in range(10)))):
+        frame, report = read_csv(io.BytesIO(data.content)), papers.json()
+        assert f"t{number}_anonymized.csv" in data.headers["content-disposition"]
+        assert hashlib.sha256(data.content).hexdigest() == report["sha256"]["output"]
+        assert len(frame) + report["rows_dropped"] == 40 + number
+        assert report["plan"]["thresholds"]["k"] == 2 + number
+        assert smallest_group(frame, QUASI, "customer_id") >= 2 + number
+    monkeypatch.setenv("SITR_HOME", str(server.home))
+    assert first_broken(logged()) is None
 
 
 def test_a_conversation_outlives_a_killed_server_until_it_is_deleted(owner, server, tmp_path):
