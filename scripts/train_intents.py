@@ -162,6 +162,7 @@ def main() -> None:
     parser.add_argument("vectors", type=Path, help="an .npz file in which embeddings are kept")
     kept_in = parser.parse_args().vectors
     torch.manual_seed(0)
+    torch.sparse.check_sparse_tensor_invariants.disable()
     texts = examples()
     weights = by_words(texts) | by_meaning([text for text in texts if text.plain], kept_in)
     np.savez_compressed(WEIGHTS, intents=list(map(str, Intent)), digest=digest(texts), **weights)

@@ -14,11 +14,13 @@ _APPROVES = (
     r"(write|create|generate|produce|make) (the|my) (anonymi[sz]ed )?(file|release|output)",
     r"(lets |you (can|may) )?(proceed|execute|run|start|anonymi[sz]e|go ahead)"
     rf"(( with)? {_OBJECT})?",
-    rf"lets do (it|this)|{_OBJECT} is approved|plan approved|you have my approval",
+    rf"lets do (it|this)|carry (it|the plan) out|{_OBJECT} is approved|plan approved"
+    r"|you have my approval",
     # Not أجل, "yes", which without its vowel marks is also "postpone".
     r"نعم|ايوه|ايوا|موافق|موافقه|اوافق|وافقت|معتمد|معتمده|تمت الموافقه|تم الاعتماد",
-    r"(انا )?(موافق|موافقه|اوافق)( عليها| علي (الخطه|المقترح|التنفيذ))?",
+    r"و?(انا )?(موافق|موافقه|اوافق)( عليها| علي (الخطه|المقترح|التنفيذ))?",
     r"[وف]?(اعتمد|نفذ|شغل|ابدا)ي?(ها|ه)?( (الخطه|التنفيذ|بالتنفيذ|المقترح))?",
+    r"تمت (المراجعه و)?(الاعتماد|الموافقه)|طلعه|اصدره|تفضلي? بالتنفيذ|يمكنك (التنفيذ|البدء)",
     r"توكلي? علي الله|توكلنا علي الله",
     r"و?((يرجي|ارجو|نرجو|نامل) )?(المباشره|البدء|باشر) (بالتنفيذ|في التنفيذ|التنفيذ)",
     r"و?(يرجي|ارجو|نرجو|نامل) (التنفيذ|تنفيذ الخطه)",
@@ -26,11 +28,19 @@ _APPROVES = (
 )
 # Harmless beside an approval, and no approval on their own: "ok, thanks" only acknowledges.
 _COURTESIES = (
-    r"please|pls|kindly|and|ok|okay|sure|alright|all right|great|good|perfect|fine|thanks|thank you|now",
+    r"please|pls|kindly|and|ok|okay|sure|alright|all right|great|good|perfect|fine|thanks|now",
+    r"thank you|thanks a lot|many thanks|excellent|then",
     r"((it|this|that|the plan|everything) )?(looks|sounds) (good|fine|great|right)( to me)?",
+    r"((the|that|this) plan|everything|all|this|that|it) is "
+    r"(fine|good|ok|okay|acceptable|great|perfect|in order)",
+    r"((i am|im|we are) )?(satisfied|happy|fine|ok)( with (it|this|all of it|the plan))?",
+    r"(i have |ive )?reviewed( (it|the plan))?|no objections?|from my side|on my end|right|cool",
     r"all good|as is|as proposed|no changes|thats (fine|good|great)|confirm|continue",
     r"تمام|طيب|حسنا|ممتاز|زين|اوكي|اكيد|شكرا|لو سمحت|من فضلك|رجاء|الان|الحين|يلا|يالله|خلاص|اي|ايه",
-    r"لا مانع|ابشر|كل شي تمام|الخطه (مناسبه|جيده|ممتازه)|الله يعافيك|يعطيك العافيه|كما هي|تابع|استمر|كمل|اكمل",
+    r"كذا|كدا|كده|مناسبه?|(لا مانع|ما عندي مانع)( لدي| لدينا| عندي)?|ابشر|كل شي تمام"
+    r"|الخطه (مناسبه|جيده|ممتازه)|الله يعافيك|يعطيك العافيه",
+    r"(اطلعت علي|راجعت) الخطه|كله تمام|كل شيء (تمام|مناسب|واضح)|علي بركه الله|بسم الله|الله يسعدك",
+    r"قدام|كما هي|تابع|استمر|كمل|اكمل",
 )
 _APPROVAL, _COURTESY = (
     re.compile(rf"(?:{'|'.join(phrases)})") for phrases in (_APPROVES, _COURTESIES)
@@ -38,11 +48,14 @@ _APPROVAL, _COURTESY = (
 # Question marks, quotes, digits, emoji and a trailing "..." are all outside this.
 _PLAIN = re.compile(r"(?:[^\W\d_]|[\s,،!]|(?<!\.)\.(?!\.))+")
 _MOST_WORDS = 14
+_THE_RUN = re.compile(
+    r"proceed|execute|run|start|anonymi|approv|file|release|plan|نفذ|تنفيذ|شغل|ملف|خطه"
+)
 
 
 def is_plain_approval(message: str) -> bool:
     """Whether the whole message is approval and courtesy, with not one word more."""
-    text = re.sub(r"\b(let|that)['’]s\b", r"\1s", fold(message))
+    text = re.sub(r"\b(let|that|i)['’](s|m|ve)\b", r"\1\2", fold(message))
     words = re.findall(r"\w+", text)
     if not _PLAIN.fullmatch(text) or len(words) > _MOST_WORDS or words[-1:] == ["and"]:
         return False
@@ -59,3 +72,8 @@ def is_plain_approval(message: str) -> bool:
             elif _COURTESY.fullmatch(phrase):
                 approving[end] = approving.get(end, False) or approving[start]
     return approving.get(len(words), False)
+
+
+def names_the_run(approval: str) -> bool:
+    """Whether it could be a yes to nothing else."""
+    return bool(_THE_RUN.search(fold(approval)))

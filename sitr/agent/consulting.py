@@ -7,7 +7,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 
 from sitr.agent import prompts
-from sitr.agent.state import TOOLS_OF_PHASE, Phase, State, ToolCall
+from sitr.agent.state import LOAD_PLAN, TOOLS_OF_PHASE, UNDO, Phase, State, ToolCall
 from sitr.agent.understanding.intents import Intent
 from sitr.agent.workspaces import plan_of
 from sitr.errors import SitrError, explained_failure
@@ -57,7 +57,8 @@ class Consultant:
             self.failure = explained_failure(error)
             return []
         self.ran = True
-        return [ToolCall(name=call["name"], arguments=call["args"]) for call in answer.tool_calls]
+        made = (call for call in answer.tool_calls if call["name"] not in (UNDO, LOAD_PLAN))
+        return [ToolCall(name=call["name"], arguments=call["args"]) for call in made]
 
 
 def tool_schema(name: str) -> dict[str, Any]:

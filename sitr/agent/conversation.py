@@ -89,7 +89,7 @@ class Agent:
             version=STATE_VERSION,
             phase=Phase.ANALYZING.value,
             user=user.name,
-            key_file=user.key_file and str(user.key_file),
+            key_file=str(user.key_file) if user.key_file else None,
             source=str(path.resolve()),
             sheet=options.sheet,
             skip_bad_rows=options.skip_bad_rows,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from sitr.agent.state import State
+from sitr.agent.understanding.cues import cues_of
 from sitr.agent.understanding.vocabulary import known_words
 from sitr.agent.workspaces import plan_of, source_of
 from sitr.anonymization.vocabulary import Role
@@ -48,7 +49,7 @@ def without_identifiers(message: str, state: State) -> str:
 
 
 def _is_ordinary(word: str, headers: set[str]) -> bool:
-    if without_article(word) in headers:
+    if without_article(word) in headers or "law" in cues_of(word):
         return True
     return word in known_words() and grade(word) is not Grade.NAME
 

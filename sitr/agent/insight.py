@@ -36,5 +36,5 @@ def insight_of(workspace: Workspace) -> Insight:
         report.after,
         report.draft.cost,
         sample_rows(report.draft, _ROWS),
-        {k: cost and cost.loss for k, cost in costs.items()},
+        {k: cost.loss if cost else None for k, cost in costs.items()},
     )

@@ -101,8 +101,8 @@ HOLDING = Text(
     "حسنًا. لم أغيّر شيئًا، ولن يُنفَّذ شيء حتى توافق.",
 )
 AT_YOUR_SERVICE = Text(
-    "Glad to help. Ask me why, or tell me what to change. Nothing runs until you say “yes, proceed”.",
-    "في خدمتك. اسألني عن السبب أو اذكر ما تريد تغييره، ولن يُنفَّذ شيء حتى تكتب «نعم، نفّذ».",
+    "Glad to help. Ask me why, or tell me what to change. Nothing runs until you approve.",
+    "في خدمتك. اسألني عن السبب أو اذكر ما تريد تغييره، ولن يُنفَّذ شيء حتى توافق.",
 )
 BY_HOW_MUCH = Text(
     "Which value should k have? It is {k} now. A higher one hides people better and keeps less "

@@ -39,7 +39,8 @@ def remembering(before: State, after: State, joining: bool) -> list[Earlier]:
 def undone(workspace: Workspace, steps: list[Earlier]) -> Outcome:
     if not steps:
         return Outcome(_NOTHING_TO_UNDO)
-    fields, reasons = workspace.plan.to_dict(), {}
+    fields = workspace.plan.to_dict()
+    reasons: dict[str, Text] = {}
     for step in reversed(steps):
         fields |= step["fields"] | {"columns": fields["columns"] | step["columns"]}
         reasons |= {name: Text(*reason) for name, reason in step["reasons"].items()}

@@ -1,7 +1,7 @@
 """Propose a plan."""
 
 from sitr.anonymization.people import subjects
-from sitr.anonymization.plan import Frozen
+from sitr.anonymization.plan import Frozen, Plan
 from sitr.anonymization.vocabulary import Role
 from sitr.classification.doubts import doubtful_columns
 from sitr.classification.propose import propose, with_choices
@@ -43,10 +43,21 @@ class Arguments(Frozen):
     free_text: tuple[str, ...] = ()
 
 
+def lists_of(plan: Plan) -> dict[str, list[str]]:
+    return {
+        field: [name for name, column in plan.columns.items() if column.role is _role_in(field)]
+        for field in Arguments.model_fields
+    }
+
+
+def _role_in(field: str) -> Role:
+    return Role(field.removesuffix("s"))
+
+
 def run(workspace: Workspace, arguments: Arguments) -> Outcome:
     roles: dict[str, Role] = {}
     for field, names in arguments:
-        role = Role(field.removesuffix("s"))
+        role = _role_in(field)
         workspace.require_columns(names)
         for name in names:
             if roles.setdefault(name, role) is not role:

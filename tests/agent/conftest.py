@@ -14,6 +14,9 @@ class Chat:
         self.turn = self.agent.send(self.id, message)
         return self.turn
 
+    def say_and_confirm(self, message):
+        return self.say("yes") if self.say(message).weakening else self.turn
+
 
 @pytest.fixture
 def chat(tmp_path):

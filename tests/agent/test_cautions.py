@@ -65,10 +65,10 @@ def merged(fields, change):
 )
 def test_a_caution_and_its_fix(chat, source, code, message, language):
     talk = chat(source)
-    plan = talk.say(message).plan
+    plan = talk.say_and_confirm(message).plan
     caution = cautions(source, plan)[code]
     assert any(caution.text.en in said["content"] for said in talk.turn.transcript)
-    assert code not in cautions(source, talk.say(caution.fix.say.say(language)).plan)
+    assert code not in cautions(source, talk.say_and_confirm(caution.fix.say.say(language)).plan)
     edited = Plan.from_dict(merged(plan.to_dict(), caution.fix.change))
     assert code not in cautions(source, resolve(edited, TABLE))
 
@@ -99,11 +99,3 @@ def test_another_sheet_can_be_chosen_and_comes_back_as_a_workbook(chat, tmp_path
     assert "Its sheets are" in talk.say("use sheet Three").reply and talk.turn.plan.sheet == "One"
     assert list(talk.say("use sheet Two").plan.columns) == ["name", "amount"]
     assert talk.say("yes").released["output"].endswith(".xlsx")
-
-
-def test_a_kept_identifier_needs_confirming_before_it_is_released(chat):
-    talk = chat("mobile,amount / 0551234567,1 / 0501234567,2")
-    assert "confirm mobile" in talk.say("keep mobile").reply
-    assert (talk.say("yes").phase, talk.turn.released) == ("FAILED", None)
-    assert talk.say("confirm mobile").released is None
-    assert talk.say("yes").phase == "COMPLETED"

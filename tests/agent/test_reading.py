@@ -1,6 +1,6 @@
 import pytest
-
 from sitr.agent.reading import Focus, read
+
 from sitr.classification.propose import propose
 from sitr.tables.read import read_table
 from tests.helpers import DIRECT, FRAUD, KEPT, LINKAGE, QUASI

@@ -9,7 +9,8 @@ from sitr.agent.act import Act, saying
 from sitr.agent.state import Happening, Phase, State, ToolCall, no_focus
 from sitr.agent.steps.calling import call_tool, failed, taken_up
 from sitr.agent.understanding.file_requests import rereading
-from sitr.agent.workspaces import workspace_of
+from sitr.agent.workspaces import plan_of, workspace_of
+from sitr.anonymization.plan import Plan
 from sitr.classification.advisers import Advisers
 from sitr.classification.doubts import UNSETTLED
 from sitr.classification.propose import propose
@@ -17,6 +18,7 @@ from sitr.errors import explained_failure
 from sitr.language import Language, Text, joined, language_of
 from sitr.progress import reached, said
 from sitr.report.summary import treatments
+from sitr.tools.classify_columns import lists_of
 
 _READING = Text("Reading the file", "قراءة الملف")
 _CLASSIFYING = Text("Classifying the columns", "تصنيف الأعمدة")
@@ -61,10 +63,15 @@ def analyze(state: State, act: Act) -> State:
     detail = {"input_sha256": sha256, "rows": table.height, "columns": table.width}
     return update | State(
         phase=Phase.PROPOSED.value,
-        ran=[call],
+        ran=[_filled_in(call, plan_of(update))],
         source_sha256=sha256,
         events=[Happening(kind="upload", detail=detail)],
     )
+
+
+def _filled_in(call: ToolCall, plan: Plan) -> ToolCall:
+    """The call is shown with the lists that the evidence supplied."""
+    return call | {"arguments": lists_of(plan)}
 
 
 def _show_first_sight(table: pl.DataFrame, language: Language) -> None:

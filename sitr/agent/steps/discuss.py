@@ -8,10 +8,12 @@ from sitr.agent.act import Act, saying
 from sitr.agent.consulting import Consultant
 from sitr.agent.discretion import LONGEST_MESSAGE
 from sitr.agent.state import UNDO, State, ToolCall
+from sitr.agent.understanding.document_requests import about_documents
 from sitr.agent.understanding.marking import Marked
 from sitr.agent.understanding.numbers import NUMBER, number_in
 from sitr.agent.understanding.reading import Reading, read
 from sitr.agent.workspaces import plan_of
+from sitr.documents.shelf import shelved
 from sitr.saudi.text import fold
 
 _CHANGING = ("update_classification", "update_thresholds")
@@ -31,6 +33,8 @@ def discuss(state: State, act: Act) -> State:
     free = bool(act.model and act.model.capable)
     arbiter = (lambda words, intents: None) if free else consultant.pick
     reading = read(act.message, act.masked, plan_of(state), state["focus"], arbiter)
+    attached = bool(shelved(act.conversation))
+    reading = about_documents(act.message, act.masked, reading, attached)
     if free and not any(call["name"] == UNDO for call in reading.calls):
         reading = _chosen_freely(state, act, reading, consultant)
         update["may_retry"] = reading.by == "model" and not state["refused"]

@@ -5,8 +5,8 @@ from pathlib import Path
 from sitr.agent import replies
 from sitr.agent.act import Act, saying
 from sitr.agent.answers import yes_or_no
-from sitr.agent.approval import is_plain_approval
-from sitr.agent.state import Phase, Question, State
+from sitr.agent.approval import is_plain_approval, names_the_run
+from sitr.agent.state import Phase, Question, State, ToolCall, no_focus
 from sitr.agent.workspaces import plan_of
 from sitr.language import joined
 from sitr.report.summary import treatments
@@ -24,6 +24,10 @@ def gate(state: State, act: Act) -> State:
         return State(decided_by="button") | saying(state, replies.NO_QUESTION)
     if not (act.approve or is_plain_approval(act.message)):
         return talking
+    if (supposed := state["focus"]["supposed"]) and act.message and not names_the_run(act.message):
+        # After "what would k=20 cost?", "do it" may be about that k.
+        call = ToolCall(name="update_thresholds", arguments=supposed)
+        return talking | State(calls=[call], doubted=True, focus=no_focus(), decided_by="gate")
     return talking | State(decided_by="gate") | _approved(state, act)
 
 

@@ -44,6 +44,8 @@ def use_tools(state: State, act: Act) -> State:
             update["weakened"] = weakening.noted(now, before, weakened)
         update |= taken_up(now, outcome)
         update |= _recorded(now, state | update, call, first=now["plan"] == state["plan"])
+    if act.pressed:
+        update["focus"] = state["focus"] | {"supposed": {}}
     if held:
         words = weakening.asking_to_confirm(warnings).say(state["language"])
         update["question"] = Question(calls=held, weakens=True, words=words)

@@ -73,13 +73,12 @@ def features(text: str) -> list[int]:
 
 def _scores(hidden: NDArray[np.float64], reader: str) -> NDArray[np.float64]:
     weights = _weights()
-    scores: NDArray[np.float64] = np.tanh(hidden) @ weights[f"{reader}_out"]
-    return scores + np.asarray(weights[f"{reader}_bias"])
+    return np.asarray(np.tanh(hidden) @ weights[f"{reader}_out"] + weights[f"{reader}_bias"])
 
 
 def _softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:
     powers = np.exp(scores - scores.max())
-    return powers / float(powers.sum())
+    return np.asarray(powers / powers.sum())
 
 
 @cache

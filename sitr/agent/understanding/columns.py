@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from sitr.agent.understanding.spelling import stems
@@ -15,6 +16,8 @@ from sitr.saudi.text import without_article, words
 
 _LONGEST_PHRASE = 5
 _LINKING = frozenset("of the their his her s a an for حق حقت تبع مال".split())
+# A header such as is_fraud or created_at has one of these, and so has nearly every sentence.
+_GRAMMAR = frozenset("is has at on in to by".split())
 # Too many headers end in these for them to say which one is meant.
 _GENERIC = (
     "id number code type date time name status level flag category class at is basic total last"
@@ -81,6 +84,7 @@ class ColumnFinder:
         self._keys = {name for name, column in plan.columns.items() if column.kind in _KEYS}
         self._padding = {
             name: f"customer patient employee {_PADDING.get(column.kind, 'number id')}"
+            + " flag" * (header_words(name).split()[:1] in (["is"], ["has"]))
             for name, column in plan.columns.items()
         }
         self._names: defaultdict[Sense, list[_Name]] = defaultdict(list)
@@ -96,11 +100,12 @@ class ColumnFinder:
 
     def match(self, tokens: Sequence[str], previous: str) -> Match | None:
         """The longest mention with which `tokens` begin."""
-        if tokens[0] in _LINKING:
+        if tokens[0] in _LINKING or tokens[0] == "no":
             return None
+        tokens = [tokens[0], *takewhile(lambda word: not self.joins(word), tokens[1:])]
         for length in range(min(_LONGEST_PHRASE, len(tokens)), 0, -1):
             said = tokens[:length]
-            if said[-1] not in _LINKING and (found := self._best(said)):
+            if said[-1] not in _LINKING | _GRAMMAR and (found := self._best(said)):
                 # What is described comes last in English, and first in Arabic.
                 after = "".join(tokens[length : length + 1])
                 neighbours = [after, previous] if _is(said[0], _GENERIC) else [after]
@@ -109,9 +114,15 @@ class ColumnFinder:
                 return None if is_part else found
         return None
 
+    def joins(self, word: str) -> bool:
+        """Whether its first letter is the Arabic "and"."""
+        own = is_column_word(word, as_written=True) or without_article(word) in self.words
+        return bool(re.match("و(?:ال|لل|بال)", word)) or (word[0] == "و" and not own)
+
     def sharing_a_word(self, tokens: Sequence[str]) -> list[str]:
         """The last resort, when a request surely has a column and none has been found."""
-        telling = (word for word in tokens if not _is(word, _GENERIC) and word not in _LINKING)
+        said = [word for word in tokens if word not in _LINKING | _GRAMMAR]
+        telling = [word for word in said if not _is(word, _GENERIC)] or said
         senses = (sense for word in telling for sense in _senses((word,)))
         return [*dict.fromkeys(name.column for s in senses for name in self._names.get(s, ()))]
 

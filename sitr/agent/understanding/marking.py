@@ -1,12 +1,13 @@
-"""A message with each mention of a column replaced by a mark, so that its words say nothing else."""
+"""A message with a mark for each mention of a column, so that its words say nothing else."""
 
 import re
 from typing import NamedTuple
 
-from sitr.agent.understanding.columns import ColumnFinder, is_column_word
+from sitr.agent.understanding.columns import ColumnFinder
+from sitr.agent.understanding.lists import with_shared_heads
 from sitr.agent.understanding.spelling import mended, normalized
-from sitr.anonymization.plan import Plan
-from sitr.saudi.text import fold, without_article, words
+from sitr.anonymization.plan import Column, Plan
+from sitr.saudi.text import fold, words
 
 # Characters of a private-use plane: no letter, no digit, and one for each mention.
 _FIRST_MARK = 0xF0000
@@ -15,9 +16,18 @@ _TOKEN = re.compile(r"[^\W_]+")
 # Here a word is a level or a measure, though the table may have a column of that name.
 _NO_COLUMN = re.compile(
     r"(?<=\bto )(?:the )?(?:region|province|country|month|year|day|hour)s?\b"
-    r"|\b(?:region|province|country|month|year) level\b|\blast \d+|\bfree text\b"
-    r"|(?<=مستوي )(?:ال)?(?:منطقه|دوله|شهر|سنه|يوم|ساعه)|(?:ال)?منطقه (?:ال)?اداريه|\b\d+[- ]\w+|\b(?:row|original|the) order\b"
-    r"|\bرمز(?= مستعار)|\bبدل(?= ما| من|ا)|^رمز\b|\b[ول]رمز\b|\bمعرف(?= غير| مباشر| ربط)|(?<=شبه )معرف|\bgroup size\b|(?<!\w)[klt](?!\w)"
+    r"|\b(?:region|province|country|month|year) level\b|\blast \d+|\bfree text\b|\b\d+[- ](?!و)\w+"
+    r"|\b(?:row|original|the) order\b(?! (?:status|date|number|id|amount|state))|\bgroup size\b"
+    r"|(?<=مستوي )(?:ال)?(?:منطقه|دوله|شهر|سنه|يوم|ساعه)|(?:ال)?منطقه (?:ال)?اداريه"
+    r"|\bب?رمز(?= مستعار| ثابت| عشوايي| مشفر)|\bبرمز\b(?! \w*بريد)"
+    r"|\bب?اسم (?=(?:ال)?(?:منطقه|دوله|قاره))"
+    r"|\bو?(?:بقيم|قيمت)\w*|(?<=column )(?:called|named)|(?<=field )(?:called|named)"
+    r"|\bبدل(?= ما| من|ا)|^رمز\b|\b[ول]رمز\b"
+    r"|\bمعرف(?= غير| مباشر| ربط)|(?<=شبه )معرف|(?<!\w)[klt](?!\w)"
+)
+# Words inside quotation marks are someone else's, unless they only name something.
+_QUOTED = re.compile(
+    r'["“«]\s*((?:[^\s"”»]+ ){3,}[^"”»]*)["”»]|(?<!\w)\'((?:\S+ ){3,}?[^\']*)\'(?!\w)'
 )
 _BESIDE = re.compile(
     rf"(?:\b(?:the|their|و?(?:ال|ل|ب)?(?:عمود|حقل|خانه)|column|field) +)*({MARK})"
@@ -36,13 +46,21 @@ class Mention(NamedTuple):
 class Marked:
     def __init__(self, message: str, plan: Plan) -> None:
         self._mentions: list[Mention] = []
+        self._plan = plan
         finder = self.finder = ColumnFinder(plan)
         text = "; ".join(map(fold, re.sub(MARK, " ", message).splitlines()))
-        text = mended(normalized(self._exact(text, plan)), finder.words)
-        self.text = " ".join(_BESIDE.sub(self._bare, self._loose(text, finder)).split())
+        text = self._exact(text, plan)
+        if re.search(r"\w", _QUOTED.sub("", text)):
+            text = _QUOTED.sub(' "" ', text)
+        text = with_shared_heads(mended(normalized(text), finder.words), finder)
+        text = " ".join(_BESIDE.sub(self._bare, self._loose(text, finder)).split())
+        self.text = " ".join(re.sub(rf"{MARK} (?:they )?{MARK}", self._as_one, text).split())
 
     def mentions(self, text: str) -> list[Mention]:
         return [self._mentions[ord(mark) - _FIRST_MARK] for mark in re.findall(MARK, text)]
+
+    def columns(self, text: str) -> list[Column]:
+        return [self._plan.columns[n] for mention in self.mentions(text) for n in mention.columns]
 
     def lists(self, text: str) -> list[tuple[str, ...]]:
         """The columns mentioned, with those that stand together as one list."""
@@ -73,7 +91,7 @@ class Marked:
         for token in _TOKEN.finditer(text):
             if any(start <= token.start() < end for start, end in spared):
                 continue
-            if runs and re.fullmatch(r"[ _-]", text[runs[-1][-1].end() : token.start()]):
+            if runs and re.fullmatch(r"[ _/-]", text[runs[-1][-1].end() : token.start()]):
                 runs[-1].append(token)
             else:
                 runs.append([token])
@@ -87,14 +105,15 @@ class Marked:
                 start, end = run[at].start(), run[at + found.length - 1].end()
                 ambiguous = len(found.columns) > 1 and not found.plural
                 mark = self._mark(Mention(text[start:end], found.columns, ambiguous, found.whole))
-                joined = re.match("و(?:ال|لل|بال)", tokens[at]) or (
-                    tokens[at][0] == "و"
-                    and not is_column_word(tokens[at], as_written=True)
-                    and without_article(tokens[at]) not in finder.words
-                )
-                pieces += [text[position:start], " و" if joined else "", mark]
+                pieces += [text[position:start], " و" if finder.joins(tokens[at]) else "", mark]
                 at, previous, position = at + found.length, "", end
         return "".join(pieces) + text[position:]
+
+    def _as_one(self, match: re.Match[str]) -> str:
+        """A description followed by the header itself."""
+        first, second = self.mentions(match[0])
+        both = tuple(name for name in first.columns if name in second.columns)
+        return self._mark(Mention(second.words, both)) if len(both) == 1 else match[0]
 
     def _bare(self, match: re.Match[str]) -> str:
         return f"{'و' if match[0].startswith('و') else ''} {match[1]}"

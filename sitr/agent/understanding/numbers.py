@@ -10,16 +10,16 @@ _SPELLINGS = {
     0: "zero صفر",
     1: "one واحد",
     2: "two اثنين اثنان اثنتين ثنين اتنين",
-    3: "three ثلاثه ثلاث تلاته",
+    3: "three ثلاثه ثلاث تلاته تلات",
     4: "four اربعه اربع",
-    5: "five خمسه خمس",
+    5: "five fives خمسه خمس خمسات خمسيه",
     6: "six سته ست",
     7: "seven سبعه سبع",
-    8: "eight ثمانيه ثمان ثماني",
+    8: "eight ثمانيه ثمان ثماني تمنيه تمانيه ثمنيه",
     9: "nine تسعه تسع",
-    10: "ten عشره عشر",
+    10: "ten tens عشره عشر عشرات",
     11: "eleven احدعش حدعش احدعشر",
-    12: "twelve dozen اثنعش اطنعش طنعش ثنعش اثناعش اثنعشر",
+    12: "twelve dozen اتناشر اطناش اتنعش اثنعش اطنعش طنعش ثنعش اثناعش اثنعشر",
     13: "thirteen ثلطعش ثلاثطعش",
     14: "fourteen اربعطعش اربعتعش",
     15: "fifteen خمسطعش خمستعش خمسطعشر خمستاشر خمسطاعش",
@@ -28,22 +28,28 @@ _SPELLINGS = {
     18: "eighteen ثمنطعش",
     19: "nineteen تسعطعش",
     20: "twenty عشرين عشرون",
-    30: "thirty ثلاثين ثلاثون",
+    30: "thirty تلاتين ثلاثين ثلاثون",
     40: "forty اربعين اربعون",
     50: "fifty خمسين خمسون",
     60: "sixty ستين ستون",
     70: "seventy سبعين سبعون",
     80: "eighty ثمانين ثمانون",
     90: "ninety تسعين تسعون",
-    100: "hundred hundreds ميه مايه",
-    200: "ميتين مايتين ميتان",
-    300: "ثلاثميه ثلاثمايه",
+    100: "hundred hundreds ميه مايه ميات",
+    200: "ميتين مايتين ميتان مايتي ميتي",
+    300: "ثلاثميه ثلاثمايه تلتميه ثلثميه",
+    400: "اربعميه اربعمايه ربعميه",
     500: "خمسميه خمسمايه",
-    1000: "thousand thousands الف الاف",
-    2000: "الفين الفان",
+    600: "ستميه ستمايه",
+    700: "سبعميه سبعمايه",
+    800: "ثمانميه ثمانمايه تمنميه",
+    900: "تسعميه تسعمايه",
+    1000: "thousand thousands الف الفا الاف",
+    2000: "الفين الفان الفي",
     1000000: "million مليون",
 }
 _VALUES = {word: number for number, words in _SPELLINGS.items() for word in words.split()}
+_SHARES = {"fifth": 20, "tenth": 10, "twentieth": 5}
 _MULTIPLIERS = (100, 1000, 1000000)
 _DUALS = {
     "يومين": "2 ايام",
@@ -51,6 +57,7 @@ _DUALS = {
     "شهرين": "2 اشهر",
     "سنتين": "2 سنوات",
     "رقمين": "2 ارقام",
+    "حرفين": "2 حروف",
     "خانتين": "2 خانات",
     "قيمتين": "2 قيم",
     "قيمتان": "2 قيم",
@@ -58,7 +65,7 @@ _DUALS = {
 }
 _WORD = f"(?:{'|'.join(sorted(_VALUES, key=len, reverse=True))})"
 _RUN = re.compile(
-    rf"(?<![\w.])(?:(?P<digits>\d+(?:\.\d+)?) (?=(?:hundred|thousand|million|الف|الاف|مليون)\b))?"
+    rf"(?<![\w.])(?:(?P<digits>\d+(?:\.\d+)?) (?=(?:hundred|thousand|million|الفا?|الاف|مليون)\b))?"
     rf"(?:an? (?=hundred|thousand|million|dozen))?(?P<before>[لب]?)(?:ال(?=اربع|ثلاث))?"
     rf"(?P<words>{_WORD}(?:(?:[ -]| و ?|(?<=dred) and ){_WORD})*)\b"
 )
@@ -77,8 +84,10 @@ def in_digits(text: str) -> str:
     text = re.sub(r"\b(?:half a|نص|نصف) (?=million|مليون)", "0.5 ", text)
     text = re.sub(r"\b(?:quarter of a|ربع) (?=million|مليون)", "0.25 ", text)
     text = re.sub(
-        r"\b(last|first|اخر|اول) (digit|character|letter|رقم|خانه|حرف)\b", r"\1 1 \2", text
+        r"\b(last|final|first|اخر|اول) (digit|character|letter|رقم|خانه|حرف)\b", r"\1 1 \2", text
     )
+    text = re.sub(rf"\b({_WORD}) \1\b", r"\1", text)
+    text = re.sub(r"\ba (tenth|fifth|twentieth) of\b", lambda m: f"{_SHARES[m[1]]}% of", text)
     text = _RUN.sub(_run_in_digits, text)
     return re.sub(r"\b(?:0 )?(?:point|فاصله) (\d+)", r"0.\1", text)
 

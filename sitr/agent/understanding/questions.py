@@ -6,12 +6,16 @@ from typing import Any, NamedTuple
 from sitr.agent.definitions import definition_of
 from sitr.agent.state import ToolCall
 from sitr.agent.understanding.classifier import chances
+from sitr.agent.understanding.cues import cues_of
+from sitr.agent.understanding.forms import is_question
 from sitr.agent.understanding.intents import Intent
-from sitr.agent.understanding.judging import Judged
+from sitr.agent.understanding.judged import Belief, Judged
+from sitr.agent.understanding.marking import MARK
 from sitr.agent.understanding.requests import Requests
 from sitr.agent.understanding.settings import supposed_thresholds
 from sitr.agent.understanding.treatments import ROLE_OF
 from sitr.language import Text
+from sitr.regulations.answers import is_legal_question
 from sitr.regulations.references import find_references
 
 _ABOUT = {
@@ -24,12 +28,16 @@ _ABOUT = {
     Intent.ASK_COLUMN: "columns",
     Intent.PREVIEW: "result",
 }
+_ENOUGH, _CLEAR = 0.2, 0.85
+_OF_THIS_TABLE = {*_ABOUT, Intent.WHY, Intent.DEFINE, Intent.HELP}
+_TO_SITR = re.compile(rf"\b(?:you|please|pls|تقدر\w*|ممكن|يمكنك|بامكانك|تستطيع\w*)\b|{MARK}")
 _OF_LAW = re.compile(
     r"\b(?:pdpl|sama|sdaia|pci|gdpr|law|legal\w*|regulat\w+|article|ساما|سدايا|\w{0,2}نظاما?"
     r"|\w{0,2}لايحه|\w{0,2}ماده|\w{0,2}قانون\w*)\b"
 )
 _OF_IT = re.compile(
-    r"^\W*(?:\w+ )?(?:why|ليش|ليه|لماذا)(?: \w+)?\W*$|\b(?:it|them|that|this) ?(?:column|one|\w+ed|kept|\?|$)"
+    r"^\W*(?:\w+ )?(?:why|ليش|ليه|لماذا)(?: \w+)?\W*$|\b(?:it|them|that|this) ?(?:column|one"
+    r"|\w+ed|kept|\?|$)"
     r"|\b(?:ليش|ليه|لماذا) \w+(?:ه|ها)\b|هذا العمود"
 )
 _TREATMENT_SAID = re.compile(
@@ -43,12 +51,44 @@ class Answer(NamedTuple):
     say: Text | None = None
 
 
+def is_for_the_law(masked: str, clauses: list[Judged], changing: list[Judged]) -> bool:
+    """ "Can we store the CVV if it is encrypted?" reads much like a request, and is none."""
+    text = " ".join(clause.text for clause in clauses)
+    if any(_is_an_order(clause) for clause in changing) or supposed_thresholds(text).keys() & {
+        *"lt"
+    }:
+        return False
+    if find_references(masked).stored:
+        return True
+    if not (asked := [c for c in clauses if is_question(c.text) or c.intent is Intent.LAW]):
+        return False
+    if any(c.intent in _OF_THIS_TABLE and c.chance >= _CLEAR for c in asked):
+        return False
+    if _OF_LAW.search(text):
+        return True
+    return not re.search(r"\b[klt]\b", text) and is_legal_question(masked)
+
+
+def _is_an_order(clause: Judged) -> bool:
+    if is_question(clause.text):
+        return (
+            bool(_TO_SITR.search(clause.text))
+            and clause.explicit
+            and not _OF_LAW.search(clause.text)
+        )
+    return clause.belief is Belief.SURE and (clause.explicit or clause.chance >= _CLEAR)
+
+
 def answer_to(question: Judged, masked: str, requests: Requests) -> Answer:
     intent, text = question.intent, question.text
     columns = list(dict.fromkeys(n for m in requests.marked.mentions(text) for n in m.columns))
     if not columns and _OF_IT.search(text):
         columns = list(requests.spoken_of or requests.focus["columns"])
     of_law = bool(_OF_LAW.search(text) or find_references(masked).stored)
+    if question.belief is Belief.UNSURE and not of_law and not _asks_why(text):
+        likely = chances(text)
+        if sum(likely[each] for each in _ABOUT) >= max(_ENOUGH, likely[Intent.LAW] * 0.8):
+            intent = max(_ABOUT, key=likely.__getitem__)
     if intent is Intent.HELP and not of_law:
         return Answer([], {})
     if intent is Intent.DEFINE and not of_law and (definition := definition_of(text)):
@@ -69,3 +109,7 @@ def answer_to(question: Judged, masked: str, requests: Requests) -> Answer:
         arguments |= {"columns": columns, "role": role.value}
     focus = {"supposed": supposed, "setting": [*supposed][-1]} if supposed else {}
     return Answer([ToolCall(name="preview_release", arguments=arguments | supposed)], focus)
+
+
+def _asks_why(text: str) -> bool:
+    return any("why" in cues_of(word) for word in re.findall(r"\w+", text))

@@ -1,15 +1,20 @@
 """One message, read to the end: the calls to make, or what to say or ask instead."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from sitr.agent import replies
 from sitr.agent.state import Decider, Focus, ToolCall, no_focus
+from sitr.agent.understanding.classifier import chances
 from sitr.agent.understanding.clauses import clauses_of
+from sitr.agent.understanding.cues import named_intents
+from sitr.agent.understanding.forms import is_question, only_tries
 from sitr.agent.understanding.intents import ON_COLUMNS, QUESTIONS, REFINING, Intent
-from sitr.agent.understanding.judging import Arbiter, Belief, Judged, classified, is_question, judge
+from sitr.agent.understanding.judged import Belief, Judged
+from sitr.agent.understanding.judging import Arbiter, classified, judge
 from sitr.agent.understanding.marking import MARK, Marked
-from sitr.agent.understanding.questions import answer_to
+from sitr.agent.understanding.questions import answer_to, is_for_the_law
 from sitr.agent.understanding.recipient import names_recipient, recipient_fields
 from sitr.agent.understanding.requests import Gap, Requests
 from sitr.agent.understanding.settings import FIELD_OF
@@ -21,10 +26,6 @@ _MOST_CLAUSES = 16
 _MOST_LISTED = 30
 _FIRM = 0.8
 _FAINT = 0.4
-_ONLY_TRYING = re.compile(
-    r"(?:not|without) (?:chang|apply|sav)\w* (?:anything|it|the plan)|just curious|hypothetical"
-    r"|(?:بدون|لا|دون) (?:ما |ان )?(?:تغير|تغيير|تطبق|تطبيق) (?:اي )?(?:شي\w?|الخطه)"
-)
 _DISAGREES = re.compile(
     r"\b(?:disagree|not convinced|never mind|مو مقتنع\w?|غير مقتنع\w?|لا اوافق)\b"
 )
@@ -53,22 +54,28 @@ def read(message: str, masked: str, plan: ResolvedPlan, focus: Focus, arbiter: A
     """`masked` is the message as it may be stored, for a question that is passed on whole."""
     marked = Marked(message, plan)
 
-    def ask_model(text: str, intents: list[Intent]) -> Intent | None:
+    def ask_model(text: str, intents: Sequence[Intent]) -> Intent | None:
         return arbiter(marked.spelt_out(text) if masked == message else masked, intents)
 
     if len(parts := clauses_of(marked.text)) > _MOST_CLAUSES:
         return Reading(focus, say=replies.TOO_MUCH, asks=True)
-    clauses = judge(parts, focus, ask_model)
+    clauses = judge(parts, marked, focus, ask_model)
     questions = [c for c in clauses if c.intent in QUESTIONS or is_question(c.text) > c.changes]
     changing = _really_asked(clauses, bool(questions), marked)
     requests = Requests(plan, marked, focus)
+    if is_for_the_law(masked, clauses, changing):
+        for clause in clauses:
+            requests.hear(clause)
+        answer = answer_to(Judged(marked.text, Intent.LAW), masked, requests)
+        return Reading(_next_focus(requests), answer.calls)
     for clause in clauses:
         if clause in changing:
             requests.add(clause, alone=len(changing) == 1 or not requests.any)
         else:
             requests.hear(clause)
-    if any(c.intent is Intent.RECIPIENT and c.belief for c in clauses) or names_recipient(message):
-        told = [marked.spelt_out(c.text) for c in clauses if c not in (*changing, *questions)]
+    rest = [clause for clause in clauses if clause not in (*changing, *questions)]
+    if any(map(_tells_of_the_recipient, rest)) or names_recipient(message):
+        told = [marked.spelt_out(clause.text) for clause in rest]
         requests.settings |= recipient_fields(message, told, plan)
     focus = _next_focus(requests)
     if (gap := requests.open_gap()) and not (questions and not requests.any):
@@ -79,16 +86,21 @@ def read(message: str, masked: str, plan: ResolvedPlan, focus: Focus, arbiter: A
     if requests.satisfied and not calls:
         arguments = {"about": "columns", "columns": requests.satisfied}
         calls = [ToolCall(name="preview_release", arguments=arguments)]
-    elif doubted := requests.doubted or _is_doubted(clauses, changing, marked.text):
+    elif doubted := requests.doubted or _is_doubted(clauses, changing, requests):
         return Reading(focus, calls, doubted, by=_decider(changing))
     elif asked := [c for c in questions if c.intent in QUESTIONS and c.belief is Belief.SURE]:
         calls += answer_to(asked[-1], masked, requests).calls
     return Reading(focus, calls, by=_decider(changing))
 
 
+def _tells_of_the_recipient(clause: Judged) -> bool:
+    sure = clause.intent is Intent.RECIPIENT and clause.belief is Belief.SURE
+    return sure or (not clause.supposes and chances(clause.text)[Intent.RECIPIENT] >= _FAINT)
+
+
 def _really_asked(clauses: list[Judged], has_question: bool, marked: Marked) -> list[Judged]:
     """The clauses that ask for a change, and are no supposition and no talk around the request."""
-    if _ONLY_TRYING.search(marked.text) or (
+    if only_tries(marked.text) or (
         has_question and any(clause.supposes for clause in clauses[:-1])
     ):
         return []
@@ -103,7 +115,8 @@ def _really_asked(clauses: list[Judged], has_question: bool, marked: Marked) -> 
 
     def is_context(clause: Judged) -> bool:
         if clause.intent not in ON_COLUMNS:
-            return clause.chance < _FIRM and not (clause.belief and re.search(r"\d", clause.text))
+            valued = re.search(r"\d", clause.text) and clause.belief is Belief.SURE
+            return clause.chance < _FIRM and not valued
         if not columns(clause):
             return not (clause.intent in REFINING and clause.belief is Belief.SURE)
         # "The vendor has no use for the city, so hash it": the first part only says what "it" is.
@@ -118,13 +131,25 @@ def _really_asked(clauses: list[Judged], has_question: bool, marked: Marked) -> 
     return [clause for clause in changing if clause in plain or not is_context(clause)]
 
 
-def _is_doubted(clauses: list[Judged], changing: list[Judged], text: str) -> bool:
+def _is_doubted(clauses: list[Judged], changing: list[Judged], requests: Requests) -> bool:
+    marked = requests.marked
+    # "If something must be blurred, spare the age" is what a weight means.
+    not_a_weight = any(clause.intent is not Intent.PRECISE for clause in changing)
+    # Half of a request is worse than a question.
+    unread = (c for c in clauses if c not in changing and _may_ask(c))
+    passed_over = {n for c in unread for m in marked.mentions(c.text) if m.whole for n in m.columns}
     return (
-        any(clause.belief is Belief.LIKELY for clause in changing)
+        bool(passed_over & set(requests.plan.released) - {*requests.columns, *requests.satisfied})
+        or any(clause.belief is Belief.LIKELY for clause in changing)
         or any(clause.supposes for clause in changing)
-        or (bool(changing) and any(c.supposes and c.intent is Intent.CONDITION for c in clauses))
-        or bool(_DISAGREES.search(text))
+        or (any(c.supposes and c.intent is Intent.CONDITION for c in clauses) and not_a_weight)
+        or bool(_DISAGREES.search(marked.text))
     )
+
+
+def _may_ask(clause: Judged) -> bool:
+    names_a_treatment = bool(named_intents(clause.text) & ON_COLUMNS) and clause.chance < _FIRM
+    return clause.belief < Belief.SURE or (clause.intent is Intent.REMARK and names_a_treatment)
 
 
 def _without_change(
@@ -136,14 +161,14 @@ def _without_change(
 ) -> Reading:
     text, focus = requests.marked.text, _next_focus(requests)
     candidates = questions or [c for c in clauses if c.intent is not Intent.COURTESY] or clauses
-    if len(clauses) > 1 and (questions or _ONLY_TRYING.search(text)):
-        candidates = [classified(text, arbiter), *candidates]
+    if len(clauses) > 1 and (questions or only_tries(text)):
+        candidates = [classified(text, requests.marked, arbiter), *candidates]
     if not candidates:
         return Reading(focus, say=_help(requests.plan), asks=True)
     if re.fullmatch(rf"(?:{MARK}|[\s&?])+", text):
         candidates = [Judged(text, Intent.ASK_COLUMN)]
     best = max(candidates, key=lambda c: (c.intent in QUESTIONS, c.intent in _SAID, c.chance))
-    if best.intent not in QUESTIONS and _ONLY_TRYING.search(text) and re.search(r"\d", text):
+    if best.intent not in QUESTIONS and only_tries(text) and re.search(r"\d", text):
         best = replace(best, intent=Intent.WHAT_IF)
     if best.intent in QUESTIONS or (questions and best.intent not in _SAID):
         answer = answer_to(replace(best, text=text), masked, requests)

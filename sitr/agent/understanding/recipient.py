@@ -23,37 +23,54 @@ _SENDING = (
 _START = r"(?:^|[,،;؛.!] *|\b(?:and|but) )(?:(?:please|set|change|we|i|will|are|am|['’]\w+) ?)*"
 # What follows is no part of the name: "to Acme, for a fraud model", "a vendor in Germany".
 _END = (
-    r"(?=[,،;؛!?؟\n(]|\.(?:\s|$)|$| (?:and|but|every|each|for|to|so|because|who|which|in|based|under"
+    r"(?=[,،;؛!?؟\n(]|\.(?:\s|$)|$| (?:and|but|every|each|for|to|so|because|who|which|in"
+    r"|based|under"
     r"|كل|في|عشان|علشان|لغرض|لأغراض|من|داخل|خارج|برا|اللي|التي|وهي|وهم|و|بس|لكن|حتى|بهدف"
     r"|ل(?:بناء|تطوير|تدريب|إجراء|اجراء|عمل|ل\w+)|ي\w{2,}(?:ون|وا)|و(?:ال|[اأ]|خل|شيل)\w*)(?!\w))"
 )
 _NAME = rf"\s*(?:(?:an?|the|our) )?(?P<name>[^,،;؛!?؟\n]{{1,80}}?){_END}"
 _BODIES = "شرك[ةه]|جامع[ةه]|مستشفى|بنك|مصرف|مركز|مؤسس[ةه]|هيئ[ةه]|وزار[ةه]|معهد|مكتب|منص[ةه]"
 _PROPER = (
-    r"\b(?:[Tt]o|[Ff]or|[Ww]ith|called|named|is)(?: the)? (?P<name>[A-Z][\w&.-]*\w(?: (?:of |& )?[A-Z]\w*)*)",
+    r"(?:\b(?:[Tt]o|[Ff]or|[Ww]ith|[Aa]t|[Bb]y|called|named|is|vendor|partner|supplier|company|firm)"
+    r"[,:]?(?: the| M/s\.?)?) [\"“]?(?P<name>[A-Z][\w&.-]*\w(?: (?:of |& )?[A-Z]\w*)*)",
     rf"(?<!\w)ل?(?P<name>(?:{_BODIES}) [^,،;؛!?؟\n]{{1,60}}?){_END}",
-    r"(?:إلى|الى|مع|لـ?) ?(?P<name>[A-Z]\w+(?: [A-Z]\w+)*)",
+    r"[\u0621-\u064a][ـ:،]? ?[\"«]?(?P<name>[A-Z]\w+(?: [A-Z]\w+)*)",
+    r"(?:^|[.:;] )(?P<name>[A-Z]\w+(?: [A-Z]\w+)*) "
+    r"(?:(?:will|is going to) (?:receive|get|use|be)|is (?:our|the|an?)"
+    r"|(?:has )?(?:requested|asked)"
+    r"|wants|needs)\b",
+    r"(?:رايح\w?|[بحس]?[يت]روح|س?[يت]ذهب|موجه\w?|\w*رسل\w*|نسلم\w*) (?:[إا]لى |لـ? ?(?!ل))"
+    rf"(?P<name>[^\W\d][^,،;؛!?؟\n]{{2,40}}?){_END}",
+    r"(?:مورد|اسمه|اسمها|اسمهم) (?:هو |هي )?[\"«]?(?P<name>[^\W\d]{3,})(?=[\"»]|\W*$|،| و)",
 )
 _NOBODY = re.compile(
-    r"(?:sure|you|me|us|now|later|real|testing|training|research|qa|uat|tpp|ml|open banking)\b"
+    r"(?:sure|you|me|us|now|later|real|testing|training|research|qa|uat|tpp|ml|ai|open banking|ksa"
+    r"|sama|pdpl|sdaia|legal|compliance|kingdom|europe|eu|aws|iban|id|it|this|that|the|there|everything|nothing|he|she|they|we|خارجي|محلي)\b"
 )
 _PURPOSES = {
-    Purpose.FRAUD_MODEL: r"fraud|احتيال",
+    Purpose.FRAUD_MODEL: r"fraud|احتيال|فرود",
     Purpose.OPEN_BANKING: r"open[- ]banking|\btpp\b|account aggregat|مصرفيه (?:ال)?مفتوحه|اوبن بان",
     Purpose.RESEARCH: r"research|\bstudy\b|academic|thesis|universit|بحث|بحوث|ابحاث|باحث|دراس[هت]",
     Purpose.TEST_DATA: r"\btest|\bqa\b|\buat\b|staging|sandbox|\bdev(?:elopers|elopment)?\b"
-    r"|اختبار|تجريبي|تست\b|مطورين|بييه (?:ال)?تطوير",
+    r"|[ين]ختبر|اختبار|تجريبي|تست\b|مطورين|بييه (?:ال)?تطوير",
     Purpose.VENDOR: r"vendor|supplier|contractor|outsourc|third[- ]party(?! provider)|consultan"
     r"|external (?:company|firm|partner)|مورد|مقاول|متعاقد|طرف ثالث|(?:شركه|جهه) خارجيه|استشار",
 }
 _KINGDOM = r"(?:the )?(?:kingdom|country|ksa|saudi)|(?:ال)?(?:مملكه|سعوديه|بلد|دوله)"
 _OUTSIDE = re.compile(
-    rf"abroad|overseas|offshore|foreign|cross[- ]border|(?:outside|out of|leav\w+)(?: of)? (?:{_KINGDOM})"
+    r"abroad|overseas|offshore|foreign|cross[- ]border"
+    rf"|(?:outside|out of|leav\w+)(?: of)? (?:{_KINGDOM})"
     rf"|(?:خارج|برا|بره|تغادر|يغادر|تطلع من|يطلع من) (?:{_KINGDOM})|[لا]لخارج\b|اجنبي|\bبرا\b"
 )
 _INSIDE = re.compile(
     rf"\b(?:in|inside|within) (?:{_KINGDOM})|domestic|in-country|(?:داخل|في|جوا) (?:{_KINGDOM})"
     r"|\blocal (?:vendor|company|firm)|محلي"
+)
+_ELSEWHERE = frozenset(
+    """europe eu uk usa uae dubai london frankfurt dublin paris amsterdam berlin zurich cairo amman
+    manama doha bangalore bengaluru mumbai hyderabad chennai delhi karachi lahore virginia boston
+    california toronto istanbul اوروبا دبي ابوظبي لندن فرانكفورت دبلن باريس امستردام برلين القاهره
+    المنامه الدوحه بنغالور مومباي كراتشي اسطنبول نيويورك امريكا""".split()
 )
 _PLACE_NAMED = re.compile(r"(?:\b(?:in|to|في|الي) (?:the )?|\b[بل])(?=(\w+)(?: (\w+))?)")
 
@@ -72,6 +89,11 @@ def recipient_fields(message: str, clauses: list[str], plan: Plan) -> Fields:
         if (abroad := _abroad(text)) is not None:
             fields["abroad"] = abroad
     return fields
+
+
+def crosses_the_border(text: str) -> bool:
+    """Whether it says that the file leaves the Kingdom, or stays in it."""
+    return bool(_OUTSIDE.search(text) or _INSIDE.search(text.replace("محلي", "")))
 
 
 def names_recipient(message: str) -> bool:
@@ -98,7 +120,7 @@ def _abroad(text: str) -> bool | None:
             return abroad != bool(NEGATION.search(text[: match.start()]))
     for first, second in _PLACE_NAMED.findall(text):
         for name in (f"{first} {second}", first, f"ا{first}"):
-            if name in ("europe", "eu", "اوروبا", "dubai", "دبي", "london", "لندن", "uk"):
+            if name in _ELSEWHERE:
                 return True
             if len(name) > 3 and (country := find_country(fold(name))):
                 return country != find_country("SA")

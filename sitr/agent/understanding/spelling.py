@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from functools import cache
+from typing import Any
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -15,7 +16,7 @@ from sitr.saudi.lexicon import is_listed_word
 from sitr.saudi.text import fold, without_article
 
 _ARABIC = "\u0621-\u064a"
-_REWRITES = [
+_REWRITES: list[tuple[re.Pattern[str], Any]] = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"[’`´]", "'"),
@@ -23,6 +24,7 @@ _REWRITES = [
         (r"\bcan'?t\b|\bcannot\b", "can not"),
         (r"\bwon'?t\b", "will not"),
         (r"\bteh\b", "the"),
+        (r"\bانتبهي? (?=ت)", "لا "),
         (
             r"\b(و?)ما(?=راح\b|رح\b|ا?بي\w{0,2}\b|[ان]?بغ|[نيتا]حتاج|نبي|له\b|لها\b|في\b|يهم|عندي|ودي)",
             r"\1 ما ",
@@ -34,10 +36,23 @@ _REWRITES = [
         (r"(?<=[a-z])'s\b|(?<=s)'(?!\w)", ""),
         (r"(?<=[a-z]{3})is(e|ed|ing|ation)\b(?<!precise)(?<!otherwise)(?<!likewise)", r"iz\1"),
         (r"-+>|=>|→", " to "),
+        (r" \+ ", " , "),
+        (r"\by{2,4}[-/]mm\b(?![-/])|\bmm[-/]y{2,4}\b", "month"),
+        (r"\bq[1-4]\b(?:\W+q[1-4]\b)*", "quarters"),
+        (r"[*x•]{2,}[ -]?(\d{1,4})\b", lambda shown: f"last {len(shown[1])} digits"),
+        (r"\b(\d{1,4})[*x]{1,4}(?!\w)", lambda shown: f"first {len(shown[1])} digits"),
+        (r"\bun(shifted|masked|hashed|rounded|scrubbed|generali[sz]ed|redacted)\b", "unchanged"),
         (rf"(?<=[{_ARABIC}])(?=[a-z\d])|(?<=[a-z\d])(?=[{_ARABIC}])", " "),
         (r"(?<!\w)(و?)(?:[بك]?ال|لل) (?=[a-z])", r"\1 "),
         (r"\b(و?)(?:ال|لل|بال)(?:كي|كيه|كاي)\b", r"\1 k"),
         (r"\b(و?)كي\b(?=(?: \w+){0,2} ?=? ?\d|\W*$)", r"\1 k"),
+        (r"\b(ال)?اي دي\b", r"\1ايدي"),
+        (r"\b(و?)(?:ال|لل|بال)ال\b", r"\1 l"),
+        (r"\bبل(?=سنه|شهر|ربع|منطقه|يوم|ساعه)", "بال"),
+        (r"\bما(?:ني|نا|حنا)\b", "مو"),
+        # The number of a provision is no value.
+        (r"\b(?:art|arts|sec|req)\b\.?(?= ?\d)", "article"),
+        (r"\b(articles?|section|clause|requirement|dss|\w{0,3}ماده|\w{0,3}فقره) ?\d[\d.]*", r"\1"),
         (r"\b([klt])(\d)", r"\1 \2"),
         (r"([^\W\d])\1{2,}", r"\1"),
     )
@@ -92,8 +107,17 @@ def _is_a_slip(typed: str, meant: str) -> bool:
     return (alike and len(typed) == len(meant)) or (len(typed) > 5 and bool(cues_of(meant)))
 
 
+@cache
+def _known_near(length: int, latin: bool) -> list[str]:
+    return [w for w in known_words() if w.isascii() == latin and abs(len(w) - length) <= 2]
+
+
 def _mended(word: str, header_words: Collection[str]) -> str:
-    bare = without_article(word)
+    bare, single = without_article(word), re.sub(rf"([{_ARABIC}])\1(?<!^لل)", r"\1", word)
+    if single != word and word not in known_words() and single in known_words():
+        return single
+    if word not in known_words() and f"{word}e" in header_words:
+        return f"{word}e"
     if len(bare) < _SHORTEST_MENDED or is_known(word):
         return word
     if word.isascii() and word not in header_words and (full := written_in_full(word)) != word:
@@ -103,9 +127,9 @@ def _mended(word: str, header_words: Collection[str]) -> str:
     slips = 2 if len(bare) >= _LONG_WORD else 1
     near = [
         (distance, other not in header_words, -known_words()[other], other)
-        for choices in (header_words, known_words().keys())
+        for choices in (list(header_words), _known_near(len(bare), word.isascii()))
         for other, distance, _ in process.extract(
-            bare, list(choices), scorer=OSA.distance, score_cutoff=slips, limit=20
+            bare, choices, scorer=OSA.distance, score_cutoff=slips, limit=20
         )
         # Short Arabic words lie so close together that a letter more or less is another word.
         if len(other) >= _SHORTEST_MENDED - word.isascii()

@@ -1,8 +1,9 @@
 """From a clause about columns to the arguments of update_classification."""
 
 import re
+from collections.abc import Sequence
 
-from sitr.agent.understanding.cues import NEGATION
+from sitr.agent.understanding.cues import NEGATION, named_intents
 from sitr.agent.understanding.intents import Intent
 from sitr.agent.understanding.numbers import NUMBER, number_in
 from sitr.agent.understanding.settings import Fields
@@ -31,23 +32,36 @@ _ROLE_NAMES = {
 _PLACES = (Kind.PLACE, Kind.NATIONALITY)
 _YEARS = (Kind.AGE, Kind.YEAR, Kind.BIRTH_DATE)
 _DATES = (Kind.DATE, Kind.BIRTH_DATE)
+_NUMBERS = (Kind.AMOUNT, Kind.NUMBER, Kind.CREDIT, Kind.HEALTH)
+_FITTING = {
+    Intent.CAP: _NUMBERS,
+    Intent.ROUND: (*_NUMBERS, *_YEARS),
+    Intent.CUT_TIME: _DATES,
+    Intent.SHIFT: _DATES,
+    Intent.SCRUB: (Kind.TEXT,),
+    Intent.LEVEL: (*_NUMBERS, *_YEARS, *_DATES, *_PLACES, Kind.POSTAL_CODE),
+}
 # Each level, with the kinds that have it. The administrative منطقة is a province.
 _LEVELS = {
     "province": (r"provinces?|provincial|منطقه|مناطق\w*|منطقت\w+|اماره", (Kind.PLACE,)),
     "region": (r"regions?|regional|اقليم|اقاليم|منطقه|مناطق", _PLACES),
     "country": (r"country|countries|دوله|بلد", _PLACES),
-    "continent": (r"continents?|قاره|قارات", _PLACES),
+    "continent": (r"continents?|asia|africa|قاره|قارات", _PLACES),
     "quarter": (r"quarters?|quarterly|ربع|ارباع", _DATES),
     "month": (r"months?|monthly|شهر|اشهر|شهور|شهري\w?", _DATES),
-    "bands of 10": (r"decades?|عقود|عقد", _YEARS),
+    "bands of 10": (r"decades?|عقود|عقد|عشريه", _YEARS),
     "year": (r"years?|yr|yearly|سنه|سنوات|سنين|عام", _DATES),
 }
 _TIME_UNITS = {
     "hour": r"hours?|hourly|minutes|ساعه|ساعات|دقايق",
     "day": r"days?|daily|times?|date only|يوم|وقت|اوقات",
 }
+_TO_THE_HOUR = re.compile(
+    r"minutes|seconds|دقايق|ثواني|\b(?:to|by|nearest|only|just|keep) (?:the )?hour|hourly"
+    r"|(?:الي|بدقه|اقرب|مستوي|خل\w*|بس) (?:ال)?ساعه|\b(?:بال|لل)ساعه"
+)
 _DATE_ORDERS = {"mdy": r"month first|mm/dd|الشهر اولا?", "dmy": r"day first|dd/mm|اليوم اولا?"}
-_FIRST = re.compile(rf"\b(?:first|leading|ب?اول) {NUMBER}")
+_FIRST = re.compile(rf"(?:\b(?:first|leading|ب?اول) |(?=\d (?:\w+ )?الاولي?\b)){NUMBER}")
 _LAST = re.compile(rf"\b(?:last|final|ب?اخر) {NUMBER}")
 
 
@@ -78,6 +92,8 @@ def column_fields(intent: Intent, text: str, column: Column) -> Fields | None:
         return {"show_last": number_in(last)}
     if column.kind is Kind.POSTAL_CODE and (first := _FIRST.search(text)):
         return {"level": f"prefix {number_in(first)}"}
+    if column.kind is Kind.POSTAL_CODE and intent is Intent.MASK:
+        intent = Intent.LEVEL
     if intent in (Intent.LEVEL, Intent.ROUND, Intent.CUT_TIME):
         return _coarser(intent, text, column)
     numbers = {number_in(match) for match in re.finditer(NUMBER, text)}
@@ -90,6 +106,8 @@ def column_fields(intent: Intent, text: str, column: Column) -> Fields | None:
             return {"top_code": numbers.pop()} if len(numbers) == 1 else None
         case Intent.UNPIN:
             return {"level": UNPINNED}
+        case Intent.PRECISE if column.kind is Kind.DATE:
+            return _coarser(intent, text, column)
         case Intent.PRECISE if column.is_quasi:
             return {"weight": max(numbers, default=PRECISE_WEIGHT)}
         case Intent.PRECISE:
@@ -98,6 +116,10 @@ def column_fields(intent: Intent, text: str, column: Column) -> Fields | None:
             return _restored(column)
         case Intent.GENERALIZE if level := _level(text, column):
             return level
+        case Intent.GENERALIZE if numbers:
+            return _coarser(intent, text, column)
+        case Intent.UNDO:
+            return {"role": KINDS[column.kind or Kind.CATEGORY].role.value}
     # A number that has found no use means that the clause has been misread.
     return None if numbers else {"role": (_role_named(text) or ROLE_OF[intent]).value}
 
@@ -119,6 +141,9 @@ def _coarser(intent: Intent, text: str, column: Column) -> Fields | None:
     """Rounding an age makes bands of it, and bands of an amount round it."""
     if column.kind is Kind.DATE or column.role is Role.DATE:
         unit = next((unit for unit, words in _TIME_UNITS.items() if _says(words, text)), None)
+        unwanted = NEGATION.search(text) or Intent.REMOVE in named_intents(text)
+        if unit == "hour" and unwanted and not _TO_THE_HOUR.search(text):
+            unit = "day"
         level = _level(text, column)
         return level or (
             {"time_unit": unit or "day"} if unit or intent is Intent.CUT_TIME else None
@@ -137,15 +162,15 @@ def _level(text: str, column: Column) -> Fields | None:
     if numbered := re.search(r"\blevel \d+", text):
         return {"level": numbered[0]}
     numbers = [number_in(match) for match in re.finditer(NUMBER, text)]
-    if len(numbers) == 2 and re.search(r"\d ?- ?\d", text):
+    if band := re.search(r"(\d+) ?- ?(\d+)", text):
         # "Like 30-39"
-        numbers = [abs(numbers[1]) - numbers[0] + 1]
+        numbers = [int(band[2]) - int(band[1]) + 1]
     if len(numbers) == 1 and column.kind is Kind.POSTAL_CODE:
         return {"level": f"prefix {numbers[0]}"}
     if len(numbers) == 1 and column.kind not in (*_PLACES, Kind.DATE):
         return {"level": f"bands of {numbers[0]}"}
     # "The month, not the day" and "regions instead of provinces"
-    wanted = re.split(r"\b(?:not|instead|rather|without|بدل\w*|بدون|مو)\b", text)[0]
+    wanted = re.split(r"\b(?:not|instead|rather|without|بدل\w*|بدون|من غير|مو)\b", text)[0]
     for said in (wanted, text):
         for level, (words, kinds) in _LEVELS.items():
             if column.kind in kinds and _says(words, said):
@@ -157,3 +182,9 @@ def _level(text: str, column: Column) -> Fields | None:
 
 def _says(words: str, text: str) -> bool:
     return bool(re.search(rf"\b(?:و?(?:[بك]?ال|لل|[بلك])?)(?:{words})\b", text))
+
+
+def unfitting(columns: Sequence[Column]) -> set[Intent]:
+    """Treatments that nobody would ask for these columns without saying their very word."""
+    kinds = {column.kind for column in columns}
+    return {intent for intent, fitting in _FITTING.items() if kinds and kinds.isdisjoint(fitting)}

@@ -118,6 +118,8 @@ def _identifiers(plan: ResolvedPlan) -> Iterator[Caution]:
         ):
             text = _IDENTIFIER_KEPT.fill(name=name, what=KINDS[column.kind or Kind.TEXT].holds)
             fix = give_role(Role.LINKAGE if usual is Role.LINKAGE else Role.DIRECT, name)
+            if column.confirmed:
+                fix.change["columns"][name]["confirmed"] = False
             yield Caution("identifier_kept", text, (name,), fix)
         elif column.technique is Technique.MASK:
             text = _PARTLY_SHOWN.fill(name=name, count=column.show_last)
