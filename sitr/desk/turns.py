@@ -79,14 +79,9 @@ def recorded(conversation: str, account: str, step: Callable[[], Turn]) -> Turn:
 def recover(turn: Turn, account: str) -> None:
     """After a kill in mid-turn. Call while holding the conversation."""
     remove_drafts(turn.conversation)
-    entry = _release_of(turn, account)
     with writing() as db:
         detail = {"plan_sha256": turn.plan and turn.plan.digest}
         audit.append(db, account, "interrupted", turn.conversation, detail)
-        # The run ended, but its turn was never logged.
-        if entry and entry.report and register.number_of(db, entry) is None:
-            approval = {name: entry.report["approval"][name] for name in _APPROVAL_FIELDS}
-            audit.append(db, account, "approval", turn.conversation, approval)
         settle(db, turn, account)
 
 
@@ -94,6 +89,11 @@ def settle(db: Database, turn: Turn, account: str) -> register.Entry | None:
     """Brings the records level with the conversation, and gives its release if it has one."""
     conversations.note(db, turn.conversation, busy=False, phase=turn.phase.value)
     entry = _release_of(turn, account)
+    logged = any(event.kind == "approval" for event in turn.events)
+    # The run ended, but a kill or a full disk kept its turn out of the log.
+    if entry and entry.report and not logged and register.number_of(db, entry) is None:
+        approval = {name: entry.report["approval"][name] for name in _APPROVAL_FIELDS}
+        audit.append(db, account, "approval", turn.conversation, approval)
     return entry and register.enter(db, entry)
 
 

@@ -7,6 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from threading import Event
+from unittest.mock import patch
 
 import pytest
 
@@ -128,6 +129,15 @@ def test_a_full_disk(session, people, room):
     reopened = session.reopen(turn.conversation)
     assert reopened.plan == turn.plan and not written(turn) and not session.register()
     assert session.approve(turn.conversation, turn.plan.digest).phase == "COMPLETED"
+
+
+def test_a_disk_that_fills_just_after_the_run_loses_no_record(session, people):
+    turn = session.upload(people)
+    full = patch("sitr.agent.conversation.keep_latest", side_effect=OSError("disk is full"))
+    with full, pytest.raises(InputError, match="room"):
+        session.approve(turn.conversation, turn.plan.digest)
+    assert len(read_csv(session.download(turn.conversation, "data"))) == 30
+    assert actions() == ["upload", "approval", "release", "download"]
 
 
 def test_a_full_disk_refuses_an_upload_whole_and_still_lets_her_erase(desk, session, people):
