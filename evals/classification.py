@@ -11,9 +11,8 @@ from sitr.classification.profile import Profile
 from sitr.classification.propose import propose
 from sitr.classification.second_opinion import model_chooser
 from sitr.language import language_of
-from sitr.models.chat import LocalChatModel
-from sitr.models.fetch import model_folder
 from sitr.models.progress import announce
+from sitr.models.start import start_model
 from sitr.tables.read import ReadOptions, read_table
 
 HELD_OUT = Path(__file__).parent / "data" / "columns" / "held_out"
@@ -61,8 +60,7 @@ def main():
     parser.add_argument("--misses", action="store_true", help="list them; not for held-out data")
     arguments = parser.parse_args()
     methods = {"Rules alone": proposing(None), "Evidence alone": proposing(Advisers())}
-    if folder := model_folder(arguments.model, announce):
-        model = LocalChatModel.start(folder)
+    if model := start_model(arguments.model, announce):
         methods |= {"Both": proposing(Advisers(lambda: model)), "Model alone": asking(model)}
     print("| Method | All | English | Arabic | Identifiers released | Right subject |")
     print("|---|--:|--:|--:|--:|--:|")

@@ -8,6 +8,7 @@ from sitr.classification.resolve import resolve
 from sitr.language import Text, joined
 from sitr.regulations.cite import cited
 from sitr.report.summary import treatments
+from sitr.store.keys import OTHER_KEY
 from sitr.tools.changes import differences, settings
 from sitr.tools.tool import Outcome, Workspace
 
@@ -15,13 +16,6 @@ _UNDONE = Text("Undone.", "تم التراجع.")
 _NOTHING_TO_UNDO = Text("There is no change to undo.", "لا يوجد تغيير أتراجع عنه.")
 _LOADED = Text("I have loaded the saved plan:", "حمّلت الخطة المحفوظة:")
 _SAVED_REASON = Text("The saved plan chose this.", "اختارت الخطة المحفوظة ذلك.")
-_OTHER_KEY = Text(
-    "This plan was made under another key ({theirs}; yours is {ours}). Pseudonyms and date shifts "
-    "will differ from those of its earlier files, so joins with them will break. To keep them, "
-    "restore that key with `sitr key restore`.",
-    "أُعدّت هذه الخطة بمفتاح آخر ({theirs}، ومفتاحك {ours}). ستختلف الرموز وإزاحات التواريخ عن "
-    "ملفاتها السابقة، فينقطع الربط بها. للمحافظة عليه استعد ذلك المفتاح بالأمر `sitr key restore`.",
-)
 
 
 def remembering(before: State, after: State, joining: bool) -> list[Earlier]:
@@ -69,7 +63,7 @@ def loaded(workspace: Workspace, fields: dict[str, Any]) -> Outcome:
     }
     lines = [_LOADED, treatments(plan), settings(plan)]
     if (theirs := fields["key_fingerprint"]) not in (None, workspace.key.fingerprint):
-        lines.append(_OTHER_KEY.fill(theirs=theirs, ours=workspace.key.fingerprint))
+        lines.append(OTHER_KEY.fill(theirs=theirs, ours=workspace.key.fingerprint))
     return Outcome(joined(lines), plan, reasons)
 
 

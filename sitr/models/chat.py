@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
@@ -72,11 +71,3 @@ def _function(tool: Any) -> dict[str, Any]:
 def estimated_tokens(text: str) -> int:
     """For a tokenizer that is out of reach. It errs on the high side for prose."""
     return -(-len(text.encode(errors="replace")) // 3)
-
-
-class LocalChatModel:
-    @staticmethod
-    def start(folder: Path, opening: Sequence[BaseMessage] = ()) -> ChatModel:
-        from sitr.models.start import start_folder
-
-        return start_folder(folder, opening)

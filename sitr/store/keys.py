@@ -9,10 +9,19 @@ from pathlib import Path
 from sitr.anonymization.keys import Key
 from sitr.errors import InputError
 from sitr.files import read_bytes, scratch_file
+from sitr.language import Text
 from sitr.store.home import home
 
 _NEW_KEY_BYTES = 32
 _SHORTEST_KEY_BYTES = 16
+
+OTHER_KEY = Text(
+    "This plan was made under another key ({theirs}; yours is {ours}). Pseudonyms and date shifts "
+    "will differ from those of its earlier files, so joins with them will break. To keep them, "
+    "restore that key with `sitr key restore`.",
+    "أُعدّت هذه الخطة بمفتاح آخر ({theirs}، ومفتاحك {ours}). ستختلف الرموز وإزاحات التواريخ عن "
+    "ملفاتها السابقة، فينقطع الربط بها. للمحافظة عليه استعد ذلك المفتاح بالأمر `sitr key restore`.",
+)
 
 
 def default_key_file() -> Path:

@@ -1,7 +1,7 @@
 """The commands that read files and print: classify, anonymize and check."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -26,7 +26,7 @@ from sitr.release import Destination, release
 from sitr.report.record import STILL_PERSONAL
 from sitr.report.summary import measure_lines
 from sitr.store.home import home, private_folder
-from sitr.store.keys import default_key_file, load_key
+from sitr.store.keys import OTHER_KEY, default_key_file, load_key
 from sitr.tables.read import ReadOptions
 from sitr.ui.terminal import tell
 
@@ -43,24 +43,29 @@ def _opened(files: Sequence[Path], options: ReadOptions, spill: Path) -> list[Op
     return [open_table(file, options, spill, one_of=len(files)) for file in in_turn(files)]
 
 
+def _on_demand(choice: str | None) -> "Callable[[], BaseChatModel | None]":
+    """A model that the user names must exist. It is started only if a column needs it."""
+    from sitr.models.fetch import NO_MODEL, is_gguf, is_server, model_folder
+
+    def started() -> "BaseChatModel | None":
+        from sitr.models.start import start_model
+
+        return start_model(choice, tell)
+
+    if choice and (is_server(choice) or is_gguf(choice)):
+        model = started()
+        return lambda: model
+    if choice:
+        model_folder(choice, tell)
+    return (lambda: None) if choice and choice.lower() == NO_MODEL else started
+
+
 def classify(files: Sequence[Path], options: ReadOptions, model_choice: str | None) -> None:
     from sitr.classification.advisers import Advisers
     from sitr.classification.doubts import doubtful_columns
-    from sitr.models.fetch import model_folder
 
     sources = _opened(files, options, _spill())
-    # A model that the user names must exist. The default is fetched only if a column needs it.
-    named = model_folder(model_choice, tell) if model_choice else None
-
-    def chat_model() -> "BaseChatModel | None":
-        folder = named if model_choice else model_folder(None, tell)
-        if folder is None:
-            return None
-        from sitr.models.chat import LocalChatModel
-
-        return LocalChatModel.start(folder)
-
-    advisers = Advisers(chat_model)
+    advisers = Advisers(_on_demand(model_choice))
     if len(sources) == 1:
         plan = sources[0].noted_in(propose_for(sources[0].table, advisers).plan)
         cautions = file_cautions(sources[0].remarks)
@@ -104,7 +109,10 @@ def anonymize(
         else:
             sources = _opened(files, options, destination.output.resolve().parent)
         source, resolved = _resolved(plan, sources)
-        report = release(source, cited(resolved), load_key(key_file), destination)
+        key = load_key(key_file)
+        if plan.key_fingerprint not in (None, key.fingerprint):
+            remarks.append(OTHER_KEY.fill(theirs=plan.key_fingerprint, ours=key.fingerprint).en)
+        report = release(source, cited(resolved), key, destination)
     tell(f"Wrote {destination.output}, read it back and measured it:")
     tell(measure_lines(report.before, report.after, report.draft.cost).en)
     for warning in remarks + [caution.for_plan_file() for caution in report.cautions]:

@@ -139,3 +139,11 @@ def test_anonymize_imports_no_model_graph_or_page(folder):
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "polars" in imported
     assert not imported & {"torch", "transformers", "langgraph", "gradio", "spacy"}
+
+
+def test_a_plan_made_under_another_key_warns_that_joins_will_break(folder):
+    (folder / "in.csv").write_text("customer_id\nc1\nc2\n")
+    plan = {"columns": {"customer_id": {"role": "linkage_identifier"}}, "key_fingerprint": "0" * 16}
+    (folder / "plan.json").write_text(json.dumps(plan))
+    run = sitr("anonymize", "in.csv", "--plan", "plan.json", "-o", "out.csv")
+    assert run.returncode == 0 and "joins with them will break" in run.stderr
