@@ -2,15 +2,13 @@
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
-from statistics import median
 
 from benchmarks.peer import read
+from benchmarks.processes import in_turns, sitr
 from benchmarks.scoring import score
 
 HERE = Path(__file__).parent
@@ -34,15 +32,6 @@ def peers_python(folder):
     return python
 
 
-def seconds(command, home):
-    started = time.perf_counter()
-    environment = os.environ | {"SITR_HOME": str(home)}
-    run = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-    if run.returncode:
-        sys.exit(run.stderr)
-    return time.perf_counter() - started
-
-
 def sitr_command(job, thresholds, recoding, output):
     columns = {name: {"role": "sensitive_attribute"} for name in ("index", SENSITIVE)} | {
         name: {"role": "quasi_identifier", "hierarchy": path}
@@ -52,17 +41,7 @@ def sitr_command(job, thresholds, recoding, output):
     plan["protect"] = [SENSITIVE] if len(thresholds) > 1 else []
     plan_file = output.with_suffix(".json")
     plan_file.write_text(json.dumps(plan))
-    return [
-        sys.executable,
-        "-m",
-        "sitr",
-        "anonymize",
-        job["input"],
-        "--plan",
-        plan_file,
-        "-o",
-        output,
-    ]
+    return sitr("anonymize", job["input"], "--plan", plan_file, "-o", output)
 
 
 def confirmed(found, wanted):
@@ -91,11 +70,9 @@ def run(data, work, python, repeats):
         commands = {"anjana": [*peer, "anjana", jobs["anjana"]]} | {
             tool: sitr_command(job, thresholds, tool, outputs[tool]) for tool in ("global", "local")
         }
-        # In turns, so that a busy spell on the machine falls on all alike.
-        rounds = [
-            {t: seconds(c, work / "home") for t, c in commands.items()} for _ in range(repeats)
-        ]
-        times = {tool: median(each[tool] for each in rounds) for tool in commands}
+        times = {
+            t: usage.seconds for t, usage in in_turns(commands, work / "home", repeats).items()
+        }
         for tool, most_loss in (("anjana", None), ("global", most_global), ("local", most_local)):
             result, ratio = (
                 score(original, read(outputs[tool]), hierarchies),

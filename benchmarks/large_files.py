@@ -1,11 +1,16 @@
 """The made-up files of the scale benchmark. The same arguments give the same bytes."""
 
+import hashlib
 import json
+import random
+import re
 from datetime import date, timedelta
+from itertools import cycle, islice
 
 import numpy as np
 import polars as pl
 
+from evals.scrubbing import read_notes
 from sitr.saudi.fake import saudi_faker
 
 _PIECE_ROWS = 1_000_000
@@ -49,29 +54,66 @@ def customers(count):
 
 def write_transactions(path, rows, people):
     """Customers come in no order, and nearly every time and amount is different."""
-    random = np.random.default_rng(0)
+    draw = np.random.default_rng(0)
     with path.open("wb") as file:
         for start in range(0, rows, _PIECE_ROWS):
             count = min(_PIECE_ROWS, rows - start)
-            seconds = pl.Series(_START_OF_2024 + random.integers(_YEAR_SECONDS, size=count))
-            piece = people[random.integers(people.height, size=count)].with_columns(
+            seconds = pl.Series(_START_OF_2024 + draw.integers(_YEAR_SECONDS, size=count))
+            piece = people[draw.integers(people.height, size=count)].with_columns(
                 transaction_id="TXN-" + pl.Series(np.arange(count) + start + 10**8).cast(str),
                 transaction_time=pl.from_epoch(seconds).dt.to_string("%F %T"),
-                amount=pl.Series(random.lognormal(5, 1.2, count)),
-                merchant_category=pl.Series(MERCHANTS)[random.integers(len(MERCHANTS), size=count)],
-                channel=pl.Series(CHANNELS)[random.integers(len(CHANNELS), size=count)],
+                amount=pl.Series(draw.lognormal(5, 1.2, count)),
+                merchant_category=pl.Series(MERCHANTS)[draw.integers(len(MERCHANTS), size=count)],
+                channel=pl.Series(CHANNELS)[draw.integers(len(CHANNELS), size=count)],
             )
             piece.select(*TRANSACTION_ROLES).write_csv(
                 file, include_header=not start, float_precision=2
             )
 
 
+def write_parts(source, folder, rows):
+    """A CSV file as a folder of parts of so many rows."""
+    folder.mkdir()
+    with source.open("rb") as file:
+        header = file.readline()
+        for number, lines in enumerate(iter(lambda: list(islice(file, rows)), [])):
+            (folder / f"part-{number:05}.csv").write_bytes(b"".join([header, *lines]))
+
+
+def digest_of_rows(folder):
+    """How many rows the CSV parts hold, and their hash, however they are parted."""
+    rows, digest = 0, hashlib.sha256()
+    for part in sorted(folder.iterdir()):
+        content = part.read_bytes().partition(b"\n")[2]
+        rows += content.count(b"\n")
+        digest.update(content)
+    return rows, digest.hexdigest()
+
+
+def notes(count):
+    """The scrubber's development notes, in both languages, with other digits each time.
+
+    No two are alike, since Sitr would scrub a repeated note only once.
+    """
+    draw, fake = random.Random(0), saudi_faker(0)
+    texts = cycle(note.text for note in read_notes("development"))
+
+    def varied(text, number):
+        tail = re.sub(r"(?<=[0-9]{4})[0-9]", lambda _: str(draw.randrange(10)), text)
+        return f"{tail} ({number})"
+
+    return pl.DataFrame(
+        {"customer_id": f"CUST-{10**6 + n}", "name": fake.saudi_name("en"), "note": varied(text, n)}
+        for n, text in zip(range(count), texts, strict=False)
+    )
+
+
 def write_adult(path, original, rows):
     """Adult resampled, each cell then redrawn from its column with probability 0.15."""
-    random = np.random.default_rng(0)
-    drawn = random.integers(original.height, size=rows)
+    draw = np.random.default_rng(0)
+    drawn = draw.integers(original.height, size=rows)
     pl.DataFrame(
-        cells[np.where(random.random(rows) < 0.15, random.integers(len(cells), size=rows), drawn)]
+        cells[np.where(draw.random(rows) < 0.15, draw.integers(len(cells), size=rows), drawn)]
         for cells in original
     ).write_csv(path)
 

@@ -11,22 +11,33 @@ class Score(NamedTuple):
     untruthful_cells: int
 
 
-def score(original, released, hierarchies):
+def loss_of(original, released, hierarchies):
     """A cell loses the share of its column's other values that its label also covers.
 
-    A row that is dropped or wholly `*` loses everything. Rows are matched by their `index` column.
+    A row that is dropped or wholly `*` loses everything.
     """
-    kept = released[(released[list(hierarchies)] != "*").any(axis=1)]
-    pairs = kept.merge(original, on="index", suffixes=("", " before"))
-    lost_rows = len(original) - len(kept)
-    lost, untruthful = lost_rows * len(hierarchies), 0
+    kept = _telling(released, hierarchies)
+    lost = (len(original) - len(kept)) * len(hierarchies)
     for name, hierarchy in hierarchies.items():
         present = hierarchy[hierarchy[0].isin(original[name])]
         widths = (
             pd.concat(present[level].value_counts() for level in present).groupby(level=0).max()
         )
-        lost += ((pairs[name].map(widths) - 1) / (len(present) - 1)).sum()
-        ancestors = {row[0]: set(row) for row in present.to_numpy()}
+        lost += ((kept[name].map(widths) - 1) / (len(present) - 1)).sum(skipna=False)
+    return lost / len(hierarchies) / len(original)
+
+
+def score(original, released, hierarchies):
+    """Rows are matched by their `index` column."""
+    kept = _telling(released, hierarchies)
+    pairs, untruthful = kept.merge(original, on="index", suffixes=("", " before")), 0
+    for name, hierarchy in hierarchies.items():
+        ancestors = {row[0]: set(row) for row in hierarchy.to_numpy()}
         both = zip(pairs[f"{name} before"], pairs[name], strict=True)
         untruthful += sum(label not in ancestors[value] for value, label in both)
-    return Score(lost / len(hierarchies) / len(original), lost_rows / len(original), untruthful)
+    suppressed = 1 - len(kept) / len(original)
+    return Score(loss_of(original, released, hierarchies), suppressed, untruthful)
+
+
+def _telling(released, hierarchies):
+    return released[(released[list(hierarchies)] != "*").any(axis=1)]

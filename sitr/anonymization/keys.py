@@ -34,9 +34,10 @@ class ScopedKey:
         self._order = key.derived("order", scope)
         self._stand_in = key.derived("stand-in", scope)
 
-    def tokens(self, values: Iterable[bytes]) -> list[str]:
-        # The letter stops a spreadsheet from reading 12e34… as a number.
-        return ["P" + digest[:_TOKEN_BYTES].hex() for digest in _digests(self._token, values)]
+    def tokens(self, values: Iterable[bytes]) -> bytes:
+        """A line for each. The letter stops a spreadsheet from reading 12e34… as a number."""
+        cut = b"".join([digest[:_TOKEN_BYTES] for digest in _digests(self._token, values)])
+        return ("P" + cut.hex("\n", _TOKEN_BYTES).replace("\n", "\nP")).encode()
 
     def offsets(self, people: Iterable[bytes], most_days: int, whole_weeks: bool) -> Iterator[int]:
         """From 1 to `most_days` days either way, and never 0."""

@@ -13,10 +13,11 @@ from sitr.anonymization.summary import Rows
 from sitr.anonymization.vocabulary import CODE_KINDS, Kind
 from sitr.saudi.places import find_place
 from sitr.saudi.text import fold
-from sitr.tables.cells import mended, per_distinct
+from sitr.tables.cells import encoded, mended
 
 _SHORTEST_CODE = 6
 _SHORTEST_TELLING_NUMBER = 8
+_ARABIC_LETTER = "[ب-غف-ي]"
 _SUSPECT = r"\p{L}.{4}|\d([ ,-]?\d){5}"
 
 
@@ -60,7 +61,7 @@ class OwnValues:
         words = spaced.str.split(" ").explode().unique().implode()
         ends_in_one = pl.col("value").str.split(" ").list.get(-2).is_in(words)
         of_holders = self._who.is_in(with_numbers.unique().implode())
-        frames = []
+        has_arabic, frames = spaced.str.contains(r"\p{Arabic}").any(), []
         for source, cells in self._sources():
             is_code = source in self._coded
             wanted = of_holders | cells.str.contains("@", literal=True) if is_code else None
@@ -69,12 +70,12 @@ class OwnValues:
             if own.is_empty():
                 continue
             is_phone = is_code and self._plan.columns[source].kind is Kind.PHONE
-            own = own.unique()
-            values = per_distinct(
-                own["raw"], _phones if is_phone else _codes if is_code else _full_names
-            )
-            own = own.with_columns(value=values, source=pl.lit(source)).drop_nulls()
-            frames.append(own if is_phone else own.filter(ends_in_one))
+            raw = encoded(own["raw"]).values
+            raw = raw if is_code or has_arabic else raw.filter(~raw.str.contains(_ARABIC_LETTER))
+            values = (_phones if is_phone else _codes if is_code else _full_names)(raw)
+            met = pl.DataFrame({"raw": raw, "value": values}).drop_nulls()
+            if (met := met if is_phone else met.filter(ends_in_one)).height:
+                frames.append(own.join(met, on="raw").unique().with_columns(source=pl.lit(source)))
         return pl.concat(frames) if frames else pl.DataFrame()
 
     def _source(self, matches: pl.DataFrame) -> str | None:

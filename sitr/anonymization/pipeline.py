@@ -15,6 +15,7 @@ from sitr.anonymization.choices import SEARCHING, Choices
 from sitr.anonymization.cost import Cost, cost_of
 from sitr.anonymization.count import Counted, count
 from sitr.anonymization.engines import ROW, WHO, Adder, Pieces, Shards, Stage, Table
+from sitr.anonymization.engines.cores import side_by_side
 from sitr.anonymization.keys import Key, ScopedKey
 from sitr.anonymization.last_look import Look, added_looks, last_look, look
 from sitr.anonymization.measures import Measures, measure
@@ -96,17 +97,10 @@ def run(
         raise InputError("The plan drops every column. Keep or treat at least one.")
     scoped = ScopedKey(key, plan.scope)
     survey, shards = shards_of_people(table, plan, scoped, ner)
-    counted, choices, cost, content = None, None, Cost(), [survey.checksum]
-    if plan.quasi_identifiers:
-        census = take_census(shards, plan, table.rows)
-        SEARCHING.at(0)
-        counted = count(census, plan)
-        recoding = search(counted.problem(plan.thresholds), plan.recoding, effort=effort)
-        if recoding is None:
-            raise unmet(counted, plan.thresholds, plan.recoding)
-        choices = Choices.of(counted, recoding, shards, census.proxies)
-        cost = cost_of(counted, recoding)
-        content.append(choices.checksum(counted.rows))
+    decide = partial(_decided, shards, plan, table.rows, effort)
+    ahead = [partial(shards.map, Shard.treat_ahead)] if table.held else []
+    counted, choices, cost = side_by_side([decide, *ahead], table.rows)[0]
+    content = [survey.checksum, choices and choices.checksum(counted.rows)]
     order = Order.of(plan, scoped, table.rows, content)
     job = _Job(choices, cost, order, table.shards, table.held, observer[0])
     add = partial(_Findings.added, add_seen=observer[1])
@@ -134,8 +128,33 @@ def costs_of_k(draft: Draft, values: Iterable[int]) -> dict[int, Cost | None]:
     return {k: cost_of(counted, recoding) if recoding else None for k, recoding in found.items()}
 
 
+def _decided(
+    shards: Shards[Shard], plan: ResolvedPlan, rows: int, effort: float
+) -> tuple[Counted | None, Choices | None, Cost]:
+    if not plan.quasi_identifiers:
+        return None, None, Cost()
+    census = take_census(shards, plan, rows)
+    SEARCHING.at(0)
+    counted = count(census, plan)
+    recoding = search(counted.problem(plan.thresholds), plan.recoding, effort=effort)
+    if recoding is None:
+        raise unmet(counted, plan.thresholds, plan.recoding)
+    choices = Choices.of(counted, recoding, shards, census.proxies)
+    return counted, choices, cost_of(counted, recoding)
+
+
 def _surveyed(batch: pl.DataFrame, plan: ResolvedPlan, shards: int) -> tuple[Survey, Pieces]:
     return Survey.of(batch, plan), by_person(batch, plan.subject, shards)
+
+
+def _measured_before(shard: Shard) -> tuple[Summary, dict[str, Held]]:
+    plan = shard.plan
+    before = Summary.of((shard.who, shard.stated), plan)
+    kept = plan.with_role(Role.KEPT)
+    changed = [name for name in kept if plan.columns[name].technique is not Technique.KEEP]
+    original = {name: held for name, held in before.whole.items() if name not in changed}
+    treated = pl.DataFrame(map(shard.treated, changed))
+    return before, original | distributions((shard.who, treated), plan)
 
 
 @dataclass(frozen=True)
@@ -183,13 +202,17 @@ class _Job(Generic[Seen]):
             input_rows=self.order.rows,
             cost=self.cost,
         )
-        before = Summary.of((shard.who, shard.stated), plan)
-        kept = plan.with_role(Role.KEPT)
-        changed = [name for name in kept if plan.columns[name].technique is not Technique.KEEP]
-        original = {name: held for name, held in before.whole.items() if name not in changed}
-        original |= distributions((shard.who, pl.DataFrame(map(shard.treated, changed))), plan)
-        looks = look((draft.released_who, draft.table), plan, (shard.who, shard.table))
-        found = _Findings(self._kept(draft), before, original, looks, self.observe(draft))
+        released = draft.released_who, draft.table
+        seen, looks, (before, original) = side_by_side(
+            [
+                partial(self.observe, draft),
+                partial(look, released, plan, (shard.who, shard.table)),
+                partial(_measured_before, shard),
+            ],
+            # Shards that are streamed already run beside each other.
+            rows.height if self.keeps_rows else 0,
+        )
+        found = _Findings(self._kept(draft), before, original, looks, seen)
         return found, self.order.dealt(rows.drop(_INDEX), self.shards)
 
     def _released(self, shard: Shard) -> pl.DataFrame:

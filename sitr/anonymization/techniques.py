@@ -2,7 +2,6 @@
 
 from decimal import ROUND_HALF_UP, Decimal
 from functools import partial
-from itertools import chain
 
 import polars as pl
 
@@ -15,8 +14,8 @@ from sitr.saudi.identifiers import compact
 from sitr.tables.cells import as_number, number_text, per_distinct, per_value
 
 _MASK = "****"
-_TOKENS_A_TASK = 100_000
-_TOKENS_WORTH_SHARING = 2_000_000
+_TOKENS_A_TASK = 50_000
+_TOKENS_WORTH_SHARING = 300_000
 
 
 def treated_cells(cells: pl.Series, column: Column, key: ScopedKey) -> pl.Series:
@@ -43,7 +42,8 @@ def pseudonyms(cells: pl.Series, key: ScopedKey, exact: bool = False) -> pl.Seri
             for start in range(0, len(keyed), _TOKENS_A_TASK)
         ]
         made = on_all_cores(key.tokens, tasks, len(keyed) >= _TOKENS_WORTH_SHARING)
-        return pl.Series(list(chain(*made)), dtype=pl.String).zip_with(values != "", values)
+        lines = pl.read_csv(b"\n".join([b"token", *made]), infer_schema=False).to_series()
+        return lines.rechunk().zip_with(values != "", values)
 
     return per_distinct(cells, of_distinct)
 

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from sitr.anonymization.engines.cores import side_by_side
 from sitr.anonymization.people import People
 from sitr.tables.cells import encoded, fingerprints
 
@@ -27,8 +29,9 @@ class Traits(NamedTuple):
 def traits_of(treated: pl.DataFrame, people: People, quasi: list[str], proxies: Proxies) -> Traits:
     """`treated` holds the quasi-identifiers and the protected columns."""
     of_row, counts = people.nameless[people.of_row].astype(np.uint64), {}
-    for cells in treated:
-        values, codes, _ = encoded(cells)
+    encodings = side_by_side([partial(encoded, cells) for cells in treated], treated.height)
+    for cells, encoding in zip(treated, encodings, strict=True):
+        values, codes, _ = encoding
         if cells.name in quasi:
             counts[cells.name] = Counter(
                 dict(zip(values, np.bincount(codes).tolist(), strict=True))

@@ -14,6 +14,7 @@ from sitr.errors import InputError, explained_failure
 from sitr.language import Language
 from sitr.models.offline import keep_libraries_local
 from sitr.ui import models, records_cli
+from sitr.ui.memory import reuse_freed_memory
 from sitr.ui.terminal import tell, use_utf8
 
 app = typer.Typer(
@@ -146,6 +147,7 @@ def anonymize(
     skip_bad_rows: SkipBadRows = False,
 ) -> None:
     """Carry out a plan, verify the result and write it."""
+    reuse_freed_memory()
     from sitr.release import Destination
     from sitr.tables.read import ReadOptions
     from sitr.ui.commands import anonymize

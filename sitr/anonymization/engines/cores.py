@@ -1,6 +1,8 @@
-"""Work that holds Python's lock, shared among processes so that it uses every core."""
+"""Using every core: threads for NumPy and Polars, and processes for what holds Python's lock."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any
 
 import polars as pl
@@ -11,6 +13,7 @@ from sitr.progress import stop_if_cancelled
 # Each holds its own copy of what it needs, which for scrubbing is some hundred megabytes.
 _MOST_WORKERS = 8
 _IDLE_SECONDS = 30
+_ROWS_WORTH_THREADS = 100_000
 _workers = min(pl.thread_pool_size(), _MOST_WORKERS)
 
 
@@ -18,6 +21,15 @@ def keep_to_one_core() -> None:
     """For a process that is itself one of many."""
     global _workers  # noqa: PLW0603
     _workers = 1
+
+
+def side_by_side(calls: Sequence[Callable[[], Any]], rows: int) -> list[Any]:
+    """The results of calls that each work on so many rows."""
+    if _workers == 1 or rows < _ROWS_WORTH_THREADS:
+        return [call() for call in calls]
+    with ThreadPoolExecutor(_workers) as threads:
+        futures = [threads.submit(copy_context().run, call) for call in calls]
+        return [future.result() for future in futures]
 
 
 def on_all_cores(work: Callable[[U], S], tasks: Sequence[U], worth_it: bool) -> Iterator[S]:

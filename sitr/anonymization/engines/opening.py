@@ -1,8 +1,8 @@
 """A file or a folder as a table: held in memory if it is small, and read again if it is not."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -52,6 +52,13 @@ def open_table(path: Path, options: ReadOptions, spill: Path | None, one_of: int
     It may be `one_of` several, which share the memory.
     """
     stored, remarks = Stored.at(path, options), Remarks()
+    with ThreadPoolExecutor(1) as thread:
+        sha256 = thread.submit(stored.sha256)
+        table = _table(stored, remarks, spill, one_of)
+    return Opened(table, remarks, path.name, sha256.result(), stored.is_folder)
+
+
+def _table(stored: Stored, remarks: Remarks, spill: Path | None, one_of: int) -> Table:
     batches: list[pl.DataFrame] = []
     sample: list[pl.DataFrame] = []
     rows = size = count = 0
@@ -61,25 +68,21 @@ def open_table(path: Path, options: ReadOptions, spill: Path | None, one_of: int
         batches.append(batch)
         rows, size, count = rows + batch.height, size + size_of(batch), count + 1
         if size > most and most == limits.CHAT_BYTES:
-            raise _too_large(path.name)
+            raise _too_large(stored.name)
         if size > most:
             picked = spread_rows(numbered(pl.concat(batches), rows - sum(map(len, batches))), rows)
             sample = [spread_rows(pl.concat([*sample, _copied(picked)]), rows)]
             batches.clear()
     unused = remarks.unused_columns
-    opened = partial(
-        Opened, remarks=remarks, name=path.name, sha256=stored.sha256(), is_folder=stored.is_folder
-    )
     if batches:
-        return opened(held(pl.concat(batches, rechunk=True).drop(unused)))
+        return held(pl.concat(batches, rechunk=True).drop(unused))
 
     def loaders() -> Iterator[Callable[[], pl.DataFrame]]:
         return map(ready, numbered_in_turn(b.drop(unused) for b in stored.batches(Remarks())))
 
     spread = pl.concat(sample, rechunk=True).drop(unused)
     columns, shards = spread.drop(ROW).columns, shards_for(size)
-    table = Table(LocalShards(loaders, count, spill), columns, rows, size, shards, spread=spread)
-    return opened(table)
+    return Table(LocalShards(loaders, count, spill), columns, rows, size, shards, spread=spread)
 
 
 def _copied(rows: pl.DataFrame) -> pl.DataFrame:

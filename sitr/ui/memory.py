@@ -1,0 +1,20 @@
+"""Keeping freed memory for a moment, since asking the system for it again is slow."""
+
+import ctypes
+import os
+import sys
+from contextlib import suppress
+
+# glibc's numbers for these settings of mallopt.
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
+
+
+def reuse_freed_memory() -> None:
+    """For a command that makes and drops columns by the hundred. Call before Polars loads."""
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:3000")
+    if sys.platform == "linux":
+        with suppress(AttributeError):
+            mallopt = ctypes.CDLL(None).mallopt
+            mallopt(_TRIM_THRESHOLD, 256 * 2**20)
+            mallopt(_MMAP_THRESHOLD, 32 * 2**20)
+            mallopt(_ARENA_MAX, 1)
