@@ -43,6 +43,10 @@ def _opened(files: Sequence[Path], options: ReadOptions, spill: Path) -> list[Op
     return [open_table(file, options, spill, one_of=len(files)) for file in in_turn(files)]
 
 
+def _read_as(options: ReadOptions) -> dict[str, object]:
+    return {"sheet": options.sheet, "skip_bad_rows": options.skip_bad_rows}
+
+
 def classify(files: Sequence[Path], options: ReadOptions, model_choice: str | None) -> None:
     from sitr.classification.advisers import Advisers
     from sitr.classification.doubts import doubtful_columns
@@ -65,7 +69,7 @@ def classify(files: Sequence[Path], options: ReadOptions, model_choice: str | No
         plan = sources[0].noted_in(propose_for(sources[0].table, advisers).plan)
         cautions = file_cautions(sources[0].remarks)
     else:
-        plan = propose_several(sources, advisers).changed(skip_bad_rows=options.skip_bad_rows)
+        plan = propose_several(sources, advisers).changed(**_read_as(options))
         members = members_of(sources, plan)
         cautions = reading_cautions(members)
         try:
@@ -103,8 +107,14 @@ def anonymize(
             sources = [open_on_spark(context, file, options) for file in in_turn(files)]
         else:
             sources = _opened(files, options, destination.output.resolve().parent)
-        source, resolved = _resolved(plan, sources)
+        source, resolved = _resolved(plan, sources, options)
         report = release(source, cited(resolved), load_key(key_file), destination)
+    if plan.key_fingerprint not in (None, report.key_fingerprint):
+        remarks.append(
+            f"The plan was made under another key ({plan.key_fingerprint}, not "
+            f"{report.key_fingerprint}), so this release will not join with its earlier ones. To "
+            "keep the joins, give that key with --key-file."
+        )
     tell(f"Wrote {destination.output}, read it back and measured it:")
     tell(measure_lines(report.before, report.after, report.draft.cost).en)
     for warning in remarks + [caution.for_plan_file() for caution in report.cautions]:
@@ -112,12 +122,13 @@ def anonymize(
     tell(STILL_PERSONAL.en)
 
 
-def _resolved(plan: Plan, sources: list[Opened]) -> tuple[Opened | Joined, ResolvedPlan]:
+def _resolved(
+    plan: Plan, sources: list[Opened], options: ReadOptions
+) -> tuple[Opened | Joined, ResolvedPlan]:
     if len(sources) == 1:
         return sources[0], sources[0].noted_in(resolve_table(plan, sources[0].table))
     members = members_of(sources, plan)
-    skips = plan.skip_bad_rows or any(source.remarks.skipped_lines for source in sources)
-    resolved = resolve_several(plan, members).changed(skip_bad_rows=skips)
+    resolved = resolve_several(plan, members).changed(**_read_as(options))
     return Joined.of(members, resolved), resolved
 
 

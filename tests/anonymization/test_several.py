@@ -91,6 +91,14 @@ def test_check_joins_the_files_and_sees_what_neither_shows_alone(files):
         command("check", *released, "--plan", "saved.json")
 
 
+def test_a_saved_plan_repeats_the_release_and_warns_under_another_key(files):
+    anonymize(files, "first", "--save-plan", "saved.json", recoding="global")
+    again = ("anonymize", *files, "--plan", "saved.json", "-o")
+    assert "another key" not in command(*again, "second", "--key-file", "key").stderr
+    assert all(map(pd.DataFrame.equals, read("first"), read("second")))
+    assert "will not join" in command(*again, "third").stderr
+
+
 def test_the_files_may_be_of_any_format_and_the_subject_may_be_dropped(files):
     pl.read_csv(files[1], infer_schema=False).write_parquet("accounts.parquet")
     (folder := files[0].parent / "transactions").mkdir()
