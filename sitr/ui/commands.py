@@ -60,6 +60,10 @@ def _on_demand(choice: str | None) -> "Callable[[], BaseChatModel | None]":
     return (lambda: None) if choice and choice.lower() == NO_MODEL else started
 
 
+def _read_as(options: ReadOptions) -> dict[str, object]:
+    return {"sheet": options.sheet, "skip_bad_rows": options.skip_bad_rows}
+
+
 def classify(files: Sequence[Path], options: ReadOptions, model_choice: str | None) -> None:
     from sitr.classification.advisers import Advisers
     from sitr.classification.doubts import doubtful_columns
@@ -70,7 +74,7 @@ def classify(files: Sequence[Path], options: ReadOptions, model_choice: str | No
         plan = sources[0].noted_in(propose_for(sources[0].table, advisers).plan)
         cautions = file_cautions(sources[0].remarks)
     else:
-        plan = propose_several(sources, advisers).changed(skip_bad_rows=options.skip_bad_rows)
+        plan = propose_several(sources, advisers).changed(**_read_as(options))
         members = members_of(sources, plan)
         cautions = reading_cautions(members)
         try:
@@ -108,7 +112,7 @@ def anonymize(
             sources = [open_on_spark(context, file, options) for file in in_turn(files)]
         else:
             sources = _opened(files, options, destination.output.resolve().parent)
-        source, resolved = _resolved(plan, sources)
+        source, resolved = _resolved(plan, sources, options)
         key = load_key(key_file)
         if plan.key_fingerprint not in (None, key.fingerprint):
             remarks.append(OTHER_KEY.fill(theirs=plan.key_fingerprint, ours=key.fingerprint).en)
@@ -120,12 +124,13 @@ def anonymize(
     tell(STILL_PERSONAL.en)
 
 
-def _resolved(plan: Plan, sources: list[Opened]) -> tuple[Opened | Joined, ResolvedPlan]:
+def _resolved(
+    plan: Plan, sources: list[Opened], options: ReadOptions
+) -> tuple[Opened | Joined, ResolvedPlan]:
     if len(sources) == 1:
         return sources[0], sources[0].noted_in(resolve_table(plan, sources[0].table))
     members = members_of(sources, plan)
-    skips = plan.skip_bad_rows or any(source.remarks.skipped_lines for source in sources)
-    resolved = resolve_several(plan, members).changed(skip_bad_rows=skips)
+    resolved = resolve_several(plan, members).changed(**_read_as(options))
     return Joined.of(members, resolved), resolved
 
 
