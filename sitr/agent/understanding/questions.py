@@ -29,6 +29,7 @@ _ABOUT = {
     Intent.PREVIEW: "result",
 }
 _ENOUGH, _CLEAR = 0.2, 0.85
+_TAG = re.compile(r"(?:correct|right|true|صح|صحيح)\?")
 _OF_THIS_TABLE = {*_ABOUT, Intent.WHY, Intent.DEFINE, Intent.HELP}
 _TO_SITR = re.compile(rf"\b(?:you|please|pls|تقدر\w*|ممكن|يمكنك|بامكانك|تستطيع\w*)\b|{MARK}")
 _OF_LAW = re.compile(
@@ -54,6 +55,10 @@ class Answer(NamedTuple):
 def is_for_the_law(masked: str, clauses: list[Judged], changing: list[Judged]) -> bool:
     """ "Can we store the CVV if it is encrypted?" reads much like a request, and is none."""
     text = " ".join(clause.text for clause in clauses)
+    if _TAG.fullmatch(clauses[-1].text if clauses else "") and not re.search(
+        rf"{MARK}|\bk\b", text
+    ):
+        return True
     if any(_is_an_order(clause) for clause in changing) or supposed_thresholds(text).keys() & {
         *"lt"
     }:
@@ -64,7 +69,8 @@ def is_for_the_law(masked: str, clauses: list[Judged], changing: list[Judged]) -
         return False
     if any(c.intent in _OF_THIS_TABLE and c.chance >= _CLEAR for c in asked):
         return False
-    if _OF_LAW.search(text):
+    # "Can I send it to Egypt?" asks for leave, and names no recipient.
+    if _OF_LAW.search(text) or asked[-1].intent is Intent.RECIPIENT:
         return True
     return not re.search(r"\b[klt]\b", text) and is_legal_question(masked)
 

@@ -21,6 +21,7 @@ from sitr.agent.understanding.settings import FIELD_OF
 from sitr.agent.understanding.spelling import is_known
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.language import Text, listed
+from sitr.regulations.answers import is_legal_question
 
 _MOST_CLAUSES = 16
 _MOST_LISTED = 30
@@ -180,6 +181,8 @@ def _without_change(
         if best.intent is Intent.VAGUE:
             focus = focus | {"setting": "k", "open": True}
         return Reading(focus, say=say, asks=best.intent is not Intent.COURTESY)
+    if len(text.split()) > 3 and not re.search(MARK, text) and is_legal_question(masked):
+        return Reading(focus, answer_to(Judged(text, Intent.LAW), masked, requests).calls)
     return Reading(focus, say=_help(requests.plan), asks=True, by=_decider([best]))
 
 

@@ -47,6 +47,7 @@ _NOBODY = re.compile(
     r"(?:sure|you|me|us|now|later|real|testing|training|research|qa|uat|tpp|ml|ai|open banking|ksa"
     r"|sama|pdpl|sdaia|legal|compliance|kingdom|europe|eu|aws|iban|id|it|this|that|the|there|everything|nothing|he|she|they|we|خارجي|محلي)\b"
 )
+_A_SENTENCE = re.compile(r" (?:[تي](?:طلب|بي|بغى|ريد|حتاج)|على|في) ")
 _PURPOSES = {
     Purpose.FRAUD_MODEL: r"fraud|احتيال|فرود",
     Purpose.OPEN_BANKING: r"open[- ]banking|\btpp\b|account aggregat|مصرفيه (?:ال)?مفتوحه|اوبن بان",
@@ -109,7 +110,12 @@ def _recipient(message: str, replacing: bool) -> str | None:
     patterns += [] if replacing else [rf"(?i:{_START}(?:{_SENDING}){_NAME})"]
     for match in (match for pattern in patterns for match in re.finditer(pattern, message)):
         name = " ".join(match["name"].strip("\"'“”«» ").casefold().split())
-        if name and not (_NOBODY.match(name) or find_country(name) or find_place(name)):
+        if name and not (
+            _A_SENTENCE.search(name)
+            or _NOBODY.match(name)
+            or find_country(name)
+            or find_place(name)
+        ):
             return name
     return None
 

@@ -134,6 +134,7 @@ def _mended(word: str, header_words: Collection[str]) -> str:
         # Short Arabic words lie so close together that a letter more or less is another word.
         if len(other) >= _SHORTEST_MENDED - word.isascii()
         and (word.isascii() or len(other) == len(bare) or len(bare) > 5)
+        and (distance == 1 or other in header_words or cues_of(other))
         and (word.isascii() or other in header_words or _is_a_slip(bare, other))
     ]
     return word.removesuffix(bare) + min(near)[-1] if near else word
