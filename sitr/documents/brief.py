@@ -8,7 +8,7 @@ from sitr.documents.budget import Budget
 from sitr.documents.claims import Checker, Claim
 from sitr.documents.document import Document
 from sitr.documents.selection import selected
-from sitr.documents.statements import searchable
+from sitr.documents.statements import Statement, searchable
 from sitr.documents.writing import Method, Writer
 from sitr.errors import InputError
 from sitr.language import Text
@@ -40,7 +40,7 @@ def make_brief(
 ) -> Brief:
     """By default a model writes it only if it is large enough, and its words can be checked."""
     if method is None:
-        writes = model and (dense or (model.capable and document.language == "en"))
+        writes = model and model.capable and document.language == "en"
         method = Method.MAP_REFINE if writes or dense else Method.EXTRACT
     if method is Method.EXTRACT:
         if dense:
@@ -53,8 +53,12 @@ def make_brief(
     return _written(document, model, method, window, dense)
 
 
+def _worthiest(document: Document) -> list[Statement]:
+    return selected(searchable(document), Budget(document.text))
+
+
 def _extracted(document: Document, *notices: Text) -> Brief:
-    chosen = selected(searchable(document), Budget(document.text))
+    chosen = sorted(_worthiest(document), key=searchable(document).statements.index)
     claims = tuple(Claim(each.text, "supported", each.passage) for each in chosen)
     how = wording.EXTRACTED if claims else wording.TOO_SHORT
     return Brief(claims, Method.EXTRACT, (*notices, how, *wording.unread(document)))
@@ -67,7 +71,7 @@ def _written(
     if budget.is_spent:
         return _extracted(document)
     writer = Writer(document, model, window, checker)
-    facts = [claim.text for claim in _extracted(document).claims] if dense else []
+    facts = [each.text for each in _worthiest(document)] if dense else []
     claims = tuple(
         checker.check(text) for text in writer.write(method, facts) if budget.spend(text)
     )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sitr.documents.document import Document, Passage
 from sitr.documents.parties import MODAL, Parties
-from sitr.documents.quantities import figures_agree, has_figures
+from sitr.documents.quantities import figures, figures_agree
 from sitr.documents.sentences import clauses, sentences, unnumbered
 from sitr.documents.statements import Statement, searchable
 from sitr.language import Text, language_of
@@ -24,7 +24,7 @@ OTHER_PARTY = Text("a party is not the passage's", "فيها طرف لا يطا�
 OTHER_POLARITY = Text("a negation was added or lost", "أضيف إليها نفي أو سقط منها")
 
 _NEAREST = 3
-_ENTAILED, _DENIED = 0.5, 0.9
+_ENTAILED, _DENIED = 0.5, 0.8
 # The share of a claim's words that a passage must hold to be about the same thing.
 _ON_SUBJECT, _SAME_WORDS = 0.3, 0.85
 _SECOND_DUTY = re.compile(rf",? (?:and|but) (?=(?:(?:[Tt]he )(?:[A-Z]\w+ ){{1,3}}|it )?{MODAL}\b)")
@@ -34,7 +34,9 @@ _NEGATION = re.compile(
     r"\b(?:not|no|never|neither|cannot|prohibit\w*|forbid\w*|barred|banned|refrain|nothing|none|"
     r"[وف]?(?:لا|لن|لم|ليس|الا|يحظر|يمنع|يمتنع)|ب?عدم|بالا)\b|n t\b"
 )
-_NO_NEGATION = re.compile(r"\b(?:not?|لا) (?:later|more|less|fewer|longer|exceed\w*)\b")
+_NO_NEGATION = re.compile(
+    r"\b(?:not?|لا) (?:later|more|less|fewer|longer|exceed\w*|[يت](?:تجاوز|قل|زيد))\b"
+)
 
 
 class Claim(NamedTuple):
@@ -88,13 +90,19 @@ class Checker:
             alike = language_of(claim) == language_of(best.text)
             return Claim(claim, "unchecked", best.passage, fault if alike else None)
         # The model will find a short claim in a passage on another subject.
-        denied, floor = False, max(_ON_SUBJECT, _shared(said, best.text) - _ON_SUBJECT / 2)
+        floor = max(_ON_SUBJECT, _shared(said, best.text) - _ON_SUBJECT / 2)
+        denied = doubted = False
         for premise, statement in _premises(said, nearest):
-            if self._fault(said, premise, statement) or _shared(said, premise) < floor:
+            # Given two sentences, the model lends the subject of one to the other.
+            if (doubted and len(sentences(premise)) > 1) or _shared(said, premise) < floor:
+                continue
+            if wrong := self._fault(said, premise, statement):
+                doubted |= wrong is OTHER_PARTY
                 continue
             inference = self._infer(premise, said)
             if inference.entailment >= _ENTAILED:
                 return Claim(claim, "supported", statement.passage)
+            doubted |= inference.contradiction >= _DENIED
             denied |= statement is best and inference.contradiction >= _DENIED
         on_subject = _shared(said, best.text) >= 2 * _ON_SUBJECT
         verdict: Verdict = "contradicted" if on_subject and (fault or denied) else "unsupported"
@@ -108,6 +116,8 @@ class Checker:
             return OTHER_FIGURE
         if not self._parties.agree(claim, premise, statement.passage.text):
             return OTHER_PARTY
+        if language_of(claim) == "ar":
+            return OTHER_POLARITY if _turned_round(claim, premise) else None
         same_words = min(_shared(claim, premise), _shared(premise, claim)) >= _SAME_WORDS
         return OTHER_POLARITY if same_words and _negations(claim) != _negations(premise) else None
 
@@ -154,7 +164,7 @@ def _premises(claim: str, nearest: Sequence[Statement]) -> list[tuple[str, State
     best = nearest[0]
     premises += [(part, best) for part in single_claims(best.text)]
     premises.append((unnumbered(best.passage.text), best))
-    if len(nearest) > 1 and not has_figures(claim):
+    if len(nearest) > 1 and not figures(claim):
         premises.append((f"{best.text} {nearest[1].text}", best))
     return list(dict.fromkeys(premises))
 
@@ -165,6 +175,12 @@ def _spelling(text: str) -> str:
 
 def _negations(text: str) -> int:
     return len(_NEGATION.findall(_NO_NEGATION.sub("", " ".join(words(text)))))
+
+
+def _turned_round(claim: str, premise: str) -> bool:
+    """With no model to ask, by the part of the sentence that is nearest to the claim."""
+    part = max(premise.split("،"), key=lambda each: _shared(claim, each))
+    return _shared(claim, part) >= _ON_SUBJECT and bool(_negations(claim)) != bool(_negations(part))
 
 
 def _shared(claim: str, text: str) -> float:

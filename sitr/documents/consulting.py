@@ -14,9 +14,9 @@ from sitr.regulations.search.terms import terms
 from sitr.saudi.text import fold
 
 _MOST_CHARACTERS = 2000
-_CANDIDATES, _MOST_PASSAGES = 4, 2
+_CANDIDATES, _MOST_PASSAGES = 10, 2
 # Of the mean of a cosine and the share of the question's words that a passage holds.
-_ANSWERS, _WORTH_ADDING = 0.4, 0.8
+_ANSWERS, _WORTH_ADDING = 0.38, 0.8
 _WHEN_POINTED_AT = 0.1
 _DOCUMENT = re.compile(
     r"\b(?:(?:the|this|that|our|my) (?:\w+ ){0,2}?(?:agreement|contract|policy|circular|document)|"

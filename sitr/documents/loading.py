@@ -33,7 +33,7 @@ def load_document(path: Path, key: Key, name: str | None = None) -> Document:
 
 def scrub_like(document: Document, key: Key, paragraphs: Sequence[str]) -> list[str]:
     """A question or a summary, with the document's own placeholders."""
-    return Placeholders(key, document.labels).scrub(paragraphs)
+    return Placeholders(key, document.labels).scrub(paragraphs, document.text)
 
 
 def paragraphs_of(text: str) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from sitr.documents.placeholders import PLACEHOLDER
+from sitr.language import language_of
 
 MODAL = (
     r"(?:shall|must|may|will|should|can(?:not)?|(?:has|have|needs?) to|agrees?|undertakes?|"
@@ -18,12 +19,17 @@ _ROLES = (
 ).split()
 _ARABIC_ROLES = (
     r"طرف الأول|طرف الثاني|بنك المركزي|بنك|مصرف|مورد|مزود|مستشفى|شركة|جامعة|معالج|متعاقد|مقاول|"
-    r"مستلم|باحث|عميل|موظف"
+    r"متعهد|مستلم|باحث|عميل|موظف|لجنة|إدارة|مسؤول|مدير|رئيس|مجلس"
 )
 _NAMED = r"\[(?:NAME|ORGANIZATION)_\d+\]"
 _TITLED_SUBJECT = re.compile(
     r"\b(?:[Tt]he|[Ee]ach|[Ee]very) ((?:[A-Z][\w-]+ ){1,4})"
     r"(?:shall|must|may|will)(?! (?:not )?be\b)"
+)
+_OFFICE = re.compile(
+    r"\b(?:(?!The |Each |Every |An? )[A-Z][a-z]+ ){0,3}(?:Board|Committee|Council|Department|Desk|"
+    r"Director|Division|Manager|Office|Officer|Owner|Steward|Team|Unit|Audit|Resources)(?=s?\b)"
+    r"|\bHead of(?: [A-Z][a-z]+){1,3}"
 )
 _NO_ONE_IN_PARTICULAR = re.compile(r"\b(?:part(?:y|ies)|agreement|policy|circular|data)$")
 _DEFINED = re.compile(
@@ -44,6 +50,8 @@ class Parties:
         subjects = Counter(name.strip().casefold() for name in _TITLED_SUBJECT.findall(text))
         self._aliases = {name: term.casefold() for name, term in _DEFINED.findall(text)}
         titled = {name for name in subjects if not _NO_ONE_IN_PARTICULAR.search(name)}
+        # Alone, "office" or "team" is an ordinary word.
+        titled |= {office.casefold() for office in _OFFICE.findall(text) if " " in office}
         terms = sorted({*_ROLES, "central bank", *titled, *self._aliases.values()}, key=len)
         self._mention = re.compile(
             rf"({_NAMED})|\b((?i:{'|'.join(map(re.escape, reversed(terms)))}))s?\b(?! Data\b)"
@@ -62,7 +70,7 @@ class Parties:
 
     def agree(self, claim: str, premise: str, context: str) -> bool:
         """`context` is the passage around the premise, which may name whom "it" stands for."""
-        claimed, held, around = (set(self._in(text)) for text in (claim, premise, context))
+        claimed, held, around = (set(self.named_in(text)) for text in (claim, premise, context))
         strangers = claimed - held - around
         placeholders = {self._party(found[0]) for found in PLACEHOLDER.finditer(claim)}
         known = {self._party(found[0]) for found in PLACEHOLDER.finditer(f"{premise} {context}")}
@@ -70,6 +78,10 @@ class Parties:
             return False
         if strangers and held - claimed:
             return False
+        if language_of(claim) == "ar":
+            # The doer is named first, whether before the verb or after it.
+            in_order = [party for party in self.named_in(premise) if party in claimed]
+            return len(claimed) < 2 or not claimed <= held or self.named_in(claim)[0] == in_order[0]
         owners = self._owners(premise)
         if any(owners.get(thing, own) != own for thing, own in self._owners(claim).items()):
             return False
@@ -79,7 +91,7 @@ class Parties:
             return not (acting and acting == bound and len(claimed) > 1 and _only_allows(premise))
         return not (acting and bound) or acting <= bound
 
-    def _in(self, text: str) -> list[str]:
+    def named_in(self, text: str) -> list[str]:
         return [self._party(match[match.lastindex or 0]) for match in self._mention.finditer(text)]
 
     def _owners(self, text: str) -> dict[str, set[str]]:
@@ -87,7 +99,7 @@ class Parties:
         owners: dict[str, set[str]] = {}
         for match in self._mention.finditer(text):
             if owned := _OWNED.match(text, match.end()):
-                owners.setdefault(owned[1].casefold(), set()).update(self._in(match[0]))
+                owners.setdefault(owned[1].casefold(), set()).update(self.named_in(match[0]))
         return owners
 
     def _party(self, name: str) -> str:
@@ -112,7 +124,7 @@ class Parties:
         found = (self._mention.match if only_if_first else self._mention.search)(words)
         is_owner = found and words[found.end() :].startswith(("'", "’"))
         is_passive = only_if_first and re.search(r"\b(?:is|are|gets?) \w+(?:ed|en|id|ld)\b", words)
-        return [] if not found or is_owner or is_passive else self._in(found[0])
+        return [] if not found or is_owner or is_passive else self.named_in(found[0])
 
 
 def _only_allows(premise: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from sitr.documents.arabic_figures import in_english_figures
 from sitr.documents.placeholders import PLACEHOLDER
 from sitr.regulations.figures import numbers
 from sitr.saudi.text import fold
@@ -46,12 +47,13 @@ def figures_agree(claim: str, passage: str) -> bool:
     return True
 
 
-def has_figures(text: str) -> bool:
-    return bool(numbers(_in_digits(_REFERENCE.sub(" ", _folded(text)))))
+def figures(text: str) -> set[str]:
+    """In digits, without those of placeholders and of references to a clause."""
+    return numbers(_in_digits(_REFERENCE.sub(" ", _folded(text))))
 
 
 def _folded(text: str) -> str:
-    return fold(PLACEHOLDER.sub(" ", text))
+    return in_english_figures(fold(PLACEHOLDER.sub(" ", text)))
 
 
 def _in_digits(folded: str) -> str:

@@ -9,31 +9,36 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitr.documents.budget import Budget
-from sitr.documents.quantities import has_figures
-from sitr.documents.statements import Searchable, Statement
+from sitr.documents.quantities import figures
+from sitr.documents.statements import Searchable, Statement, embed
 from sitr.saudi.text import fold
 
-# Patterns for folded text, with what each adds to a sentence's worth.
+# Patterns for folded text. Policies often bind without "shall": "codes are never stored".
 _BINDS = re.compile(
-    r"\b(?:shall|must|may not|cannot|(?:is|are) to|(?:has|have) to|required|obliged|undertakes?|"
-    r"agrees? (?:not )?to|prohibited|forbidden|mandatory|not (?:permitted|allowed)|liable|"
-    r"responsible for|^no\b.* may|may only|entitled to|will (?:not|pay|ensure)|"
-    r"[وف]?(?:يجب|[يت]لتزم\w*|[يت]تعهد\w*|يتعين|يحظر|يمنع|[يت]تحمل|يشترط|لا يجوز|لا يحق|يحق|"
-    r"يلزم))\b|^و?علي (?!سبيل|الرغم|ان)"
+    r"\b(?:shall|must|may not|cannot|(?:is|are) to|(?:has|have) to|require[sd]?|obliged|"
+    r"undertakes?|agrees? (?:not )?to|mandatory|liable|^no\b.* may|may only|entitled to|"
+    r"will (?:not|pay|ensure)|ha(?:s|ve) \S+ (?:\w+ )?(?:hours|days|weeks|months) to|"
+    r"[وف]?(?:يجب|[يت]لتزم\w*|[يت]تعهد\w*|يتعين|[يت]تحمل|يشترط|يحق|يلزم|[يت]عوض))\b"
+    r"|^و?علي (?!سبيل|الرغم|ان)|^و?لل\w+(?: \w+)? ان\b"
 )
-_FORBIDS = re.compile(
-    r"\b(?:(?:shall|must|may|will) (?:not|never|only)|prohibited|forbidden|^no\b.* may"
-    r"|not (?:permitted|allowed)|(?:prior|written) (?:consent|approval)"
-    r"|[وف]?(?:يحظر|يمنع|لا يجوز|لا يحق)|بعدم)\b"
+_RESTRICTS = re.compile(
+    r"\b(?:(?:shall|must|may|will) not|never|only|solely|unless|until|prohibited|forbidden|"
+    r"banned|blocked|offence|^no\b|no (?:circumstances|more than)|not (?:permitted|allowed)|"
+    r"(?:prior|written|the) (?:consent|approval)|"
+    r"[وف]?(?:[يت]حظر|[يت]منع|[يت]متنع|[يت]قتصر|لا يجوز|لا يحق|ليس ل\w+)|محظور|ممنوع|بعدم|"
+    r"حصرا|فقط|دون غير\w*|ب?موافقه)\b|\bو?لا [يت]\w+ .*\b(?:الا|قبل|دون|ما لم)\b"
 )
 _LIMITS = re.compile(
     r"\b(?:within|later than|at least|more than|exceed\w*|every|before|after|for|up to|once)\b"
     r".{0,40}\b(?:minute|hour|day|week|month|quarter|year)s?\b|\b(?:sar|riyals?|per ?cent)\b|%"
-    r"|\b(?:immediately|annually|quarterly|monthly|فورا|سنويا|ريال\w*)\b"
-    r"|\b(?:خلال|مده|لمده|كل|قبل|بعد)\b.{0,40}(?:ساع|يوم|ايام|اسبوع|شهر|سنه|سنوات|سنتين)"
+    r"|\b(?:hour|day|week|month|year)s?'? (?:after|before|to|notice)\b"
+    r"|\b(?:immediately|annually|quarterly|monthly|same day|فورا?|سنويا|ريال\w*|اليوم نفسه)\b"
+    r"|\b(?:خلال|غضون|مده|لمده|مهله|كل|قبل|بعد|[يت]تجاوز)\b.{0,40}"
+    r"(?:دقيق|دقاي|ساع|يوم|ايام|اسبوع|شهر|سنه|سنوات|سنتين)"
 )
-_BINDING, _FORBIDDING, _LIMITING, _FIGURE = 1.5, 0.7, 0.9, 0.3
-_LIKENESS, _CENTRALITY = 0.6, 0.15
+# What each adds to a sentence's worth. Meaning is counted in standard deviations.
+_BINDING, _RESTRICTING, _LIMITING, _FIGURE, _MEANING = 1.0, 1.0, 0.9, 0.3, 1.0
+_RIDGE = 1.0
 # A sentence this near to one already chosen begins to lose its worth.
 _NEAR, _REPETITION = 0.8, 15.0
 _FEWEST_WORDS = 5
@@ -41,7 +46,7 @@ _USUAL_WORDS = 35
 
 
 def selected(source: Searchable, budget: Budget) -> list[Statement]:
-    """In the document's order. Each next sentence is the worthiest that says something new."""
+    """Each next sentence is the worthiest that says something new."""
     statements, vectors = source.statements, source.vectors
     worth = _worth(source)
     nearest = np.zeros(len(statements))
@@ -55,28 +60,33 @@ def selected(source: Searchable, budget: Budget) -> list[Statement]:
         if nearest[best] < 0.999 and budget.spend(statements[best].text):
             chosen.append(best)
             nearest = np.maximum(nearest, vectors @ vectors[best])
-    return [statements[at] for at in sorted(chosen)]
+    return [statements[at] for at in chosen]
 
 
 def _worth(source: Searchable) -> NDArray[np.float64]:
-    vectors = source.vectors
-    duty, formality = (
-        (vectors @ source.embed(_examples()[kind]).T).max(axis=1)
-        for kind in ("duties", "formalities")
-    )
-    by_meaning = _LIKENESS * _standardized(duty - formality)
-    by_meaning += _CENTRALITY * _standardized(vectors @ vectors.mean(axis=0))
-    return by_meaning + np.array([_by_wording(each.text) for each in source.statements])
+    by_meaning = _standardized(source.vectors @ _direction_of_duty())
+    return _MEANING * by_meaning + np.array([_by_wording(each.text) for each in source.statements])
+
+
+@cache
+def _direction_of_duty() -> NDArray[np.float64]:
+    """A ridge regression that tells the examples of weighty duties from all the rest."""
+    examples = tomllib.loads((files(__package__) / "data" / "salience.toml").read_text("utf-8"))
+    duties, formalities = examples["duties"], examples["formalities"]
+    vectors = embed(duties + formalities).astype(np.float64)
+    vectors -= vectors.mean(axis=0)
+    signs = np.repeat([1.0, -1.0], [len(duties), len(formalities)])
+    weights = np.linalg.solve(vectors @ vectors.T + _RIDGE * np.eye(len(signs)), signs)
+    return np.asarray(vectors.T @ weights)
 
 
 def _by_wording(text: str) -> float:
     folded, length = fold(text), len(text.split())
-    binds = bool(_BINDS.search(folded))
     return (
-        _BINDING * binds
-        + _FORBIDDING * bool(_FORBIDS.search(folded))
+        _BINDING * bool(_BINDS.search(folded))
+        + _RESTRICTING * bool(_RESTRICTS.search(folded))
         + _LIMITING * bool(_LIMITS.search(folded))
-        + _FIGURE * has_figures(text)
+        + _FIGURE * bool(figures(text))
         - max(0, length / _USUAL_WORDS - 1) / 2
         - 3 * (length < _FEWEST_WORDS)
     )
@@ -84,8 +94,3 @@ def _by_wording(text: str) -> float:
 
 def _standardized(values: NDArray[np.floating]) -> NDArray[np.float64]:
     return np.asarray((values - values.mean()) / (values.std() + 1e-9), dtype=np.float64)
-
-
-@cache
-def _examples() -> dict[str, list[str]]:
-    return tomllib.loads((files(__package__) / "data" / "salience.toml").read_text("utf-8"))

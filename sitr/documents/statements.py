@@ -63,15 +63,16 @@ def _is_heading(text: str) -> bool:
     return is_short and not (ends_sentence(text) or is_listed or "|" in text)
 
 
+def embed(texts: Sequence[str]) -> NDArray[np.float32]:
+    return load_embeddings(announce, PASSAGE_TOKENS)(texts)
+
+
 class Searchable:
     """Each part is worked out when it is first needed."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
         self.statements = statements_of(document)
-
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        return load_embeddings(announce, PASSAGE_TOKENS)(texts)
 
     @cached_property
     def vectors(self) -> NDArray[np.float32]:
@@ -80,7 +81,7 @@ class Searchable:
         for start in range(0, len(texts), _BATCH):
             reached(_INDEXING, start / len(texts))
             batch = texts[start : start + _BATCH]
-            known.update(zip(batch, self.embed(batch), strict=True))
+            known.update(zip(batch, embed(batch), strict=True))
         return np.stack([known[statement.text] for statement in self.statements])
 
     def nearest(self, text: str, most: int) -> list[tuple[Statement, float]]:
@@ -92,12 +93,13 @@ class Searchable:
     def _index(self) -> index.Index:
         first = {each.text: at for at, each in reversed(list(enumerate(self.statements)))}
 
-        def embed(texts: Sequence[str]) -> NDArray[np.float32]:
+        def embed_once(texts: Sequence[str]) -> NDArray[np.float32]:
             if all(text in first for text in texts):
                 return self.vectors[[first[text] for text in texts]]
-            return self.embed(texts)
+            return embed(texts)
 
-        return index.Index([index.Passage(str(at), (text,)) for text, at in first.items()], embed)
+        passages = [index.Passage(str(at), (text,)) for text, at in first.items()]
+        return index.Index(passages, embed_once)
 
 
 @lru_cache(maxsize=16)

@@ -1,0 +1,1 @@
+"""Metrics for summaries, and the evaluations of briefs, verdicts, answers and scrubbed notes."""
