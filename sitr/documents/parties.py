@@ -48,7 +48,8 @@ class Parties:
 
     def __init__(self, text: str) -> None:
         subjects = Counter(name.strip().casefold() for name in _TITLED_SUBJECT.findall(text))
-        self._aliases = {name: term.casefold() for name, term in _DEFINED.findall(text)}
+        defined: list[tuple[str, str]] = _DEFINED.findall(text)
+        self._aliases = {name: term.casefold() for name, term in defined}
         titled = {name for name in subjects if not _NO_ONE_IN_PARTICULAR.search(name)}
         # Alone, "office" or "team" is an ordinary word.
         titled |= {office.casefold() for office in _OFFICE.findall(text) if " " in office}
@@ -107,7 +108,8 @@ class Parties:
 
     def _actors(self, text: str) -> set[str]:
         """Those who must or may do something."""
-        actors, start = set(), 0
+        actors: set[str] = set()
+        start = 0
         verbs = list(_VERB.finditer(text))
         for verb in verbs:
             if verb["passive"]:

@@ -65,7 +65,8 @@ def selected(source: Searchable, budget: Budget) -> list[Statement]:
 
 def _worth(source: Searchable) -> NDArray[np.float64]:
     by_meaning = _standardized(source.vectors @ _direction_of_duty())
-    return _MEANING * by_meaning + np.array([_by_wording(each.text) for each in source.statements])
+    by_wording = np.array([_by_wording(each.text) for each in source.statements])
+    return np.asarray(_MEANING * by_meaning + by_wording)
 
 
 @cache

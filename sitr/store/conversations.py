@@ -139,7 +139,8 @@ def erase_as_owner(conversation: Conversation) -> None:
 def _conversation(row: dict[str, Any]) -> Conversation:
     times = {name: datetime.fromisoformat(row[name]) for name in ("started_at", "changed_at")}
     title = _title(conversation_folder(row["id"]))
-    return Conversation(**row | times | {"title": title, "busy": bool(row["busy"])})
+    fields: dict[str, Any] = {**row, **times, "title": title, "busy": bool(row["busy"])}
+    return Conversation(**fields)
 
 
 def _title(folder: Path) -> str:

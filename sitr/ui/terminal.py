@@ -3,6 +3,7 @@
 import io
 import re
 import sys
+from collections.abc import Sequence
 
 # A header must not be able to move the cursor or recolour the screen.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -28,7 +29,7 @@ def tell(text: str) -> None:
     print(_CONTROL.sub(" ", text), file=sys.stderr, flush=True)
 
 
-def show_rows(rows: list[tuple[str, ...]], if_none: str) -> None:
+def show_rows(rows: Sequence[tuple[str, ...]], if_none: str) -> None:
     """One a line, with tabs between the cells."""
     for row in rows:
         show("\t".join(" ".join(cell.split()) for cell in row))

@@ -96,7 +96,7 @@ def test_a_saved_plan_repeats_the_release_and_warns_under_another_key(files):
     again = ("anonymize", *files, "--plan", "saved.json", "-o")
     assert "another key" not in command(*again, "second", "--key-file", "key").stderr
     assert all(map(pd.DataFrame.equals, read("first"), read("second")))
-    assert "will not join" in command(*again, "third").stderr
+    assert "joins with them will break" in command(*again, "third").stderr
 
 
 def test_the_files_may_be_of_any_format_and_the_subject_may_be_dropped(files):
