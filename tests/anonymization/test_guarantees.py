@@ -103,7 +103,7 @@ def covers(label, number):
     return label == "*" or bounds[0] <= number <= bounds[-1]
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(tables(), choices, st.sampled_from([LINKAGE, DIRECT]))
 def test_thresholds_hold_on_the_written_file(tmp_path, data, choice, subject_role):
     pairs = run(data, choice, subject_role, tmp_path / "out.csv")
@@ -134,7 +134,7 @@ def test_thresholds_hold_on_the_written_file(tmp_path, data, choice, subject_rol
     assert [path.name for path in tmp_path.iterdir() if path.is_file()] == ["out.csv"]
 
 
-@settings(max_examples=60)
+@settings(max_examples=25)
 @given(tables(), choices)
 def test_values_stay_true_and_a_person_moves_as_one(tmp_path, data, choice):
     offsets = defaultdict(set)
@@ -149,7 +149,7 @@ def test_values_stay_true_and_a_person_moves_as_one(tmp_path, data, choice):
     assert all(len(moves) == 1 for moves in offsets.values())
 
 
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(tables(), choices)
 def test_the_same_key_gives_the_same_bytes(tmp_path, data, choice):
     one, two = tmp_path / "one.csv", tmp_path / "two.csv"

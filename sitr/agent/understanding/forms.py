@@ -12,10 +12,15 @@ _ASKS = re.compile(
     r"|(?:should|shall|must|do|does|did|is|are|was|were|am) (?:i|we|it|you|the|this|that|there|k)"
     r"|(?:would|will) (?:[klt]|the|that|this)|(?:could|can) the (?:data|table|file)"
     rf"|لماذا|ليش|ليه|ماذا|وش|ايش|كيف|كم|هل(?! (?:{_CAN_YOU})))\b(?! رايك)"
+    rf"|(?:confirm|check|verify)(?: that| whether| if)? {MARK} (?:is|are|was|has|will)\b"
     rf"|(?:should|is|are|was|does|will|would) {MARK})"
 )
 _DO_IT = re.compile(r"do (?:it|that|this|the same)\b")
 _POLITE = re.compile(rf"{_OPENING}(?:can|could|would|please|pls|هل (?:{_CAN_YOU})|ممكن|تقدر\w*)\b")
+_BIDS = re.compile(
+    rf"{_OPENING}(?:can|could|would|will) you (?:please |just |kindly )*"
+    r"(?:set|change|make|raise|increase|bump|lower|reduce|decrease|put|update|switch)\b"
+)
 _SUPPOSES = re.compile(
     r"\b(?:if(?! possible| you (?:can|could|do not mind|would)| that s ok)|unless|provided|suppose"
     r"|as long as|لو(?! سمحت\w?| تكرمت\w?| ممكن| تقدر\w*| امكن)|بشرط(?! ال)|شريطه"
@@ -41,6 +46,17 @@ _ALL_BUT = re.compile(
     rf"|\b(?:only|فقط|الا) {MARK}"
 )
 _INSIDE = re.compile(rf"(\w+) (?:in|of|from|within|inside|من|في|داخل) {MARK}")
+# "The card type" is not the card.
+_AN_ASPECT = re.compile(
+    rf"{MARK} (?:types?|kind|status|category|brand|issuer|expiry|holder|owner)\b"
+    rf"|\b(?:نوع|انواع|صاحب|مصدر) {MARK}"
+)
+# To most people "sensitive" means hide it, while the role of that name keeps it.
+_OBSERVES = re.compile(
+    rf"{MARK} (?:values? |data )?(?:looks?|seems?|sounds?|[يت]بدو)\b"
+    rf"|^{MARK} (?:is |are )?(?:very |too |highly )?(?:sensitive|حساسه?)(?: data| جدا| مره)?$"
+)
+_UNFINISHED = re.compile(rf"{_OPENING}(?:make|set|change|turn|put|treat|اجعل|غير|حول) {MARK}$")
 _OF_THE_WHOLE = frozenset("rid out values all both تخلص نتخلص اتخلص التخلص قيم كل كلا فكنا".split())
 
 
@@ -54,6 +70,16 @@ def is_question(text: str) -> bool:
 
 def is_polite_request(text: str) -> bool:
     return bool(_POLITE.search(text))
+
+
+def bids(text: str) -> bool:
+    """A question in form only: "could you set k to 7?"."""
+    return bool(_BIDS.search(text)) and not only_tries(text)
+
+
+def stops_short(text: str) -> bool:
+    """It only remarks on a column, or names one and does not say what to do with it."""
+    return bool(_OBSERVES.search(text) or _UNFINISHED.search(text))
 
 
 def supposes(text: str) -> bool:
@@ -72,4 +98,5 @@ def only_tries(text: str) -> bool:
 def is_about_a_part(text: str) -> bool:
     """Less than a column, or all but one: "remove the outliers in the amount"."""
     inside = _INSIDE.search(text)
-    return bool(_ALL_BUT.search(text) or (inside and inside[1] not in _OF_THE_WHOLE))
+    within = inside and inside[1] not in _OF_THE_WHOLE
+    return bool(within or _ALL_BUT.search(text) or _AN_ASPECT.search(text))

@@ -46,6 +46,7 @@ _TREATMENTS |= {Intent.SCRUB, Intent.SHIFT, Intent.GENERALIZE}
 _TAKE_A_NUMBER = {Intent.MASK, Intent.ROUND, Intent.CAP, Intent.LEVEL, Intent.GENERALIZE}
 _TAKE_A_NUMBER |= {Intent.SET_K, Intent.SET_L, Intent.SET_T, Intent.L_OFF, Intent.T_OFF}
 _TAKE_A_NUMBER |= {Intent.PROTECT}
+_GROUPED_COLUMN = re.compile(rf"{MARK} (?:in |into )?groups of {NUMBER}(?: years?)?(?: please)?$")
 _LET_BE = re.compile(rf"leave {MARK} (?:alone|be)$|^same as\b")
 
 
@@ -95,7 +96,7 @@ def classified(text: str, marked: Marked, arbiter: Arbiter) -> Judged:
 
 def _needs_a_yes(clause: Judged) -> bool:
     text, intent = clause.text, clause.intent
-    if intent is Intent.HIDE or forms.is_hearsay(text):
+    if intent is Intent.HIDE or forms.is_hearsay(text) or forms.stops_short(text):
         return True
     if intent not in (Intent.REMOVE, Intent.KEEP):
         return False
@@ -140,6 +141,10 @@ def _ruled_out(text: str) -> set[Intent]:
         ruled_out |= CHANGES | {Intent.RECIPIENT}
     if re.search(rf"(?<!\w)[klt] ?=? ?{NUMBER}", text) and not re.search(MARK, text):
         ruled_out |= ON_COLUMNS
+    if forms.bids(text):
+        ruled_out |= QUESTIONS
+    if _GROUPED_COLUMN.search(text):
+        ruled_out |= _family(Intent.SET_K)
     if not re.search(NUMBER, text):
         ruled_out |= {Intent.RAISE_K_BY, Intent.LOWER_K_BY}
     if crosses_the_border(text) and not re.search(MARK, text):

@@ -112,6 +112,9 @@ class Marked:
     def _as_one(self, match: re.Match[str]) -> str:
         """A description followed by the header itself."""
         first, second = self.mentions(match[0])
+        if first.whole and second.words in ("name", "names") and "they" not in match[0]:
+            # "The city name" is not the column of names.
+            return self._mark(first)
         both = tuple(name for name in first.columns if name in second.columns)
         return self._mark(Mention(second.words, both)) if len(both) == 1 else match[0]
 

@@ -30,6 +30,8 @@ _FAINT = 0.4
 _DISAGREES = re.compile(
     r"\b(?:disagree|not convinced|never mind|مو مقتنع\w?|غير مقتنع\w?|لا اوافق)\b"
 )
+# The "not" may reach the second verb too.
+_NOT_BOTH = re.compile(rf"\bnot (?:want|wish|mean|intend) to \w+ {MARK} and (?!i |we )\w+ {MARK}")
 _SAID = {
     Intent.RUN: replies.NOT_APPROVAL,
     Intent.CONDITION: replies.NOT_APPROVAL,
@@ -144,7 +146,7 @@ def _is_doubted(clauses: list[Judged], changing: list[Judged], requests: Request
         or any(clause.belief is Belief.LIKELY for clause in changing)
         or any(clause.supposes for clause in changing)
         or (any(c.supposes and c.intent is Intent.CONDITION for c in clauses) and not_a_weight)
-        or bool(_DISAGREES.search(marked.text))
+        or bool(_DISAGREES.search(marked.text) or _NOT_BOTH.search(marked.text))
     )
 
 

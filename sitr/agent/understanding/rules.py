@@ -24,6 +24,18 @@ _FIXED = {
         r"|(?:كما|زي ما|علي) (?:(?:هي|هو|وضع\w+|حال\w+) (?:ب|في )الخطه|اقترحت\w*)"
     ),
 }
+# What goes is a role or a treatment, and not the column. The user is asked before either.
+_TAKE_OFF = r"^(?:\w+ )?(?:remove|drop|take|lift|exclude|احذف|شيل|ازل|الغ|الغي|اخرج)"
+_LIFTED = {
+    Intent.KEEP: re.compile(
+        rf"{_TAKE_OFF} {MARK} (?:from|out of|off|من) (?:the |list of )*"
+        r"(?:quasi|qis?\b|k\b|(?:شبه|اشباه) (?:ال)?معرف|(?:ال)?معرفات (?:شبه|غير))"
+    ),
+    Intent.UNDO: re.compile(
+        rf"{_TAKE_OFF} (?:off )?(?:the )?(?:mask|masking|cap|rounding|(?:ال)?(?:قناع|تقريب|سقف))"
+        rf" (?:(?:on|from|off|of|for|عن|من|علي) )?{MARK}$"
+    ),
+}
 _SCALED = re.compile(r"(?:\w+ )?(?:halve|double|triple) (?:it|that)(?: \w+)?|(?:ضاعف|دبل)(?:ه|ها)")
 # A verdict on a value is no request for it.
 _COMPLAINS = re.compile(
@@ -54,6 +66,8 @@ def by_rule(text: str, before: list[Judged], focus: Focus) -> Judged | None:
             return Judged(text, Intent.SHIFT, options=options)
         if not re.search(MARK, text) and (ruled := _of_a_setting(text, before, focus)):
             return ruled
+        if lifted := next((intent for intent, form in _LIFTED.items() if form.search(text)), None):
+            return Judged(text, lifted, Belief.LIKELY)
     if fixed := next((intent for intent, form in _FIXED.items() if form.search(text)), None):
         return Judged(text, fixed)
     return _elliptical(text, [clause for clause in before if clause.changes], focus)
