@@ -94,5 +94,8 @@ class _WidenedLinear(nn.Module):
         self.bias = linear.bias
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        outputs = torch.cat([nn.functional.linear(inputs, b.float()) for b in self.blocks], dim=-1)
+        # Fresh memory for each block would cost several times as much as the arithmetic.
+        room = inputs.new_empty(self.blocks[0].shape)
+        parts = [nn.functional.linear(inputs, room[: len(b)].copy_(b)) for b in self.blocks]
+        outputs = torch.cat(parts, dim=-1)
         return outputs if self.bias is None else outputs + self.bias
