@@ -14,6 +14,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 TEST_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SLOW_FILES = {"test_spark.py", "test_page.py", "test_server.py", "test_documents_panel.py"}
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.name not in SLOW_FILES)
 
 
 @pytest.fixture(autouse=True)

@@ -60,8 +60,8 @@ class SparkShards(Generic[T]):
 
         pairs = self._emitted(keyed, lambda failure: (count, failure))
         shuffled = pairs.partitionBy(count + lanes, int).map(itemgetter(1))
-        results = shuffled.mapPartitionsWithIndex(lambda n, items: items if n >= count else ())
-        rows = shuffled.mapPartitionsWithIndex(lambda n, items: items if n < count else ())
+        results = shuffled.mapPartitionsWithIndex(lambda n, items: _only_if(n >= count, items))
+        rows = shuffled.mapPartitionsWithIndex(lambda n, items: _only_if(n < count, items))
         return _aggregated(results, add, stage), SparkShards.of(rows, _gathered)
 
     def beside(self, items: Sequence[U]) -> Shards[U]:
@@ -90,6 +90,11 @@ def spread_over(context: SparkContext, items: Sequence[U]) -> SparkShards[U]:
 
 def _changed(change: Callable[[T], U], load: Loader[T], elements: Iterator[Any]) -> Iterable[U]:
     return map(change, load(elements))
+
+
+def _only_if(wanted: bool, items: Iterator[U]) -> Iterator[U]:
+    """Spark replaces a Python worker that leaves input unread, and a new one takes seconds."""
+    return (item for item in items if wanted)
 
 
 def _gathered(pieces: Iterator[bytes]) -> Iterator[pl.DataFrame]:
