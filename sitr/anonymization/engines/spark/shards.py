@@ -92,7 +92,7 @@ def _changed(change: Callable[[T], U], load: Loader[T], elements: Iterator[Any])
     return map(change, load(elements))
 
 
-def _only_if(wanted: bool, items: Iterator[U]) -> Iterator[U]:
+def _only_if(wanted: bool, items: Iterable[U]) -> Iterator[U]:
     """Spark replaces a Python worker that leaves input unread, and a new one takes seconds."""
     return (item for item in items if wanted)
 
