@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -86,6 +87,8 @@ class Tab:
 
     def settle(self):
         self.page.wait_for_selector("#sitr[data-settled=true]")
+        if folder := os.environ.get("SITR_SCREENSHOTS"):
+            self.page.screenshot(path=Path(folder, f"{time.time_ns()}.png"))
         return self
 
     def button(self, name):
