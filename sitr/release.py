@@ -12,7 +12,7 @@ from sitr.anonymization.engines.local import held
 from sitr.anonymization.engines.opening import READING, Opened, open_table
 from sitr.anonymization.keys import Key
 from sitr.anonymization.measures import Measures
-from sitr.anonymization.output import Output, digest_of, verify_unwritten, write_verified
+from sitr.anonymization.output import Output, verify_unwritten, write_verified
 from sitr.anonymization.pipeline import Run, run
 from sitr.anonymization.plan import Plan, ResolvedPlan
 from sitr.anonymization.plan_file import json_text
@@ -116,10 +116,10 @@ def release(
         outputs = _outputs(source, plan, destination.output.suffix.lower(), written)
         judged = source.judged_by(plan) if isinstance(source, Joined) else plan
         made = _run(source.table, judged, key)
-        measures = write_verified(made, outputs)
+        measures, digest = write_verified(made, outputs, written)
         report = replace(_report(given, made, measures, key), approval=approval)
         names = {"input": given.name, "output": destination.output.name}
-        fields = report.to_dict(names, input=given.sha256, output=digest_of(made, written))
+        fields = report.to_dict(names, input=given.sha256, output=digest)
         if destination.report and report_file:
             suffix, language = destination.report.suffix, destination.report_language
             report_file.write_bytes(render_report(fields, suffix, language))

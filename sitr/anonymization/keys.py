@@ -5,6 +5,7 @@ Users join files made years apart, so these derivations must never change.
 
 import hashlib
 import hmac
+import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -34,8 +35,12 @@ class ScopedKey:
         self._order = key.derived("order", scope)
         self._stand_in = key.derived("stand-in", scope)
 
-    def tokens(self, values: Iterable[bytes]) -> bytes:
-        """A line for each. The letter stops a spreadsheet from reading 12e34… as a number."""
+    def tokens(self, joined: tuple[bytes, list[int]]) -> bytes:
+        """A line for each value, given them all end to end and their lengths.
+
+        The letter stops a spreadsheet from reading 12e34… as a number.
+        """
+        values = map(io.BytesIO(joined[0]).read, joined[1])
         cut = b"".join([digest[:_TOKEN_BYTES] for digest in _digests(self._token, values)])
         return ("P" + cut.hex("\n", _TOKEN_BYTES).replace("\n", "\nP")).encode()
 

@@ -11,9 +11,8 @@ import polars as pl
 from xxhash import xxh3_64_intdigest
 
 from sitr.anonymization.keys import TOKEN_PATTERN
-from sitr.anonymization.own_values import OwnValues
+from sitr.anonymization.own_values import OwnValues, Rows
 from sitr.anonymization.plan import Plan
-from sitr.anonymization.summary import Rows
 from sitr.anonymization.vocabulary import Technique
 from sitr.errors import ThresholdError
 from sitr.saudi.spotting import WORTH_A_LOOK, Sighting, email_or_iban, long_numbers

@@ -1,6 +1,7 @@
 """Writing the released shards as files, and reading those files back to verify them."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -45,10 +46,13 @@ class _Written:
     side_file: Path | None
 
 
-def write_verified(run: Run[Any], outputs: Sequence[Output]) -> Measures:
-    """Write the release, read it back and measure that. The caller renames it into place."""
+def write_verified(run: Run[Any], outputs: Sequence[Output], whole: Path) -> tuple[Measures, str]:
+    """Write the release, read it back and measure that. The caller renames it into place.
+
+    Also gives the SHA-256 of `whole`, which is the one output or the folder of them all.
+    """
     plan = run.draft.plan
-    with scratch_folder(outputs[0].path) as folder:
+    with scratch_folder(whole) as folder, ThreadPoolExecutor(1) as thread:
         work = partial(_write, outputs=outputs, plan=plan, folder=folder)
         written = run.released.total(work, concatenated, _WRITING)
         written.sort(key=lambda each: each.place)
@@ -58,11 +62,12 @@ def write_verified(run: Run[Any], outputs: Sequence[Output]) -> Measures:
             headers = list(output.headers.values())
             found = assembled([each.part for each in own], headers, output.path, output.suffix)
             extents += list(zip(own, found, strict=True))
+        digest = thread.submit(_digest_of, run, whole)
         batches = run.released.beside(extents).map(partial(_read, outputs=outputs, plan=plan))
-        return _verified(Table(batches, plan.released, 0, shards=run.shards), run)
+        return _verified(Table(batches, plan.released, 0, shards=run.shards), run), digest.result()
 
 
-def digest_of(run: Run[Any], written: Path) -> str:
+def _digest_of(run: Run[Any], written: Path) -> str:
     stored = Stored.at(written, ReadOptions())
     files = run.released.beside(list(enumerate(stored.files)))
     found = files.total(lambda file: [(file[0], file[1].sha256())], concatenated, _HASHING)

@@ -9,7 +9,6 @@ import polars as pl
 from sitr.anonymization.notes import hidden_columns
 from sitr.anonymization.people import canonical_cells
 from sitr.anonymization.plan import Plan
-from sitr.anonymization.summary import Rows
 from sitr.anonymization.vocabulary import CODE_KINDS, Kind
 from sitr.saudi.places import find_place
 from sitr.saudi.text import fold
@@ -19,6 +18,9 @@ _SHORTEST_CODE = 6
 _SHORTEST_TELLING_NUMBER = 8
 _ARABIC_LETTER = "[ب-غف-ي]"
 _SUSPECT = r"\p{L}.{4}|\d([ ,-]?\d){5}"
+
+# The subject of each row ("" where blank), and the table.
+Rows = tuple[pl.Series, pl.DataFrame]
 
 
 class OwnValues:

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from sitr.anonymization.engines import FILE, ROW, WHO, Pieces, dealt
 from sitr.anonymization.plan import Plan
 from sitr.saudi.identifiers import canonical
-from sitr.tables.cells import encoded, mended
+from sitr.tables.cells import Encoded, encoded, mended
 
-# Spaces, commas, a final .0 and all beyond ASCII. Without them only the case can differ.
-_NOT_SIMPLE = r"[^!-+\--~]|\.0$"
+# Without outer spaces, commas, a final .0 and all but ASCII and bare Arabic letters, only the case
+# can differ.
+_NOT_SIMPLE = r"[^ -+\--~ء-ي]|^ | $|\.0$"
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,17 @@ def subjects(table: pl.DataFrame, subject: str | None) -> pl.Series:
     return numbers.cast(pl.String)
 
 
-def find_people(who: pl.Series) -> People:
-    _, codes, first_of_code = encoded(who)
-    blank, rows = (who == "").to_numpy(), np.arange(len(who))
+def encoded_subjects(table: pl.DataFrame, subject: str | None) -> Encoded:
+    """`encoded(subjects(...))`, with each spelling of a subject read only once."""
+    if subject is None:
+        return Encoded.of_distinct(subjects(table, None))
+    spellings = encoded(table.get_column(subject))
+    return spellings.changed(canonical_cells(spellings.values))
+
+
+def find_people(who: Encoded) -> People:
+    values, codes, first_of_code = who
+    blank, rows = (values == "").to_numpy()[codes], np.arange(len(codes))
     first = np.where(blank, rows, first_of_code[codes])
     is_first = first == rows
     return People((is_first.cumsum() - 1)[first], np.flatnonzero(is_first), blank[is_first])

@@ -149,12 +149,12 @@ def _surveyed(batch: pl.DataFrame, plan: ResolvedPlan, shards: int) -> tuple[Sur
 
 def _measured_before(shard: Shard) -> tuple[Summary, dict[str, Held]]:
     plan = shard.plan
-    before = Summary.of((shard.who, shard.stated), plan)
+    before = Summary.of(shard.subjects, shard.stated, plan)
     kept = plan.with_role(Role.KEPT)
     changed = [name for name in kept if plan.columns[name].technique is not Technique.KEEP]
     original = {name: held for name, held in before.whole.items() if name not in changed}
     treated = pl.DataFrame(map(shard.treated, changed))
-    return before, original | distributions((shard.who, treated), plan)
+    return before, original | distributions(shard.subjects, treated, plan)
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from sitr.anonymization.engines import FILE, ROW
 from sitr.anonymization.hierarchies import build_hierarchy
 from sitr.anonymization.keys import ScopedKey
 from sitr.anonymization.notes import NerLoader, scrubbed
-from sitr.anonymization.people import People, completed, find_people, subjects
+from sitr.anonymization.people import People, completed, encoded_subjects, find_people
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.anonymization.survey import Survey
-from sitr.anonymization.techniques import treated_cells
+from sitr.anonymization.techniques import tokens, treated_cells
 from sitr.anonymization.traits import Proxies, Traits, traits_of
 from sitr.anonymization.vocabulary import Kind, Role, Technique
 from sitr.saudi.text import plain
@@ -33,7 +33,8 @@ class Shard:
     def __init__(self, rows: pl.DataFrame, treatment: Treatment) -> None:
         self.treatment, self.plan = treatment, treatment.plan
         rows = rows if rows[ROW].is_sorted() else rows.sort(ROW)
-        self.who = subjects(rows, self.plan.subject)
+        self.subjects = encoded_subjects(rows, self.plan.subject)
+        self.who = self.subjects.per_row(self.subjects.values)
         # Sitr's own columns, and the table's. A null is a column that the row's file lacks.
         self.marks = rows.select(pl.selectors.by_name(ROW, FILE, require_all=False))
         self.stated = completed(rows, self.who, self.plan).drop(self.marks.columns)
@@ -44,7 +45,11 @@ class Shard:
 
     @cached_property
     def people(self) -> People:
-        return find_people(self.who)
+        return find_people(self.subjects)
+
+    @cached_property
+    def subject_tokens(self) -> pl.Series:
+        return self.subjects.per_row(tokens(self.subjects.values, self.treatment.key))
 
     def treated(self, name: str) -> pl.Series:
         """As released, except that a quasi-identifier is not yet generalized."""
@@ -73,7 +78,8 @@ class Shard:
     def blanked(self, name: str) -> int:
         """Cells that could not be treated and were left blank."""
         cells = self._given[name]
-        emptied = cells.filter((self.treated(name) == "") & (cells != ""))
+        blank = self.treated(name) == ""
+        emptied = cells.filter(blank & (cells != "")) if blank.any() else cells.clear()
         return int((per_value(emptied, plain) != "").sum()) if len(emptied) else 0
 
     def _treat(self, cells: pl.Series) -> pl.Series:
@@ -90,11 +96,13 @@ class Shard:
             hierarchy = build_hierarchy(name, column, commonest_first(survey.values[name]))
             labels = {cell: path[hierarchy.pinned or 0] for cell, path in hierarchy.paths.items()}
             return translated(cells, {"": ""} | labels)
+        if name == self.plan.subject and column.technique is Technique.PSEUDONYMIZE and not column.exact:
+            return self.subject_tokens
         return treated_cells(cells, column, self.treatment.key)
 
     @cached_property
     def _offsets(self) -> pl.Series:
-        return shifting.offsets(self.table, self.who, self.plan, self.treatment.key)
+        return shifting.offsets(self.table, self.subjects, self.plan, self.treatment.key)
 
     @cached_property
     def _ner(self) -> EntityFinder | None:

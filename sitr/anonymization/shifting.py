@@ -12,7 +12,8 @@ from sitr.anonymization.people import canonical_cells
 from sitr.anonymization.plan import Plan
 from sitr.saudi.dates import DateOrder, DateStyle, TimeUnit, WrittenDate, read_date
 from sitr.saudi.text import plain
-from sitr.tables.cells import mended, per_distinct
+from sitr.tables.cells import Encoded, encoded, mended, per_distinct
+from sitr.tables.shapes import model_cell, only_filled
 
 _YEAR = re.compile(r"(1[349]|20)\d\d")
 _CLOCK = r"[T ][0-9]+:[0-9:.,]*[0-9]"
@@ -24,19 +25,17 @@ _SECONDS = {"hour": 3600, "day": 86_400, None: 1}
 _TELLING_DAY = date(2024, 3, 15).toordinal()
 
 
-def offsets(table: pl.DataFrame, who: pl.Series, plan: Plan, key: ScopedKey) -> pl.Series:
+def offsets(table: pl.DataFrame, who: Encoded, plan: Plan, key: ScopedKey) -> pl.Series:
     """Each row's shift in days: its subject's, or failing that one keyed by its own cells."""
-    blank = pl.int_range(len(who), eager=True) if plan.subject is None else (who == "").arg_true()
-    if len(blank):
+    if plan.subject is None or (who.values == "").any():
+        names = who.per_row(who.values)
+        blank = ((names == "") | (plan.subject is None)).arg_true()
         # Sorted, so that the order of the columns does not matter.
         cells = pl.DataFrame(map(canonical_cells, table[blank])).select(pl.concat_list(pl.all()))
-        who = who.clone().scatter(blank, "\x1f" + cells.to_series().list.sort().list.join("\x1f"))
-
-    def of_people(people: pl.Series) -> pl.Series:
-        days = key.offsets(people.cast(pl.Binary), plan.max_shift_days, plan.shift_weeks)
-        return pl.Series(days, dtype=pl.Int64)
-
-    return per_distinct(who, of_people)
+        own = "\x1f" + cells.to_series().list.sort().list.join("\x1f")
+        who = encoded(names.clone().scatter(blank, own))
+    days = key.offsets(who.values.cast(pl.Binary), plan.max_shift_days, plan.shift_weeks)
+    return who.per_row(pl.Series(days, dtype=pl.Int64))
 
 
 def at_midnight(cells: pl.Series, order: DateOrder) -> tuple[pl.Series, pl.Series]:
@@ -45,6 +44,18 @@ def at_midnight(cells: pl.Series, order: DateOrder) -> tuple[pl.Series, pl.Serie
         times = cells.set(~cells.str.contains(_USUAL_UNIX_TIME), None)
         days = times.str.head(10).cast(pl.Int64) // _SECONDS["day"] * _SECONDS["day"]
         return days.cast(pl.String).fill_null(cells), times
+    if (model := model_cell(cells)) is None:
+        return _clocks_at_midnight(cells)
+    if (time := _clocks_at_midnight(pl.Series([model]))[1].item()) is None:
+        return cells, cells.clear(len(cells))
+    start, filled = model.index(time), only_filled(cells)
+    dates = filled.str.head(start) + _MIDNIGHT
+    if rest := len(model) - start - len(time):
+        dates += filled.str.tail(rest)
+    return dates.fill_null(cells), filled.str.slice(start, len(time))
+
+
+def _clocks_at_midnight(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
     times = cells.str.extract(_CLOCK, 0)
     if times.null_count() == len(times):
         return cells, times
@@ -58,13 +69,14 @@ def shifted(
 ) -> pl.Series:
     """A cell that is no date becomes blank."""
     dates, times = at_midnight(cells, style.order)
-    moved = _moved(
+    found = _moved(
         dates,
         days,
         style,
         spelling=lambda was: (was.hijri, was.months, was.rewritten(_TELLING_DAY - was.day)),
         write=lambda was, days: was.rewritten(days, unit) or "",
     )
+    moved = found.per_row(found.values)
     if times.null_count() == len(times):
         return moved
     if style.order == "unix":
@@ -72,8 +84,8 @@ def shifted(
     if unit:
         past = times.str.replace("^[^:]*", "").str.replace_all("[0-9]", "0")
         times = times.str.replace(":.*", "") + past
-    halves = moved.str.splitn(_MIDNIGHT, 2).struct
-    return pl.select(pl.concat_str(halves[0], times, halves[1])).to_series().fill_null(moved)
+    before, after = map(found.per_row, found.values.str.splitn(_MIDNIGHT, 2).struct.unnest())
+    return pl.select(pl.concat_str(before, times, after)).to_series().fill_null(moved)
 
 
 def birth_years(cells: pl.Series, days: pl.Series, order: DateOrder) -> pl.Series:
@@ -85,7 +97,8 @@ def birth_years(cells: pl.Series, days: pl.Series, order: DateOrder) -> pl.Serie
         return plain(cell) if _YEAR.fullmatch(plain(cell)) else ""
 
     style = replace(DateStyle(order), last_short_year=date.today().year % 100)
-    years = _moved(at_midnight(cells, order)[0], days, style, lambda was: was.hijri, year)
+    found = _moved(at_midnight(cells, order)[0], days, style, lambda was: was.hijri, year)
+    years = found.per_row(found.values)
     return mended(years, years == "", cells, bare_year)
 
 
@@ -95,7 +108,7 @@ def _moved(
     style: DateStyle,
     spelling: Callable[[WrittenDate], Hashable],
     write: Callable[[WrittenDate, int], str],
-) -> pl.Series:
+) -> Encoded:
     """Dates of one spelling that move to the same day are written once, from any one of them."""
     models: list[WrittenDate] = []
     numbers: dict[Hashable, int] = {}
@@ -115,7 +128,8 @@ def _moved(
         return write(model, (code & 0xFFFFFFFF) - model.day)
 
     codes = per_distinct(cells, lambda distinct: pl.Series(map(coded, distinct), dtype=pl.Int64))
-    return per_distinct(codes + days, lambda moved: pl.Series(map(written, moved), dtype=pl.String))
+    moved = encoded(codes + days)
+    return moved._replace(values=pl.Series(cells.name, map(written, moved.values), pl.String))
 
 
 def _with_seconds(midnights: pl.Series, times: pl.Series, unit: TimeUnit | None) -> pl.Series:

@@ -13,13 +13,11 @@ from numpy.typing import NDArray
 from sitr.anonymization.attributes import readings
 from sitr.anonymization.plan import Column, Plan
 from sitr.anonymization.vocabulary import Role
-from sitr.tables.cells import encoded
+from sitr.tables.cells import Encoded, encoded
 
 # Unprotected columns with more values than this are amounts or codes, where l and t say little.
 FEW_VALUES = 20
 
-# The subject of each row ("" where blank), and the table.
-Rows = tuple[pl.Series, pl.DataFrame]
 _Ints = NDArray[np.int64]
 
 
@@ -77,14 +75,14 @@ class Held:
 class Members:
     """Each person in each of their groups. A group is known by a hash of its cells."""
 
-    def __init__(self, who: pl.Series, table: pl.DataFrame, columns: list[str]) -> None:
+    def __init__(self, who: Encoded, table: pl.DataFrame, columns: list[str]) -> None:
+        people, person, first = who
         hashes = (
             table.select(columns).hash_rows()
             if columns
-            else pl.zeros(len(who), pl.UInt64, eager=True)
+            else pl.zeros(len(person), pl.UInt64, eager=True)
         )
         self._hashes, group, _ = encoded(hashes)
-        people, person, first = encoded(who)
         self._of_row = person
         if (group[first][person] != group).any():
             _, self._of_row, first = encoded(pl.Series(person * len(self._hashes) + group))
@@ -147,14 +145,14 @@ class Summary:
     whole: dict[str, Held]
 
     @classmethod
-    def of(cls, rows: Rows, plan: Plan) -> "Summary":
-        who, table = rows
+    def of(cls, who: Encoded, table: pl.DataFrame, plan: Plan) -> "Summary":
+        """`who` gives the subject of each row, which is "" where it is blank."""
         members = Members(who, table, plan.quasi_identifiers)
         groups = members.groups()
         held = {n: members.held(table[n], plan.columns[n]) for n in _measured(table, plan)}
         if groups.spread.is_empty():
-            return cls(len(who), groups, held, {name: _ungrouped(held[name]) for name in held})
-        return cls(len(who), groups, held, distributions(rows, plan))
+            return cls(len(who.codes), groups, held, {n: _ungrouped(held[n]) for n in held})
+        return cls(len(who.codes), groups, held, distributions(who, table, plan))
 
     @classmethod
     def added(cls, parts: list["Summary"]) -> "Summary":
@@ -166,9 +164,8 @@ class Summary:
         )
 
 
-def distributions(rows: Rows, plan: Plan) -> dict[str, Held]:
+def distributions(who: Encoded, table: pl.DataFrame, plan: Plan) -> dict[str, Held]:
     """Of each measured column, over the whole table."""
-    who, table = rows
     if not (names := _measured(table, plan)):
         return {}
     everyone = Members(who, table, [])

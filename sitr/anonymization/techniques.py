@@ -36,16 +36,20 @@ def treated_cells(cells: pl.Series, column: Column, key: ScopedKey) -> pl.Series
 def pseudonyms(cells: pl.Series, key: ScopedKey, exact: bool = False) -> pl.Series:
     def of_distinct(distinct: pl.Series) -> pl.Series:
         values = canonical_cells(distinct)
-        keyed = (distinct if exact else values).cast(pl.Binary)
-        tasks = [
-            keyed.slice(start, _TOKENS_A_TASK).to_list()
-            for start in range(0, len(keyed), _TOKENS_A_TASK)
-        ]
-        made = on_all_cores(key.tokens, tasks, len(keyed) >= _TOKENS_WORTH_SHARING)
-        lines = pl.read_csv(b"\n".join([b"token", *made]), infer_schema=False).to_series()
-        return lines.rechunk().zip_with(values != "", values)
+        return tokens(distinct.zip_with(values != "", values) if exact else values, key)
 
     return per_distinct(cells, of_distinct)
+
+
+def tokens(values: pl.Series, key: ScopedKey) -> pl.Series:
+    """Of the values exactly as they are. A blank stays blank."""
+    parts = (values.slice(start, _TOKENS_A_TASK) for start in range(0, len(values), _TOKENS_A_TASK))
+    # As one text, since so many small ones are slow to hand to another process.
+    tasks = [(part.str.join("").item().encode(), part.str.len_bytes().to_list()) for part in parts]
+    made = on_all_cores(key.tokens, tasks, len(values) >= _TOKENS_WORTH_SHARING)
+    lines = pl.read_csv(b"\n".join([b"token", *made]), infer_schema=False).to_series().rechunk()
+    filled = values != ""
+    return lines if filled.all() else lines.zip_with(filled, values)
 
 
 def _masked(cell: str, shown: int) -> str:

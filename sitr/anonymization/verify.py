@@ -9,7 +9,7 @@ import polars as pl
 from sitr.anonymization.engines import Pieces, Stage, Table, nothing
 from sitr.anonymization.last_look import Look, added_looks
 from sitr.anonymization.measures import Measures, measure
-from sitr.anonymization.people import by_person, completed, subjects
+from sitr.anonymization.people import by_person, completed, encoded_subjects
 from sitr.anonymization.plan import Plan
 from sitr.anonymization.summary import Held, Summary
 from sitr.anonymization.vocabulary import Technique
@@ -104,5 +104,5 @@ def _by_person(rows: pl.DataFrame, subject: str, shards: int) -> tuple[None, Pie
 
 
 def _summary(rows: pl.DataFrame, plan: Plan, subject: str | None) -> Summary:
-    who = subjects(rows, subject)
-    return Summary.of((who, completed(rows, who, plan)), plan)
+    who = encoded_subjects(rows, subject)
+    return Summary.of(who, completed(rows, who.per_row(who.values), plan), plan)

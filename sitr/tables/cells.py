@@ -23,6 +23,23 @@ class Encoded(NamedTuple):
     codes: NDArray[np.int64]
     first: NDArray[np.int64]
 
+    @classmethod
+    def of_distinct(cls, cells: pl.Series) -> "Encoded":
+        return cls(cells, *[np.arange(len(cells))] * 2)
+
+    def per_row(self, by_value: pl.Series) -> pl.Series:
+        """Given something for each value, that of each row's value."""
+        return by_value if len(by_value) == len(self.codes) else by_value.gather(self.codes)
+
+    def changed(self, values: pl.Series) -> "Encoded":
+        """With other values in their place, some of which may be equal."""
+        merged = encoded(values)
+        if len(merged.values) == len(values):
+            return self._replace(values=values)
+        first = np.full(len(merged.values), len(self.codes))
+        np.minimum.at(first, merged.codes, self.first)
+        return Encoded(merged.values, merged.codes[self.codes], first)
+
 
 def encoded(cells: pl.Series, seed: int = 0) -> Encoded:
     """By sorting hashes, which is several times faster than Polars' table of many strings."""
@@ -34,7 +51,7 @@ def encoded(cells: pl.Series, seed: int = 0) -> Encoded:
     is_new[1:] = (keys[1:] ^ keys[:-1]) > low_bits
     rows = (keys & low_bits).view(np.int64)
     if is_new.all():
-        return Encoded(cells, *[np.arange(len(cells))] * 2)
+        return Encoded.of_distinct(cells)
     codes = np.empty(len(cells), dtype=np.int64)
     codes[rows] = is_new.cumsum() - 1
     values = cells.gather(first := rows[is_new])
@@ -44,6 +61,8 @@ def encoded(cells: pl.Series, seed: int = 0) -> Encoded:
         more = encoded(cells.gather(strays), seed + 1)
         codes[strays] = len(first) + more.codes
         values, first = pl.concat([values, more.values]), np.append(first, strays[more.first])
+    if len(values) == len(cells):
+        return Encoded.of_distinct(cells)
     return Encoded(values, codes, first)
 
 
@@ -58,9 +77,8 @@ def per_value(cells: pl.Series, change: Callable[[str], str]) -> pl.Series:
 
 def per_distinct(cells: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
     """Call `change` on the distinct values, and give each row its value's result."""
-    values, codes, _ = encoded(cells)
-    results = change(values).alias(cells.name)
-    return results if values is cells else results.gather(codes)
+    encoding = encoded(cells)
+    return encoding.per_row(change(encoding.values).alias(cells.name))
 
 
 def mended(

@@ -42,8 +42,9 @@ class Extent:
         with self.path.open("rb") as file:
             header = file.read(self.header_size)
             file.seek(self.start)
-            content = header + file.read(self.size)
-        rows = pl.read_csv(content, infer_schema=False, columns=positions)
+            is_whole = self.header_size + self.size == self.path.stat().st_size
+            content = self.path if is_whole else header + file.read(self.size)
+        rows = pl.read_csv(content, infer_schema=False, columns=positions, glob=False)
         return pl.read_csv(header, infer_schema=False).columns, rows.fill_null("")
 
 

@@ -49,7 +49,7 @@ def regular_rows(
         return None
     if _RETURN in block and (text[np.flatnonzero(text == _RETURN) + 1] != _LINE_FEED).any():
         return None
-    breaks, separators = np.flatnonzero(text == _LINE_FEED), np.flatnonzero(text == ord(separator))
+    breaks, separators = np.flatnonzero(text == _LINE_FEED), text == ord(separator)
     lines = np.arange(len(breaks))
     if _QUOTE in block:
         quotes = np.flatnonzero(text == _QUOTE)
@@ -57,10 +57,11 @@ def regular_rows(
         allowed = (ord(separator), _QUOTE, _LINE_FEED, _RETURN)
         if len(quotes) % 2 or not np.isin(beside, allowed).all():
             return None
-        separators = separators[quotes.searchsorted(separators) % 2 == 0]
+        positions = np.flatnonzero(separators)
+        separators[positions[quotes.searchsorted(positions) % 2 == 1]] = False
         lines = lines[quotes.searchsorted(breaks) % 2 == 0]
     ends = breaks[lines]
-    if (np.diff(separators.searchsorted(ends), prepend=0) != width - 1).any():
+    if (np.diff(_count_before(separators, ends), prepend=0) != width - 1).any():
         return None
     if np.diff(ends, prepend=0).max() > LONGEST_CELL:
         return None
@@ -71,3 +72,13 @@ def regular_rows(
     except pl.exceptions.PolarsError:
         return None
     return (rows.fill_null(""), np.append(0, lines + 1)) if rows.height == len(ends) else None
+
+
+def _count_before(marks: NDArray[np.bool_], positions: NDArray[np.intp]) -> NDArray[np.int64]:
+    """The marks before each position, counted 64 at a time."""
+    packed = np.packbits(marks, bitorder="little")
+    words = np.pad(packed, (0, -len(packed) % 8)).view("<u8")
+    word, bit = np.divmod(positions, 64)
+    through_word = np.bitwise_count(words).cumsum(dtype=np.int64)[word]
+    before: NDArray[np.int64] = through_word - np.bitwise_count(words[word] >> bit.astype("<u8"))
+    return before

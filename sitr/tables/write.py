@@ -3,16 +3,22 @@
 import codecs
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from sitr.tables.parquet import write_parquet
 
 _FORMULA_START = r"^([\t\r]|\s*[=+\-@＝＋－＠]\s*\S)"
 _SIGNED_NUMBER = r"^\s*[+-](\d[\d,]*\.?\d*|\.\d+)([eE][+-]?\d+)?%?\s*$"
+# [first byte] -> whether it rules a formula out: a blank, a digit, or a Latin or Arabic letter.
+_HARMLESS = np.array([bytes([n]).isalnum() or n in (0, 0xD8, 0xD9) for n in range(256)])
 
 
 def _as_text(cells: pl.Series) -> pl.Series:
     """With an apostrophe before each cell that a spreadsheet would run as a formula."""
+    first = cells.cast(pl.Binary).bin.get(0, null_on_oob=True).fill_null(0)
+    if _HARMLESS.take(first.to_numpy()).all():
+        return cells
     runs = cells.str.contains(_FORMULA_START)
     runs = runs & ~cells.str.contains(_SIGNED_NUMBER) if runs.any() else runs
     return ("'" + cells).zip_with(runs, cells).alias(cells.name) if runs.any() else cells

@@ -18,6 +18,7 @@ from sitr.anonymization.search.units import Units
 # Work is counted in elements read, so a larger table gets fewer shapes and rounds.
 _FULLY_SWEPT_SIZE = 100_000
 _IMPROVING_WORK = 2_400_000
+_IMPROVING_FULLY_FROM_LOSS = 0.02
 _MOST_SHAPES = 2_000
 _MOST_MENDING_SHAPES = 500
 _FEWEST_SHAPES = 100
@@ -51,7 +52,10 @@ def fine_groups(
 
     units = coarse.units
     useful = min(_FEWEST_ROUNDS + len(units) // 2, _MOST_ROUNDS)
-    rounds = int(effort * min(_IMPROVING_WORK / units.size, useful))
+    # A start that loses next to nothing has next to nothing to gain.
+    loss = 1 - best.worth.sum() / units.rows.sum()
+    work = _IMPROVING_WORK * min(max(loss, 0) / _IMPROVING_FULLY_FROM_LOSS, 1)
+    rounds = int(effort * min(work / units.size, useful))
     best = improve(best, thresholds, rounds, random)
     if best.lost_rows > thresholds.max_dropped_rows:
         # Some loss is worth paying for a release that stays within the user's limit.

@@ -17,6 +17,7 @@ from sitr.classification.headers import mentions
 from sitr.classification.profile import Profile
 from sitr.language import Text, joined, listed
 from sitr.tables.cells import encoded, number_text
+from sitr.tables.shapes import extracted
 
 _NEARLY_UNIQUE = 0.8
 _FEWEST_ROWS = 20
@@ -75,7 +76,7 @@ class Remains:
         one_in = draft.input_rows // _VALUES_SAMPLED + 1
         names = _knowable_columns(plan)
         return cls(
-            Members(who, table, plan.quasi_identifiers + names).groups() if names else None,
+            Members(encoded(who), table, plan.quasi_identifiers + names).groups() if names else None,
             # A salary repeats on each of a person's rows and is still theirs alone.
             {name: _met(table[name], one_in, who) for name in plan.with_role(Role.KEPT)},
             {
@@ -109,19 +110,22 @@ def draft_cautions(draft: Draft, remains: Remains) -> Iterator[Caution]:
 def _met(cells: pl.Series, one_in: int, who: pl.Series | None = None) -> pl.DataFrame:
     """A sample of rows would make values look rarer than they are, so this is one of values."""
     filled, hashes = (cells != "").fill_null(False).to_numpy(), cells.hash().to_numpy()
-    rows = np.flatnonzero(filled)
+    rows = np.flatnonzero(filled & (hashes % one_in == 0))
+    meetings = np.count_nonzero(filled)
     if who is not None:
-        rows = rows[encoded(pl.Series((hashes ^ who.hash(seed=1).to_numpy())[rows])).first]
-    sampled = cells[rows[hashes[rows] % one_in == 0]].to_frame("value")
+        pairs = hashes ^ who.hash(seed=1).to_numpy()
+        rows = rows[encoded(pl.Series(pairs[rows])).first]
+        meetings = np.count_nonzero(np.diff(np.sort(pairs[filled]))) + bool(meetings)
+    sampled = cells[rows].to_frame("value")
     met = sampled.group_by("value").agg(met=pl.len() * 1.0)
     # The null stands for the sample's due share of all that are met.
-    return pl.concat([met, pl.DataFrame({"value": None, "met": len(rows) / one_in}, met.schema)])
+    return pl.concat([met, pl.DataFrame({"value": None, "met": meetings / one_in}, met.schema)])
 
 
 def _times(cells: pl.Series, order: str | None) -> pl.Series:
     if order == "unix":
         return (cells.str.slice(0, 10).cast(pl.Int64, strict=False) % 86_400).cast(pl.String)
-    return cells.str.extract(r"\d+:\d\d\S*", 0)
+    return extracted(cells, r"\d+:\d\d\S*")
 
 
 def _share_met_once(counts: pl.DataFrame) -> float:
