@@ -1,5 +1,6 @@
 """Timing whole processes, with their children."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -23,6 +24,8 @@ class Usage(NamedTuple):
 
 
 def sitr(*arguments):
+    # Installing a package compiles it, as it did the peers. A checkout may never have been.
+    compileall.compile_dir(Path(__file__).parent.parent / "sitr", quiet=1)
     return [sys.executable, "-m", "sitr", *arguments]
 
 

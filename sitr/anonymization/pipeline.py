@@ -41,6 +41,8 @@ Seen = TypeVar("Seen")
 _SORTING = Stage(Text("Bringing each person's rows together", "جمع صفوف كل شخص"), 0.08, 0.2)
 _TREATING = Stage(Text("Treating the columns", "معالجة الأعمدة"), 0.35, 0.8)
 _INDEX = " index"
+# These need not wait for the search. Notes do, since they would delay its refusal.
+_TREATED_AHEAD = (Role.LINKAGE, Role.DATE)
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,8 @@ def run(
     scoped = ScopedKey(key, plan.scope)
     survey, shards = shards_of_people(table, plan, scoped, ner)
     decide = partial(_decided, shards, plan, table.rows, effort)
-    ahead = [partial(shards.map, Shard.treat_ahead)] if table.held else []
+    roles = _TREATED_AHEAD if table.held else ()
+    ahead = (partial(shards.map, partial(Shard.treat_ahead, role=role)) for role in roles)
     counted, choices, cost = side_by_side([decide, *ahead], table.rows)[0]
     content = [survey.checksum, choices and choices.checksum(counted.rows)]
     order = Order.of(plan, scoped, table.rows, content)

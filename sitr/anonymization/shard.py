@@ -60,12 +60,10 @@ class Shard:
             )
         return self._treated[name]
 
-    def treat_ahead(self) -> None:
-        """What need not wait for the search. Notes do, since they would delay its refusal."""
-        for role in (Role.LINKAGE, Role.DATE):
-            for name in self.plan.with_role(role):
-                if not self.plan.columns[name].is_quasi:
-                    self.treated(name)
+    def treat_ahead(self, role: Role) -> None:
+        for name in self.plan.with_role(role):
+            if not self.plan.columns[name].is_quasi:
+                self.treated(name)
 
     def traits(self, proxies: Proxies) -> Traits:
         if self._traits is None or self._traits[0] != proxies:

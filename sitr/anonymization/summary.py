@@ -5,12 +5,14 @@ Rows with a blank subject may be in every shard, so they are kept as counts of r
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from sitr.anonymization.attributes import readings
+from sitr.anonymization.engines.cores import side_by_side
 from sitr.anonymization.plan import Column, Plan
 from sitr.anonymization.vocabulary import Role
 from sitr.tables.cells import Encoded, encoded
@@ -107,7 +109,11 @@ class Members:
             lists.group_by("groups").agg(people=pl.len().cast(pl.Int64)),
         )
 
-    def held(self, cells: pl.Series, column: Column) -> Held:
+    def held_in(self, table: pl.DataFrame, plan: Plan) -> dict[str, Held]:
+        calls = [partial(self._of_column, cells, plan.columns[cells.name]) for cells in table]
+        return dict(zip(table.columns, side_by_side(calls, table.height), strict=True))
+
+    def _of_column(self, cells: pl.Series, column: Column) -> Held:
         """A null is no cell at all: the row is from a file that lacks the column."""
         member = self._of_row[cells.is_not_null().to_numpy()] if cells.has_nulls() else self._of_row
         distinct, codes, _ = encoded(cells.drop_nulls())
@@ -149,7 +155,7 @@ class Summary:
         """`who` gives the subject of each row, which is "" where it is blank."""
         members = Members(who, table, plan.quasi_identifiers)
         groups = members.groups()
-        held = {n: members.held(table[n], plan.columns[n]) for n in _measured(table, plan)}
+        held = members.held_in(table.select(_measured(table, plan)), plan)
         if groups.spread.is_empty():
             return cls(len(who.codes), groups, held, {n: _ungrouped(held[n]) for n in held})
         return cls(len(who.codes), groups, held, distributions(who, table, plan))
@@ -168,8 +174,7 @@ def distributions(who: Encoded, table: pl.DataFrame, plan: Plan) -> dict[str, He
     """Of each measured column, over the whole table."""
     if not (names := _measured(table, plan)):
         return {}
-    everyone = Members(who, table, [])
-    return {name: everyone.held(table[name], plan.columns[name]) for name in names}
+    return Members(who, table, []).held_in(table.select(names), plan)
 
 
 def added_columns(parts: list[dict[str, Held]]) -> dict[str, Held]:

@@ -11,8 +11,10 @@ _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
 
 def reuse_freed_memory() -> None:
     """For a command that makes and drops columns by the hundred. Call before Polars loads."""
-    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:3000")
+    # With one arena, what one thread frees serves the next.
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:30000,narenas:1")
     if sys.platform == "linux":
+        os.environ.setdefault("POLARS_THP", "1")
         with suppress(AttributeError):
             mallopt = ctypes.CDLL(None).mallopt
             mallopt(_TRIM_THRESHOLD, 256 * 2**20)

@@ -27,7 +27,8 @@ def side_by_side(calls: Sequence[Callable[[], Any]], rows: int) -> list[Any]:
     """The results of calls that each work on so many rows."""
     if _workers == 1 or rows < _ROWS_WORTH_THREADS:
         return [call() for call in calls]
-    with ThreadPoolExecutor(_workers) as threads:
+    # One more than the cores, since a call often waits for Python's lock or for other processes.
+    with ThreadPoolExecutor(_workers + 1) as threads:
         futures = [threads.submit(copy_context().run, call) for call in calls]
         return [future.result() for future in futures]
 
