@@ -3,14 +3,12 @@
 Users join files made years apart, so these derivations must never change.
 """
 
-import hashlib
 import hmac
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 _TOKEN_BYTES = 12
-_BLOCK_BYTES = 64
 TOKEN_PATTERN = f"^P[0-9a-f]{{{2 * _TOKEN_BYTES}}}$"
 
 
@@ -62,12 +60,11 @@ class ScopedKey:
 
 def _digests(key: bytes, values: Iterable[bytes]) -> Iterator[bytes]:
     """HMAC-SHA256. Hashing the key once, as RFC 2104 suggests, more than halves the time."""
-    padded = key.ljust(_BLOCK_BYTES, b"\0")
-    keyed_inner, keyed_outer = (
-        hashlib.sha256(bytes(byte ^ pad for byte in padded)).copy for pad in (0x36, 0x5C)
-    )
+    from cryptography.hazmat.primitives.hashes import SHA256
+    from cryptography.hazmat.primitives.hmac import HMAC
+
+    keyed = HMAC(key, SHA256()).copy
     for value in values:
-        inner, outer = keyed_inner(), keyed_outer()
-        inner.update(value)
-        outer.update(inner.digest())
-        yield outer.digest()
+        digest = keyed()
+        digest.update(value)
+        yield digest.finalize()

@@ -41,8 +41,7 @@ Seen = TypeVar("Seen")
 _SORTING = Stage(Text("Bringing each person's rows together", "جمع صفوف كل شخص"), 0.08, 0.2)
 _TREATING = Stage(Text("Treating the columns", "معالجة الأعمدة"), 0.35, 0.8)
 _INDEX = " index"
-# These need not wait for the search. Notes do, since they would delay its refusal.
-_TREATED_AHEAD = (Role.LINKAGE, Role.DATE)
+
 
 
 @dataclass(frozen=True)
@@ -100,8 +99,8 @@ def run(
     scoped = ScopedKey(key, plan.scope)
     survey, shards = shards_of_people(table, plan, scoped, ner)
     decide = partial(_decided, shards, plan, table.rows, effort)
-    roles = _TREATED_AHEAD if table.held else ()
-    ahead = (partial(shards.map, partial(Shard.treat_ahead, role=role)) for role in roles)
+    names = _treated_ahead(plan) if table.held else []
+    ahead = (partial(shards.map, partial(Shard.treated, name=name)) for name in names)
     counted, choices, cost = side_by_side([decide, *ahead], table.rows)[0]
     content = [survey.checksum, choices and choices.checksum(counted.rows)]
     order = Order.of(plan, scoped, table.rows, content)
@@ -129,6 +128,12 @@ def costs_of_k(draft: Draft, values: Iterable[int]) -> dict[int, Cost | None]:
     problems = {k: counted.problem(plan.with_thresholds(k=k).thresholds) for k in values}
     found = {k: search(problem, plan.recoding, effort=0) for k, problem in problems.items()}
     return {k: cost_of(counted, recoding) if recoding else None for k, recoding in found.items()}
+
+
+def _treated_ahead(plan: ResolvedPlan) -> list[str]:
+    """What need not wait for the search. Notes do, since they would delay its refusal."""
+    names = plan.with_role(Role.LINKAGE) + plan.with_role(Role.DATE)
+    return [name for name in names if not plan.columns[name].is_quasi]
 
 
 def _decided(

@@ -60,11 +60,6 @@ class Shard:
             )
         return self._treated[name]
 
-    def treat_ahead(self, role: Role) -> None:
-        for name in self.plan.with_role(role):
-            if not self.plan.columns[name].is_quasi:
-                self.treated(name)
-
     def traits(self, proxies: Proxies) -> Traits:
         if self._traits is None or self._traits[0] != proxies:
             quasi = self.plan.quasi_identifiers
