@@ -49,7 +49,7 @@ def anonymize(
     given = load_plan(Path(plan))[0] if isinstance(plan, str | PathLike) else Plan.from_dict(plan)
     resolved = cited(resolve_table(given, table))
     key = load_key(None if key_file is None else Path(key_file))
-    report, made = rehearsal(Opened(table, Remarks(), "table", ""), resolved, key)
+    report, made = rehearsal(Opened(table, Remarks(), "table", lambda: ""), resolved, key)
     released: Any
     if isinstance(frame, pd.DataFrame):
         released = _like(frame, report.draft)

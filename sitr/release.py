@@ -1,5 +1,6 @@
 """One release, from a table and a resolved plan: what the chat, the commands and the API share."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -49,7 +50,7 @@ class Source:
 
     @property
     def opened(self) -> Opened:
-        return Opened(held(self.table), self.remarks, self.name, self.sha256)
+        return Opened(held(self.table), self.remarks, self.name, lambda: self.sha256)
 
     def noted_in(self, plan: ResolvedPlan) -> ResolvedPlan:
         return self.opened.noted_in(plan)
@@ -58,7 +59,7 @@ class Source:
     def read(cls, path: Path, options: ReadOptions | None = None) -> "Source":
         opened = open_table(path, options or ReadOptions(), spill=None)
         (rows,) = opened.table.batches.total(lambda batch: [batch], concatenated, READING)
-        return cls(rows.drop(ROW), opened.remarks, opened.name, opened.sha256)
+        return cls(rows.drop(ROW), opened.remarks, opened.name, opened.sha256())
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ def release(
         measures, digest = write_verified(made, outputs, written)
         report = replace(_report(given, made, measures, key), approval=approval)
         names = {"input": given.name, "output": destination.output.name}
-        fields = report.to_dict(names, input=given.sha256, output=digest)
+        fields = report.to_dict(names, input=given.sha256(), output=digest)
         if destination.report and report_file:
             suffix, language = destination.report.suffix, destination.report_language
             report_file.write_bytes(render_report(fields, suffix, language))
@@ -136,7 +137,7 @@ class _Input:
 
     plan: ResolvedPlan
     name: str
-    sha256: str
+    sha256: Callable[[], str]
     cautions: list[Caution]
     rows_left_out: int
 
@@ -150,7 +151,7 @@ class _Input:
         return cls(
             plan,
             ", ".join(file.name for file in files),
-            combined_digest([file.sha256 for file in files], several=len(files) > 1),
+            lambda: combined_digest([file.sha256() for file in files], several=len(files) > 1),
             cautions,
             sum(len(file.remarks.skipped_lines) for file in files),
         )

@@ -17,6 +17,7 @@ from sitr.anonymization.vocabulary import Technique
 from sitr.errors import ThresholdError
 from sitr.saudi.spotting import WORTH_A_LOOK, Sighting, email_or_iban, long_numbers
 from sitr.saudi.text import plain
+from sitr.tables.cells import distinct_values
 
 # These can pass a cell through unchanged.
 _LOOKED_AT = (
@@ -103,10 +104,10 @@ def look(released: Rows, plan: Plan, original: Rows) -> dict[str, Look]:
     distinct = {}
     for name, column in plan.columns.items():
         if column.technique in _LOOKED_AT and not column.confirmed:
-            cells = released[1][name].unique()
+            cells = distinct_values(released[1][name])
             if column.technique not in (Technique.KEEP, Technique.SCRUB):
                 # Only what came through as it was: a band or a rounded sum is nobody's number.
-                before = original[1][name].unique().str.strip_chars()
+                before = distinct_values(original[1][name]).str.strip_chars()
                 cells = cells.filter(cells.is_in(before.implode()))
             distinct[name] = cells
     own = OwnValues(original, plan).found(released, distinct)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from sitr.anonymization.attributes import readings
 from sitr.anonymization.engines.cores import side_by_side
-from sitr.anonymization.plan import Column, Plan
+from sitr.anonymization.plan import Plan
 from sitr.anonymization.vocabulary import Role
 from sitr.tables.cells import Encoded, encoded
 
@@ -110,14 +110,19 @@ class Members:
         )
 
     def held_in(self, table: pl.DataFrame, plan: Plan) -> dict[str, Held]:
-        calls = [partial(self._of_column, cells, plan.columns[cells.name]) for cells in table]
-        return dict(zip(table.columns, side_by_side(calls, table.height), strict=True))
+        """For the protected columns and those of few values."""
+        names = _perhaps_measured(table, plan)
+        calls = [partial(self._of_column, table[name], plan) for name in names]
+        found = zip(names, side_by_side(calls, table.height), strict=True)
+        return {name: held for name, held in found if held}
 
-    def _of_column(self, cells: pl.Series, column: Column) -> Held:
+    def _of_column(self, cells: pl.Series, plan: Plan) -> Held | None:
         """A null is no cell at all: the row is from a file that lacks the column."""
         member = self._of_row[cells.is_not_null().to_numpy()] if cells.has_nulls() else self._of_row
         distinct, codes, _ = encoded(cells.drop_nulls())
-        texts, numbers = readings(distinct, column)
+        if len(distinct) > FEW_VALUES and cells.name not in plan.protect:
+            return None
+        texts, numbers = readings(distinct, plan.columns[cells.name])
         by_number = None if numbers is None else self._held(member, codes, numbers)
         seen = frozenset(distinct.head(FEW_VALUES + 1))
         return Held(self._held(member, codes, texts), by_number, seen)
@@ -126,14 +131,14 @@ class Members:
         """A person weighs 1 in a group, however many rows they have there."""
         values, value_of_cell, _ = encoded(meanings)
         width = max(len(values), 1)
-        pairs, rows = np.unique(member * width + value_of_cell[cell], return_counts=True)
+        pairs, rows = _tallied(member * width + value_of_cell[cell])
         holder, value = np.divmod(pairs, width)
-        _, slot, first = encoded(pl.Series(self._group[holder] * width + value))
+        slots, slot = _numbered(self._group[holder] * width + value)
         named = self._named[holder]
         return pl.DataFrame(
             {
-                "group": self._hashes[self._group[holder[first]]],
-                "value": values[value[first]],
+                "group": self._hashes[slots // width],
+                "value": values[slots % width],
                 "holders": np.bincount(slot, named),
                 "share": np.bincount(slot, named * rows / np.bincount(member)[holder]),
                 "nameless": np.bincount(slot, rows * ~named),
@@ -155,7 +160,7 @@ class Summary:
         """`who` gives the subject of each row, which is "" where it is blank."""
         members = Members(who, table, plan.quasi_identifiers)
         groups = members.groups()
-        held = members.held_in(table.select(_measured(table, plan)), plan)
+        held = members.held_in(table, plan)
         if groups.spread.is_empty():
             return cls(len(who.codes), groups, held, {n: _ungrouped(held[n]) for n in held})
         return cls(len(who.codes), groups, held, distributions(who, table, plan))
@@ -172,9 +177,7 @@ class Summary:
 
 def distributions(who: Encoded, table: pl.DataFrame, plan: Plan) -> dict[str, Held]:
     """Of each measured column, over the whole table."""
-    if not (names := _measured(table, plan)):
-        return {}
-    return Members(who, table, []).held_in(table.select(names), plan)
+    return Members(who, table, []).held_in(table, plan) if _perhaps_measured(table, plan) else {}
 
 
 def added_columns(parts: list[dict[str, Held]]) -> dict[str, Held]:
@@ -183,14 +186,32 @@ def added_columns(parts: list[dict[str, Held]]) -> dict[str, Held]:
     return {name: Held.added([part[name] for part in parts]) for name in names}
 
 
-def _measured(table: pl.DataFrame, plan: Plan) -> list[str]:
-    def has_few_values(cells: pl.Series) -> bool:
-        return all(c.drop_nulls().n_unique() <= FEW_VALUES for c in (cells.head(1000), cells))
+def _perhaps_measured(table: pl.DataFrame, plan: Plan) -> list[str]:
+    def starts_with_few(cells: pl.Series) -> bool:
+        return cells.head(1000).drop_nulls().n_unique() <= FEW_VALUES
 
     kept = plan.with_role(Role.KEPT) if plan.quasi_identifiers else []
     return [
-        n for n in kept if n in table.columns and (n in plan.protect or has_few_values(table[n]))
+        n for n in kept if n in table.columns and (n in plan.protect or starts_with_few(table[n]))
     ]
+
+
+def _tallied(keys: _Ints) -> tuple[_Ints, _Ints]:
+    """The distinct keys, and how often each comes. Small ones need no sorting."""
+    if keys.max(initial=0) > 2 * len(keys):
+        return np.unique(keys, return_counts=True)
+    counts = np.bincount(keys)
+    present = np.flatnonzero(counts > 0)
+    return present, counts[present]
+
+
+def _numbered(keys: _Ints) -> tuple[_Ints, _Ints]:
+    """The distinct keys, and each key's place among them."""
+    if keys.max(initial=0) > 2 * len(keys):
+        _, places, first = encoded(pl.Series(keys))
+        return keys[first], places
+    present = np.bincount(keys) > 0
+    return np.flatnonzero(present), (present.cumsum() - 1)[keys]
 
 
 def _ungrouped(held: Held) -> Held:

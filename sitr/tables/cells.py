@@ -15,6 +15,7 @@ from sitr.saudi.text import plain
 _NUMBER = re.compile(r"[+-]?((\d{1,3}(,\d{3})+|\d+)(\.\d*)?|\.\d+)([eE][+-]?\d{1,2})?")
 # One or two digits after a comma cannot be thousands.
 _DECIMAL_COMMA = re.compile(r"[+-]?(\d{1,3}([.\s]\d{3})+|\d+),\d\d?")
+_PROBED_ROWS = 1_000
 
 
 class Encoded(NamedTuple):
@@ -64,6 +65,12 @@ def encoded(cells: pl.Series, seed: int = 0) -> Encoded:
     if len(values) == len(cells):
         return Encoded.of_distinct(cells)
     return Encoded(values, codes, first)
+
+
+def distinct_values(cells: pl.Series) -> pl.Series:
+    """In no order. Polars is the quicker only where they are few."""
+    few = cells.head(_PROBED_ROWS).n_unique() < _PROBED_ROWS / 2
+    return cells.unique() if few else encoded(cells).values
 
 
 def translated(cells: pl.Series, mapping: Mapping[str, str]) -> pl.Series:

@@ -35,7 +35,8 @@ class Opened:
     table: Table
     remarks: Remarks
     name: str
-    sha256: str
+    # A call, since it may still be being worked out.
+    sha256: Callable[[], str]
     is_folder: bool = False
 
     def noted_in(self, plan: ResolvedPlan) -> ResolvedPlan:
@@ -52,10 +53,12 @@ def open_table(path: Path, options: ReadOptions, spill: Path | None, one_of: int
     It may be `one_of` several, which share the memory.
     """
     stored, remarks = Stored.at(path, options), Remarks()
-    with ThreadPoolExecutor(1) as thread:
-        sha256 = thread.submit(stored.sha256)
-        table = _table(stored, remarks, spill, one_of)
-    return Opened(table, remarks, path.name, sha256.result(), stored.is_folder)
+    table = _table(stored, remarks, spill, one_of)
+    # Now rather than during the reading, since what comes next leaves a core free.
+    thread = ThreadPoolExecutor(1)
+    sha256 = thread.submit(stored.sha256)
+    thread.shutdown(wait=False)
+    return Opened(table, remarks, path.name, sha256.result, stored.is_folder)
 
 
 def _table(stored: Stored, remarks: Remarks, spill: Path | None, one_of: int) -> Table:

@@ -54,7 +54,7 @@ def open_on_spark(context: SparkContext, path: Path, options: ReadOptions) -> Op
         shards_on(context, size),
     )
     digest = combined_digest([part.sha256 for part in parts], path.is_dir())
-    return Opened(table, remarks, path.name, digest, stored.is_folder)
+    return Opened(table, remarks, path.name, lambda: digest, stored.is_folder)
 
 
 def shards_on(context: SparkContext, size: int) -> int:
