@@ -72,8 +72,8 @@ class Choices:
         of_row = member.to_numpy()[shard.people.of_row]
         rows = np.flatnonzero(self.kept[of_row])
         members = of_row[rows]
-        by_axis = zip(self.labels, self.nodes.T.copy(), strict=True)
-        return rows, [labels.gather(nodes[members]) for labels, nodes in by_axis]
+        by_axis = zip(self.labels, self.nodes.T.astype(np.uint32, order="C"), strict=True)
+        return rows, [labels.gather(nodes.take(members)) for labels, nodes in by_axis]
 
 
 def _candidates(shard: Shard, proxies: Proxies, needed: pl.DataFrame) -> pl.DataFrame:

@@ -16,7 +16,7 @@ from sitr.anonymization.plan import Column, ResolvedPlan, Thresholds
 from sitr.anonymization.search import singles_wanted
 from sitr.anonymization.search.arrays import ranges, stable_order
 from sitr.anonymization.search.problem import Axis, Flags, Floats, Ints, Problem, Protected
-from sitr.tables.cells import commonest_first
+from sitr.tables.cells import commonest_first, encoded
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,8 @@ def _dimension(cells: pl.Series, column: Column, people: People, census: Census)
     hierarchy = build_hierarchy(cells.name, column, counts)
     nodes, labels = _numbered(hierarchy)
     codes = {cell: code for code, cell in enumerate(hierarchy.paths)}
-    of_row = cells.replace_strict(codes, return_dtype=pl.Int64).to_numpy()
+    values, of_cell, _ = encoded(cells)
+    of_row = np.array([codes[value] for value in values])[of_cell]
 
     # A person whose rows disagree starts from their lowest common ancestor.
     first, lowest = of_row[people.first_row], census.lowest_levels.get(cells.name, 0)

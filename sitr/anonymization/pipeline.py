@@ -26,11 +26,11 @@ from sitr.anonymization.plan import ResolvedPlan
 from sitr.anonymization.remedies import unmet
 from sitr.anonymization.search import search
 from sitr.anonymization.shard import Shard, Treatment
-from sitr.anonymization.summary import Held, Summary, added_columns, distributions
+from sitr.anonymization.summary import Held, Summary, added_columns
 from sitr.anonymization.survey import Survey
 from sitr.anonymization.techniques import pseudonyms
 from sitr.anonymization.verify import shows_subject
-from sitr.anonymization.vocabulary import Role, Technique
+from sitr.anonymization.vocabulary import Role
 from sitr.errors import InputError
 from sitr.language import Text
 
@@ -41,7 +41,6 @@ Seen = TypeVar("Seen")
 _SORTING = Stage(Text("Bringing each person's rows together", "جمع صفوف كل شخص"), 0.08, 0.2)
 _TREATING = Stage(Text("Treating the columns", "معالجة الأعمدة"), 0.35, 0.8)
 _INDEX = " index"
-
 
 
 @dataclass(frozen=True)
@@ -99,8 +98,7 @@ def run(
     scoped = ScopedKey(key, plan.scope)
     survey, shards = shards_of_people(table, plan, scoped, ner)
     decide = partial(_decided, shards, plan, table.rows, effort)
-    names = _treated_ahead(plan) if table.held else []
-    ahead = (partial(shards.map, partial(Shard.treated, name=name)) for name in names)
+    ahead = [partial(shards.map, work) for work in _work_ahead(plan)] if table.held else []
     counted, choices, cost = side_by_side([decide, *ahead], table.rows)[0]
     content = [survey.checksum, choices and choices.checksum(counted.rows)]
     order = Order.of(plan, scoped, table.rows, content)
@@ -130,10 +128,11 @@ def costs_of_k(draft: Draft, values: Iterable[int]) -> dict[int, Cost | None]:
     return {k: cost_of(counted, recoding) if recoding else None for k, recoding in found.items()}
 
 
-def _treated_ahead(plan: ResolvedPlan) -> list[str]:
+def _work_ahead(plan: ResolvedPlan) -> list[Callable[[Shard], object]]:
     """What need not wait for the search. Notes do, since they would delay its refusal."""
     names = plan.with_role(Role.LINKAGE) + plan.with_role(Role.DATE)
-    return [name for name in names if not plan.columns[name].is_quasi]
+    treating = (partial(Shard.treated, name=n) for n in names if not plan.columns[n].is_quasi)
+    return [*treating, Shard.measured_before]
 
 
 def _decided(
@@ -153,16 +152,6 @@ def _decided(
 
 def _surveyed(batch: pl.DataFrame, plan: ResolvedPlan, shards: int) -> tuple[Survey, Pieces]:
     return Survey.of(batch, plan), by_person(batch, plan.subject, shards)
-
-
-def _measured_before(shard: Shard) -> tuple[Summary, dict[str, Held]]:
-    plan = shard.plan
-    before = Summary.of(shard.subjects, shard.stated, plan)
-    kept = plan.with_role(Role.KEPT)
-    changed = [name for name in kept if plan.columns[name].technique is not Technique.KEEP]
-    original = {name: held for name, held in before.whole.items() if name not in changed}
-    treated = pl.DataFrame(map(shard.treated, changed))
-    return before, original | distributions(shard.subjects, treated, plan)
 
 
 @dataclass(frozen=True)
@@ -215,7 +204,7 @@ class _Job(Generic[Seen]):
             [
                 partial(self.observe, draft),
                 partial(look, released, plan, (shard.who, shard.table)),
-                partial(_measured_before, shard),
+                shard.measured_before,
             ],
             # Shards that are streamed already run beside each other.
             rows.height if self.keeps_rows else 0,
@@ -234,6 +223,7 @@ class _Job(Generic[Seen]):
             rows = rows.with_columns(pseudonyms(shard.who, shard.treatment.key).alias(WHO))
         if self.choices is not None:
             kept, labels = self.choices.applied(shard)
+            rows = rows.drop(label.name for label in labels)
             rows = (rows if len(kept) == rows.height else rows[kept]).with_columns(labels)
         return in_order(rows) if self.keeps_rows else rows
 

@@ -12,6 +12,7 @@ from sitr.anonymization.keys import ScopedKey
 from sitr.anonymization.notes import NerLoader, scrubbed
 from sitr.anonymization.people import People, completed, encoded_subjects, find_people
 from sitr.anonymization.plan import ResolvedPlan
+from sitr.anonymization.summary import Held, Summary, distributions
 from sitr.anonymization.survey import Survey
 from sitr.anonymization.techniques import tokens, treated_cells
 from sitr.anonymization.traits import Proxies, Traits, traits_of
@@ -42,14 +43,11 @@ class Shard:
         self._given = rows
         self._treated: dict[str, pl.Series] = {}
         self._traits: tuple[Proxies, Traits] | None = None
+        self._before: tuple[Summary, dict[str, Held]] | None = None
 
     @cached_property
     def people(self) -> People:
         return find_people(self.subjects)
-
-    @cached_property
-    def subject_tokens(self) -> pl.Series:
-        return self.subjects.per_row(tokens(self.subjects.values, self.treatment.key))
 
     def treated(self, name: str) -> pl.Series:
         """As released, except that a quasi-identifier is not yet generalized."""
@@ -67,6 +65,17 @@ class Shard:
             treated = pl.DataFrame(map(self.treated, names))
             self._traits = dict(proxies), traits_of(treated, self.people, quasi, proxies)
         return self._traits[1]
+
+    def measured_before(self) -> tuple[Summary, dict[str, Held]]:
+        """The input's summary, and the distributions that t must hold against."""
+        if self._before is None:
+            plan, before = self.plan, Summary.of(self.subjects, self.stated, self.plan)
+            kept = plan.with_role(Role.KEPT)
+            changed = [name for name in kept if plan.columns[name].technique is not Technique.KEEP]
+            original = {name: held for name, held in before.whole.items() if name not in changed}
+            treated = pl.DataFrame(map(self.treated, changed))
+            self._before = before, original | distributions(self.subjects, treated, plan)
+        return self._before
 
     def blanked(self, name: str) -> int:
         """Cells that could not be treated and were left blank."""
@@ -89,8 +98,9 @@ class Shard:
             hierarchy = build_hierarchy(name, column, commonest_first(survey.values[name]))
             labels = {cell: path[hierarchy.pinned or 0] for cell, path in hierarchy.paths.items()}
             return translated(cells, {"": ""} | labels)
-        if name == self.plan.subject and column.technique is Technique.PSEUDONYMIZE and not column.exact:
-            return self.subject_tokens
+        is_token = column.technique is Technique.PSEUDONYMIZE and not column.exact
+        if is_token and name == self.plan.subject:
+            return self.subjects.per_row(tokens(self.subjects.values, self.treatment.key))
         return treated_cells(cells, column, self.treatment.key)
 
     @cached_property

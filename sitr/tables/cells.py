@@ -16,13 +16,15 @@ _NUMBER = re.compile(r"[+-]?((\d{1,3}(,\d{3})+|\d+)(\.\d*)?|\.\d+)([eE][+-]?\d{1
 # One or two digits after a comma cannot be thousands.
 _DECIMAL_COMMA = re.compile(r"[+-]?(\d{1,3}([.\s]\d{3})+|\d+),\d\d?")
 _PROBED_ROWS = 1_000
+_SLOT_BITS = 15
+_Ints = NDArray[np.int64]
 
 
 class Encoded(NamedTuple):
     values: pl.Series
     # [row] -> its value, and [value] -> its first row. The order of the values means nothing.
-    codes: NDArray[np.int64]
-    first: NDArray[np.int64]
+    codes: _Ints
+    first: _Ints
 
     @classmethod
     def of_distinct(cls, cells: pl.Series) -> "Encoded":
@@ -43,34 +45,52 @@ class Encoded(NamedTuple):
 
 
 def encoded(cells: pl.Series, seed: int = 0) -> Encoded:
-    """By sorting hashes, which is several times faster than Polars' table of many strings."""
-    low_bits = np.uint64(2 ** len(cells).bit_length() - 1)
-    keys = cells.hash(seed).to_numpy() & ~low_bits
-    keys |= np.arange(len(cells), dtype=np.uint64)
-    keys.sort()
-    is_new = np.ones(len(cells), dtype=np.bool_)
-    is_new[1:] = (keys[1:] ^ keys[:-1]) > low_bits
-    rows = (keys & low_bits).view(np.int64)
-    if is_new.all():
+    """By hashes, which is several times faster than Polars' table of many strings."""
+    hashes = cells.hash(seed).to_numpy()
+    few = len(cells) > 2**_SLOT_BITS and _starts_with_few(cells)
+    codes, first = _looked_up(hashes) if few else _sorted_out(hashes)
+    if len(first) == len(cells):
         return Encoded.of_distinct(cells)
-    codes = np.empty(len(cells), dtype=np.int64)
-    codes[rows] = is_new.cumsum() - 1
-    values = cells.gather(first := rows[is_new])
+    values = cells.gather(first)
     strays = values.gather(codes).ne_missing(cells).arg_true().to_numpy()
     if len(strays):
-        # Those that only share a hash with another value are told apart by the next seed.
+        # Those that were taken for another value are told apart by the next seed.
         more = encoded(cells.gather(strays), seed + 1)
         codes[strays] = len(first) + more.codes
         values, first = pl.concat([values, more.values]), np.append(first, strays[more.first])
-    if len(values) == len(cells):
-        return Encoded.of_distinct(cells)
-    return Encoded(values, codes, first)
+    return Encoded.of_distinct(cells) if len(first) == len(cells) else Encoded(values, codes, first)
+
+
+def _sorted_out(hashes: NDArray[np.uint64]) -> tuple[_Ints, _Ints]:
+    """The codes and the first rows, if hashes that begin alike are of one value."""
+    low_bits = np.uint64(2 ** len(hashes).bit_length() - 1)
+    keys = hashes & ~low_bits
+    keys |= np.arange(len(hashes), dtype=np.uint64)
+    keys.sort()
+    is_new = np.ones(len(hashes), dtype=np.bool_)
+    is_new[1:] = (keys[1:] ^ keys[:-1]) > low_bits
+    rows = (keys & low_bits).view(np.int64)
+    codes = np.empty(len(hashes), dtype=np.int64)
+    codes[rows] = is_new.cumsum() - 1
+    return codes, rows[is_new]
+
+
+def _looked_up(hashes: NDArray[np.uint64]) -> tuple[_Ints, _Ints]:
+    """The same without sorting, for so few values that a small table seldom mixes two."""
+    slots = (hashes >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
+    first = np.full(2**_SLOT_BITS, len(hashes))
+    np.minimum.at(first, slots, np.arange(len(hashes)))
+    used = first < len(hashes)
+    return (used.cumsum() - 1).take(slots), first[used]
+
+
+def _starts_with_few(cells: pl.Series) -> bool:
+    return cells.head(_PROBED_ROWS).n_unique() < _PROBED_ROWS / 5
 
 
 def distinct_values(cells: pl.Series) -> pl.Series:
     """In no order. Polars is the quicker only where they are few."""
-    few = cells.head(_PROBED_ROWS).n_unique() < _PROBED_ROWS / 2
-    return cells.unique() if few else encoded(cells).values
+    return cells.unique() if _starts_with_few(cells) else encoded(cells).values
 
 
 def translated(cells: pl.Series, mapping: Mapping[str, str]) -> pl.Series:

@@ -1,14 +1,21 @@
 """Work that is done for a whole column at once gives what it would cell by cell."""
 
+import hmac
+import random
+
 import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitr.anonymization.people import canonical_cells
+from sitr.anonymization.keys import Key, ScopedKey
+from sitr.anonymization.people import canonical_cells, encoded_subjects
 from sitr.anonymization.shifting import shifted
+from sitr.anonymization.techniques import tokens
 from sitr.saudi.dates import DateStyle, read_date
 from sitr.saudi.identifiers import canonical
+from sitr.tables.cells import encoded
+from sitr.tables.shapes import extracted, model_cell
 
 DAYS = [
     *(
@@ -49,7 +56,59 @@ def test_a_column_of_dates_moves_as_each_cell_would(order, unit):
     ]
 
 
+@pytest.mark.parametrize("unit", [None, "hour"])
+@pytest.mark.parametrize("day", DAYS)
+def test_a_column_of_one_shape_moves_as_each_cell_would(day, unit):
+    style = DateStyle("dmy")
+    for time in TIMES:
+        cells = ["", day + time, (day + time).replace("3", "1"), (day + time).replace("1", "9")]
+        assert shifted(pl.Series(cells), pl.Series([40] * 4), style, unit).to_list() == [
+            ((was := read_date(cell, style)) and was.rewritten(40, unit)) or "" for cell in cells
+        ]
+
+
+@pytest.mark.parametrize(
+    ("cells", "has_one_shape"),
+    [
+        (["", "2024-03-15 10:30 (+3)", None, "1999-01-01 00:59 (+0)"], True),
+        (["15.03.2024", "01.01.1999"], True),
+        (["15.03.2024 10:30", "15x03x2024 10:30"], False),
+        (["2024-03-15 10:30"] * 1500 + ["2024-03-15 9:30"], False),
+        (["2024-03-15 10:30", "2024-03-15 ١٠:٣٠"], False),
+        (["10:30", "10:30\n"], False),
+        (["", None], False),
+    ],
+)
+def test_cutting_by_position_finds_what_a_search_would(cells, has_one_shape):
+    cells, clock = pl.Series(cells, dtype=pl.String), r"\d+:\d\d\S*"
+    assert (model_cell(cells) is not None) is has_one_shape
+    assert extracted(cells, clock).to_list() == cells.str.extract(clock, 0).to_list()
+
+
 @settings(max_examples=50)
-@given(st.lists(st.text("aZ01,.-+ \t\x1cßİ٣\u200f", max_size=6), min_size=20))
+@given(st.lists(st.text("aZ01,.-+ \t\x1cßİ٣\u200fاأيـ\u0654", max_size=6), min_size=20))
 def test_a_column_of_keys_has_the_canonical_form_of_each(cells):
-    assert canonical_cells(pl.Series(cells)).to_list() == list(map(canonical, cells))
+    expected = list(map(canonical, cells))
+    assert canonical_cells(pl.Series(cells)).to_list() == expected
+    who = encoded_subjects(pl.DataFrame({"id": cells}), "id")
+    assert who.per_row(who.values).to_list() == expected
+    assert who.first.tolist() == [expected.index(value) for value in who.values]
+    assert len(who.values) == len(set(expected))
+
+
+def test_a_column_of_tokens_is_the_hmac_of_each_value():
+    key, values = Key(b"k" * 32), ["a", "", "سارة", "a\nb", "\0", "x" * 200]
+    secret = key.derived("token", "")
+    assert tokens(pl.Series(values), ScopedKey(key, "")).to_list() == [
+        value and "P" + hmac.digest(secret, value.encode(), "sha256")[:12].hex() for value in values
+    ]
+
+
+@pytest.mark.parametrize("later_values", [3, 20_000])
+def test_a_long_column_that_begins_with_few_values_is_encoded_whole(later_values):
+    draw = random.Random(0)
+    cells = ["a", None] * 1000 + [str(draw.randrange(later_values)) for _ in range(40_000)]
+    found = encoded(pl.Series(cells))
+    first = {cell: row for row, cell in reversed(list(enumerate(cells)))}
+    assert found.per_row(found.values).to_list() == cells
+    assert sorted(found.first) == sorted(first.values())

@@ -190,6 +190,13 @@ def test_what_is_written_reads_back_the_same_and_repeats(tmp_path, suffix, width
     assert (tmp_path / "one").read_bytes() == (tmp_path / "two").read_bytes()
 
 
+@pytest.mark.parametrize("start", [*"=+-@＝＋－＠\t\r", " =", "\n=", "\xa0=", "\u2003=", "\u3000="])
+def test_a_lone_formula_among_words_is_defused(start, tmp_path):
+    write_table(pl.DataFrame({"note": ["word", "كلمة", "7", f"{start}A1"]}), tmp_path / "out.csv")
+    found = pl.read_csv(tmp_path / "out.csv")["note"].to_list()
+    assert found == ["word", "كلمة", "7", f"'{start}A1"]
+
+
 def test_a_workbook_holds_no_formula(tmp_path):
     write_table(pl.DataFrame({"=1+1": ["=A1"]}), tmp_path / "out.xlsx", ".xlsx")
     sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active

@@ -6,7 +6,7 @@ import numpy as np
 
 from sitr.anonymization.search.problem import Flags, Floats, Ints
 
-_KEY_LIMIT = 1 << 62
+KEY_LIMIT = 1 << 62
 
 
 def stable_order(keys: Ints) -> Ints:
@@ -14,7 +14,7 @@ def stable_order(keys: Ints) -> Ints:
     if (keys[1:] >= keys[:-1]).all():
         return np.arange(len(keys))
     bits = len(keys).bit_length()
-    if int(keys.max(initial=0)) << bits >= _KEY_LIMIT:
+    if int(keys.max(initial=0)) << bits >= KEY_LIMIT:
         return np.argsort(keys, kind="stable")
     # NumPy sorts values several times faster than it sorts indices.
     return np.sort((keys << bits) | np.arange(len(keys))) & ((1 << bits) - 1)
@@ -29,7 +29,7 @@ def number(keys: Ints) -> tuple[Ints, int]:
         distinct = present.nonzero()[0]
         rank_of_key = np.empty(span, dtype=np.int64)
         rank_of_key[distinct] = np.arange(len(distinct))
-        return rank_of_key[keys], len(distinct)
+        return rank_of_key.take(keys), len(distinct)
     order = stable_order(keys)
     sorted_ranks = run_heads(keys[order]).cumsum() - 1
     ranks = np.empty(len(keys), dtype=np.int64)
@@ -41,7 +41,7 @@ def pack(columns: Iterable[tuple[Ints, int]]) -> Ints:
     """One key a row that sorts as the columns do. Each column comes with a bound on its values."""
     keys, span = np.zeros(1, dtype=np.int64), 1
     for column, bound in columns:
-        if span * bound >= _KEY_LIMIT:
+        if span * bound >= KEY_LIMIT:
             keys, span = number(keys)
         keys, span = keys * bound + column, span * bound
     return keys

@@ -64,6 +64,7 @@ def _descend(lattice: Lattice) -> Outcome:
     unlimited = Budget(np.inf)
     current = lattice.evaluate(lattice.top, unlimited)
     while current.least_penalty < np.inf:
+        lattice.prepare_above(tuple(max(level - 1, 0) for level in current.levels))
         finer = [
             lattice.evaluate(step, unlimited) for step in _steps(current.levels, lattice.top, -1)
         ]
@@ -122,7 +123,8 @@ class _Proof:
 
     def _climb(self, levels: Levels) -> None:
         """The coarser a failure, the more it rules out, and each step up reads a smaller table."""
-        for axis, top in enumerate(self._lattice.top):
+        for axis in self._lattice.finest_first(levels):
+            top = self._lattice.top[axis]
             while levels[axis] < top and self._rules_out(coarser := _moved(levels, axis, 1)):
                 levels = coarser
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sitr.anonymization.search.arrays import least, number, number_rows, pack, sums
+from sitr.anonymization.search.arrays import KEY_LIMIT, least, number, number_rows, sums
 from sitr.anonymization.search.budget import Budget
 from sitr.anonymization.search.problem import Floats, Ints, Problem, Recoding
 from sitr.anonymization.search.tally import Tally
@@ -27,6 +27,12 @@ class Table:
     first_person: Ints
     # [axis, group] -> the start of one of its people. At these levels and above, any would do.
     starts: Ints
+
+    def rolled_up(self, levels: Levels, group: Ints, tally: Tally) -> "Table":
+        member = np.empty(len(tally), dtype=np.int64)
+        member[group] = np.arange(len(group))
+        first_person = least(group, self.first_person, len(tally))
+        return Table(levels, tally, first_person, self.starts.take(member, axis=1))
 
 
 class TableCache:
@@ -87,8 +93,8 @@ class Lattice:
         ]
 
         bottom = (0,) * len(self.top)
-        ungrouped = Table(bottom, people, np.arange(len(people)), problem.starts.T)
-        finest = self._roll_up(ungrouped, bottom)
+        ungrouped = Table(bottom, people, np.arange(len(people)), problem.starts.T.copy())
+        finest = ungrouped.rolled_up(bottom, *self._grouped(ungrouped, bottom))
         self.finest_size = finest.tally.size
         self._cache = TableCache(finest)
         self.outcomes: dict[Levels, Outcome] = {}
@@ -99,24 +105,38 @@ class Lattice:
             sum(part[level] for part, level in zip(self.level_losses, levels, strict=True))
         )
 
+    def finest_first(self, levels: Levels) -> list[int]:
+        """The axes, by how many nodes they have at these levels."""
+        return sorted(range(len(levels)), key=lambda axis: -self._codes[axis][levels[axis]][1])
+
     def evaluate(self, levels: Levels, budget: Budget) -> Outcome:
         if levels in self.outcomes:
             return self.outcomes[levels]
         source = self._cache.smallest_below(levels)
         budget.charge(source.tally.size)
-        table = self._roll_up(source, levels)
-        if 1.5 * table.tally.size <= source.tally.size:
-            self._cache.add(table)
+        group, tally = self._grouped(source, levels)
+        doomed = self._thresholds.doomed_rows(tally)
+        could_pass = doomed.sum() <= min(self._problem.max_dropped_rows, self._rows - 1)
+        worth_keeping = 1.5 * tally.size <= source.tally.size
 
         loss = least_penalty = np.inf
-        doomed = self._thresholds.doomed_rows(table.tally)
-        if doomed.sum() <= min(self._problem.max_dropped_rows, self._rows - 1):
+        if could_pass or worth_keeping:
+            table = source.rolled_up(levels, group, tally)
+        if worth_keeping:
+            self._cache.add(table)
+        if could_pass:
             least_penalty = self._penalty(table, doomed)
-            kept = self._thresholds.release(table.tally, table.first_person)
+            kept = self._thresholds.release(tally, table.first_person)
             if kept is not None:
-                loss = self.floor(levels) + self._penalty(table, table.tally.rows * ~kept)
+                loss = self.floor(levels) + self._penalty(table, tally.rows * ~kept)
         self.outcomes[levels] = Outcome(levels, loss, least_penalty)
         return self.outcomes[levels]
+
+    def prepare_above(self, levels: Levels) -> None:
+        """Keep the table of these levels, so that several coarser ones can be rolled up from it."""
+        source = self._cache.smallest_below(levels)
+        if source.levels != levels:
+            self._cache.add(source.rolled_up(levels, *self._grouped(source, levels)))
 
     def recode(self, levels: Levels, *, optimal: bool) -> Recoding | None:
         problem = self._problem
@@ -125,20 +145,23 @@ class Lattice:
         kept = self._thresholds.release_people(number_rows(nodes)[0])
         return None if kept is None else Recoding(nodes, kept, levels, optimal)
 
-    def _roll_up(self, source: Table, levels: Levels) -> Table:
-        chosen = [codes[level] for codes, level in zip(self._codes, levels, strict=True)]
-        columns = zip(chosen, source.starts, strict=True)
-        varying = [(codes[starts], bound) for (codes, bound), starts in columns if bound > 1]
-        group, count = number(pack(varying or [(np.zeros_like(source.first_person), 1)]))
-        first_person = least(group, source.first_person, count)
-        member = np.empty(count, dtype=np.int64)
-        member[group] = np.arange(len(group))
-        starts = source.starts.take(member, axis=1)
-        return Table(levels, source.tally.merge(group, count), first_person, starts)
+    def _grouped(self, source: Table, levels: Levels) -> tuple[Ints, Tally]:
+        """The group that each of the source's joins at these levels, and the tally of those."""
+        keys, span = np.zeros(len(source.tally), np.int64), 1
+        for axis in reversed(range(len(levels))):
+            code, bound = self._codes[axis][levels[axis]]
+            if span * bound >= KEY_LIMIT:
+                keys, span = number(keys)
+            if bound > 1:
+                # Scaling the short list of codes saves a pass over the groups.
+                keys += (code * span).take(source.starts[axis])
+                span *= bound
+        group, count = number(keys)
+        return group, source.tally.merge(group, count)
 
     def _penalty(self, table: Table, dropped_rows: Floats) -> float:
         """What dropping so many rows of each group loses beyond generalizing them."""
         groups = dropped_rows.nonzero()[0]
-        columns = zip(self._costs, table.levels, table.starts[:, groups], strict=True)
-        cost = sum(costs[level][starts] for costs, level, starts in columns)
+        columns = zip(self._costs, table.levels, table.starts.take(groups, axis=1), strict=True)
+        cost = sum(costs[level].take(starts) for costs, level, starts in columns)
         return float((dropped_rows[groups] * (1 - cost)).sum() / self._rows)

@@ -48,7 +48,8 @@ _AMBIGUOUS = Text(
 
 def data_cautions(table: pl.DataFrame, who: pl.Series, plan: ResolvedPlan) -> Iterator[Caution]:
     if plan.quasi_identifiers:
-        yield from _counted_twice(table[np.sort(encoded(who).first)], plan)
+        people = table if plan.subject is None else table[np.sort(encoded(who).first)]
+        yield from _counted_twice(people, plan)
     relations = Relations(table, plan, who)
     for name, column in plan.columns.items():
         exposed = column.technique is Technique.KEEP

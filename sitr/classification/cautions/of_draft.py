@@ -76,7 +76,9 @@ class Remains:
         one_in = draft.input_rows // _VALUES_SAMPLED + 1
         names = _knowable_columns(plan)
         return cls(
-            Members(encoded(who), table, plan.quasi_identifiers + names).groups() if names else None,
+            Members(encoded(who), table, plan.quasi_identifiers + names).groups()
+            if names
+            else None,
             # A salary repeats on each of a person's rows and is still theirs alone.
             {name: _met(table[name], one_in, who) for name in plan.with_role(Role.KEPT)},
             {
