@@ -25,7 +25,6 @@ from sitr.tables.cells import commonest_first, encoded
 KIND, ENTRY, ROWS, PEOPLE, NAMELESS = " kind", " entry", " rows", " people", " nameless"
 # The most distinct tuples that are searched. Local recoding takes about 1 KiB for each.
 MOST_TUPLES = 1_000_000
-_TUPLES_SAMPLED = 4_000
 
 COUNTING = Stage(Text("Counting the people", "عدّ الأشخاص"), 0.2, 0.3)
 
@@ -38,14 +37,16 @@ class Census:
     values: dict[str, Counter[str]]
     lowest_levels: Mapping[str, int] = field(default_factory=dict)
     proxies: Proxies = field(default_factory=dict)
+    # Entries that prove too many to search are let go.
+    is_too_large: bool = False
 
     @classmethod
-    def of(cls, shard: Shard, proxies: Proxies, one_in: int = 1) -> "Census":
+    def of(cls, shard: Shard, proxies: Proxies) -> "Census":
         traits, entry, kind, values = shard.traits(proxies)
         people = shard.people
         _, codes, first = encoded(pl.Series(kind))
         copies = np.zeros(len(kind), np.int64)
-        copies[first] = np.bincount(codes) * (kind[first] % one_in == 0)
+        copies[first] = np.bincount(codes)
         rows = np.flatnonzero(copies[people.of_row])
         person = people.of_row[rows]
         facts = {KIND: kind[person], ENTRY: entry[rows], PEOPLE: copies[person], "row": rows}
@@ -54,7 +55,7 @@ class Census:
             .group_by(KIND, ENTRY)
             .agg(pl.all().first(), pl.len().cast(pl.Int64).alias(ROWS))
         )
-        return cls(entries.drop("row").hstack(traits[entries["row"]]), values)
+        return cls(entries.drop("row").hstack(traits[entries["row"]]), values)._bounded()
 
     @classmethod
     def added(cls, parts: list["Census"]) -> "Census":
@@ -64,23 +65,24 @@ class Census:
                 parts[0].entries.columns
             ),
             added_counts([part.values for part in parts]),
-        )
+            is_too_large=any(part.is_too_large for part in parts),
+        )._bounded()
+
+    def _bounded(self) -> "Census":
+        if self.is_too_large or self.entries.height > MOST_TUPLES:
+            return replace(self, entries=self.entries.clear(), is_too_large=True)
+        return self
 
 
-def take_census(shards: Shards[Shard], plan: ResolvedPlan, rows: int) -> Census:
+def take_census(shards: Shards[Shard], plan: ResolvedPlan) -> Census:
     """If the tuples would outgrow the search, the finest columns are coarsened until they fit."""
     levels: dict[str, int] = {}
     proxies: dict[str, Mapping[str, str]] = {}
-    one_in = max(MOST_TUPLES // _TUPLES_SAMPLED, 1)
-    while rows > MOST_TUPLES:
-        sample = shards.total(
-            partial(Census.of, proxies=proxies, one_in=one_in), Census.added, COUNTING
-        )
-        if sample.entries.height * one_in <= MOST_TUPLES:
-            break
-        name, levels[name], proxies[name] = _coarser(sample, plan, levels)
-    census = shards.total(partial(Census.of, proxies=proxies), Census.added, COUNTING)
-    return replace(census, lowest_levels=levels, proxies=proxies)
+    while True:
+        census = shards.total(partial(Census.of, proxies=proxies), Census.added, COUNTING)
+        if not census.is_too_large:
+            return replace(census, lowest_levels=levels, proxies=proxies)
+        name, levels[name], proxies[name] = _coarser(census, plan, levels)
 
 
 def _coarser(

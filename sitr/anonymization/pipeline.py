@@ -97,7 +97,7 @@ def run(
         raise InputError("The plan drops every column. Keep or treat at least one.")
     scoped = ScopedKey(key, plan.scope)
     survey, shards = shards_of_people(table, plan, scoped, ner)
-    decide = partial(_decided, shards, plan, table.rows, effort)
+    decide = partial(_decided, shards, plan, effort)
     ahead = [partial(shards.map, work) for work in _work_ahead(plan)] if table.held else []
     counted, choices, cost = side_by_side([decide, *ahead], table.rows)[0]
     content = [survey.checksum, choices and choices.checksum(counted.rows)]
@@ -136,11 +136,11 @@ def _work_ahead(plan: ResolvedPlan) -> list[Callable[[Shard], object]]:
 
 
 def _decided(
-    shards: Shards[Shard], plan: ResolvedPlan, rows: int, effort: float
+    shards: Shards[Shard], plan: ResolvedPlan, effort: float
 ) -> tuple[Counted | None, Choices | None, Cost]:
     if not plan.quasi_identifiers:
         return None, None, Cost()
-    census = take_census(shards, plan, rows)
+    census = take_census(shards, plan)
     SEARCHING.at(0)
     counted = count(census, plan)
     recoding = search(counted.problem(plan.thresholds), plan.recoding, effort=effort)

@@ -44,6 +44,8 @@ def at_midnight(cells: pl.Series, order: DateOrder) -> tuple[pl.Series, pl.Serie
         times = cells.set(~cells.str.contains(_USUAL_UNIX_TIME), None)
         days = times.str.head(10).cast(pl.Int64) // _SECONDS["day"] * _SECONDS["day"]
         return days.cast(pl.String).fill_null(cells), times
+    if not any(some.str.contains(":", literal=True).any() for some in (cells.head(9), cells)):
+        return cells, cells.clear(len(cells))
     if (model := model_cell(cells)) is None:
         return _clocks_at_midnight(cells)
     if (time := _clocks_at_midnight(pl.Series([model]))[1].item()) is None:

@@ -8,6 +8,7 @@ import io
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import BinaryIO
 
@@ -18,11 +19,12 @@ from sitr.tables import limits
 from sitr.tables.decoding import SAVE_AS_CSV, TextFile, as_text
 from sitr.tables.footer import MOST_FOOTER_ROWS
 from sitr.tables.header import SNIFFED_ROWS, Record, usual_width
-from sitr.tables.regular import regular_rows, whole_lines
+from sitr.tables.regular import Regular, regular_rows, whole_lines
 
 _SEPARATORS = ",;\t|،؛"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[^\w\r\n]*(?=[\r\n])', re.IGNORECASE)
 _FIRST_BLOCK_BYTES = 2**16
+_MOST_BLOCKS_AT_ONCE = 2
 
 
 class Delimited:
@@ -49,10 +51,10 @@ class Delimited:
     def __iter__(self) -> Iterator[Record | pl.DataFrame]:
         blocks = whole_lines(self._text.blocks(_block_sizes()))
         yield from self._records(next(blocks, b"").removeprefix(self._hint), blocks)
-        for block in blocks:
-            regular = self._width and regular_rows(block, self._separator, self._width)
+        ahead = self._read_ahead(blocks)
+        for block, regular in ahead:
             if not regular or not self._is_plain(regular[0]):
-                yield from self._records(block, blocks)
+                yield from self._records(block, (following for following, _ in ahead))
                 continue
             rows, lines = regular
             # The last rows may turn out to be a footer, which is judged record by record.
@@ -62,6 +64,22 @@ class Delimited:
             for line, row in zip(lines[-last.height - 1 :], last.iter_rows(), strict=False):
                 yield self._line + int(line), list(row)
             self._line += int(lines[-1])
+
+    def _read_ahead(self, blocks: Iterator[bytes]) -> Iterator[tuple[bytes, Regular | None]]:
+        """Each block, with its rows if they are regular. The next ones are begun meanwhile."""
+        begun: deque[tuple[bytes, Future[Regular | None]]] = deque()
+        at_once = min(pl.thread_pool_size(), _MOST_BLOCKS_AT_ONCE)
+        with ThreadPoolExecutor(at_once) as threads:
+            for block in blocks:
+                if not self._width:
+                    yield block, None
+                    continue
+                rows = threads.submit(regular_rows, block, self._separator, self._width)
+                begun.append((block, rows))
+                if len(begun) == at_once:
+                    first, rows = begun.popleft()
+                    yield first, rows.result()
+            yield from ((block, rows.result()) for block, rows in begun)
 
     def _records(self, block: bytes, following: Iterator[bytes]) -> Iterator[Record]:
         """The records of a block, and of those that follow for as long as a cell runs on."""

@@ -11,6 +11,9 @@ from sitr.tables.limits import LONGEST_CELL
 _QUOTE, _LINE_FEED, _RETURN = b'"\n\r'
 _LINES_STEPPED_BACK = 200
 
+# The rows, and how many lines lie before each of them and before the block's end.
+Regular = tuple[pl.DataFrame, NDArray[np.intp]]
+
 
 def whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
     """Cut afresh at the ends of lines, and outside quotation marks where that can be told."""
@@ -37,13 +40,8 @@ def _last_break(text: bytes) -> int:
     return last
 
 
-def regular_rows(
-    block: bytes, separator: str, width: int
-) -> tuple[pl.DataFrame, NDArray[np.intp]] | None:
-    """The rows, and how many lines lie before each of them and before the block's end.
-
-    None unless every row has `width` fields and every quotation mark is where it belongs.
-    """
+def regular_rows(block: bytes, separator: str, width: int) -> Regular | None:
+    """None unless every row has `width` fields and every quotation mark is where it belongs."""
     text = np.frombuffer(block, np.uint8)
     if text[-1] != _LINE_FEED:
         return None

@@ -18,7 +18,7 @@ from sitr.anonymization.engines import (
     size_of,
     unpacked,
 )
-from sitr.anonymization.engines.local import LocalShards, held, ready
+from sitr.anonymization.engines.local import LocalShards, held
 from sitr.anonymization.engines.sampling import spread_rows
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.errors import InputError
@@ -81,7 +81,9 @@ def _table(stored: Stored, remarks: Remarks, spill: Path | None, one_of: int) ->
         return held(pl.concat(batches, rechunk=True).drop(unused))
 
     def loaders() -> Iterator[Callable[[], pl.DataFrame]]:
-        return map(ready, numbered_in_turn(b.drop(unused) for b in stored.batches(Remarks())))
+        # Picking rows from a batch in many chunks is several times slower.
+        again = numbered_in_turn(batch.drop(unused) for batch in stored.batches(Remarks()))
+        return (batch.rechunk for batch in again)
 
     spread = pl.concat(sample, rechunk=True).drop(unused)
     columns, shards = spread.drop(ROW).columns, shards_for(size)
