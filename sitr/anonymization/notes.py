@@ -14,9 +14,9 @@ from sitr.scrubbing.found import EntityFinder
 from sitr.scrubbing.key_set import KeySet
 
 _WORDED_KINDS = (Kind.NAME, Kind.ADDRESS, Kind.IDENTIFIER)
-_NOTES_A_TASK = 5_000
-# About ten seconds of one core, against three to start the others.
-_CHARACTERS_WORTH_SHARING = 1_000_000
+_NOTES_A_TASK = 2_500
+# About four seconds of one core, against two to start the others.
+_CHARACTERS_WORTH_SHARING = 250_000
 
 # Loads the model, where it is needed.
 NerLoader = Callable[[], EntityFinder | None]

@@ -1,5 +1,6 @@
 """Using every core: threads for NumPy and Polars, and processes for what holds Python's lock."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
@@ -42,7 +43,7 @@ def on_all_cores(work: Callable[[U], S], tasks: Sequence[U], worth_it: bool) -> 
         return
     from loky import get_reusable_executor
 
-    pool = get_reusable_executor(_workers, timeout=_IDLE_SECONDS)
+    pool = get_reusable_executor(_workers, timeout=_IDLE_SECONDS, initializer=_without_torch)
     futures: list[Any] = [pool.submit(work, task) for task in tasks]
     try:
         for future in futures:
@@ -51,3 +52,8 @@ def on_all_cores(work: Callable[[U], S], tasks: Sequence[U], worth_it: bool) -> 
     finally:
         for future in futures:
             future.cancel()
+
+
+def _without_torch() -> None:
+    """No worker runs a model, and spaCy would spend seconds importing torch if it could."""
+    sys.modules["torch"] = None  # type: ignore[assignment]
