@@ -15,7 +15,7 @@ from sitr.anonymization.choices import SEARCHING, Choices
 from sitr.anonymization.cost import Cost, cost_of
 from sitr.anonymization.count import Counted, count
 from sitr.anonymization.engines import ROW, WHO, Adder, Pieces, Shards, Stage, Table
-from sitr.anonymization.engines.cores import side_by_side
+from sitr.anonymization.engines.cores import side_by_side, start_workers
 from sitr.anonymization.keys import Key, ScopedKey
 from sitr.anonymization.last_look import Look, added_looks, last_look, look
 from sitr.anonymization.measures import Measures, measure
@@ -28,7 +28,7 @@ from sitr.anonymization.search import search
 from sitr.anonymization.shard import Shard, Treatment
 from sitr.anonymization.summary import Held, Summary, added_columns
 from sitr.anonymization.survey import Survey
-from sitr.anonymization.techniques import pseudonyms
+from sitr.anonymization.techniques import TOKENS_WORTH_SHARING, pseudonyms
 from sitr.anonymization.verify import shows_subject
 from sitr.anonymization.vocabulary import Role
 from sitr.errors import InputError
@@ -95,6 +95,8 @@ def run(
     plan.require_columns(table.columns)
     if not plan.released:
         raise InputError("The plan drops every column. Keep or treat at least one.")
+    if table.held and table.rows >= TOKENS_WORTH_SHARING and plan.with_role(Role.LINKAGE):
+        start_workers()
     scoped = ScopedKey(key, plan.scope)
     survey, shards = shards_of_people(table, plan, scoped, ner)
     decide = partial(_decided, shards, plan, effort)

@@ -15,7 +15,7 @@ from sitr.tables.cells import as_number, number_text, per_distinct, per_value
 
 _MASK = "****"
 _TOKENS_A_TASK = 50_000
-_TOKENS_WORTH_SHARING = 300_000
+TOKENS_WORTH_SHARING = 300_000
 
 
 def treated_cells(cells: pl.Series, column: Column, key: ScopedKey) -> pl.Series:
@@ -46,7 +46,7 @@ def tokens(values: pl.Series, key: ScopedKey) -> pl.Series:
     parts = (values.slice(start, _TOKENS_A_TASK) for start in range(0, len(values), _TOKENS_A_TASK))
     # As one text, since so many small ones are slow to hand to another process.
     tasks = [(part.str.join("").item().encode(), part.str.len_bytes().to_list()) for part in parts]
-    made = on_all_cores(key.tokens, tasks, len(values) >= _TOKENS_WORTH_SHARING)
+    made = on_all_cores(key.tokens, tasks, len(values) >= TOKENS_WORTH_SHARING)
     lines = pl.read_csv(b"\n".join([b"token", *made]), infer_schema=False).to_series().rechunk()
     filled = values != ""
     return lines if filled.all() else lines.zip_with(filled, values)

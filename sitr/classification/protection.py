@@ -60,7 +60,7 @@ def _can_be_met(plan: ResolvedPlan, table: pl.DataFrame) -> bool:
     gone = Column(role=Role.DIRECT, kind=Kind.CATEGORY)
     trial = plan.with_columns({name: gone for name in plan.columns if name not in needed})
     _, shards = shards_of_people(held(table), trial.changed(keep_order=True), _TRIAL_KEY)
-    counted = count(take_census(shards, trial, table.height), trial)
+    counted = count(take_census(shards, trial), trial)
 
     def lost_rows(l: int | None) -> float:
         problem = counted.problem(plan.with_thresholds(l=l).thresholds)

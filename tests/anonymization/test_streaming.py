@@ -97,7 +97,7 @@ def test_other_processes_make_the_same_pseudonyms(monkeypatch):
     data = columns(id=range(50))
     alone = treated(data, {"id": LINKAGE})
     monkeypatch.setattr(cores, "_workers", 2)
-    monkeypatch.setattr("sitr.anonymization.techniques._TOKENS_WORTH_SHARING", 1)
+    monkeypatch.setattr("sitr.anonymization.techniques.TOKENS_WORTH_SHARING", 1)
     monkeypatch.setattr("sitr.anonymization.techniques._TOKENS_A_TASK", 7)
     assert treated(data, {"id": LINKAGE}) == alone
 

@@ -41,9 +41,7 @@ def on_all_cores(work: Callable[[U], S], tasks: Sequence[U], worth_it: bool) -> 
             stop_if_cancelled()
             yield work(task)
         return
-    from loky import get_reusable_executor
-
-    pool = get_reusable_executor(_workers, timeout=_IDLE_SECONDS, initializer=_without_torch)
+    pool = _pool()
     futures: list[Any] = [pool.submit(work, task) for task in tasks]
     try:
         for future in futures:
@@ -52,6 +50,18 @@ def on_all_cores(work: Callable[[U], S], tasks: Sequence[U], worth_it: bool) -> 
     finally:
         for future in futures:
             future.cancel()
+
+
+def start_workers() -> None:
+    """Ahead of their work, so that they get ready on cores that would be idle."""
+    if _workers > 1:
+        _pool().submit(int)
+
+
+def _pool() -> Any:
+    from loky import get_reusable_executor
+
+    return get_reusable_executor(_workers, timeout=_IDLE_SECONDS, initializer=_without_torch)
 
 
 def _without_torch() -> None:
