@@ -130,7 +130,7 @@ def spark(bench):
 
     usage: dict[str, Usage] = {}
     on_two = ("--engine", "spark", "--master", "local-cluster[2,1,1024]")
-    for engine, options in (("local", ()), ("spark", on_two)):
+    for engine, options in (("this machine", ()), ("spark", on_two)):
         shutil.rmtree(bench.output(engine), ignore_errors=True)
         roles = large_files.TRANSACTION_ROLES
         command = bench.anonymize(engine, folder, roles, *options)
@@ -138,8 +138,8 @@ def spark(bench):
         bench.show(engine, usage[engine])
     found = {engine: large_files.digest_of_rows(bench.output(engine)) for engine in usage}
     print(f"  {rows / usage['spark'].seconds / 2:,.0f} rows a second for each executor core")
-    text = f"the same {found['local'][0]:,} rows in the same order, on {len(executors)} executors"
-    bench.target(text, found["local"] == found["spark"] and len(executors) == 2)
+    text = f"the same {found['spark'][0]:,} rows in the same order, on {len(executors)} executors"
+    bench.target(text, found["this machine"] == found["spark"] and len(executors) == 2)
 
 
 def _both_orders(bench, source, label=""):
