@@ -56,9 +56,14 @@ def timed(command, home, watch=lambda processes: None):
     return Usage(seconds, max(peaks) / 2**20)
 
 
-def in_turns(commands, home, repeats):
+def in_turns(commands, home, repeats, prepare=lambda name: None):
     """The median time and the highest peak. Taking turns spreads a busy spell over all alike."""
-    rounds = [{name: timed(c, home) for name, c in commands.items()} for _ in range(repeats)]
+
+    def turn(name):
+        prepare(name)
+        return timed(commands[name], home)
+
+    rounds = [{name: turn(name) for name in commands} for _ in range(repeats)]
     return {
         name: Usage(median(r[name].seconds for r in rounds), max(r[name].mib for r in rounds))
         for name in commands

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shutil
 import sys
 import tempfile
@@ -38,6 +39,11 @@ class Bench:
     def output(self, name):
         return self.work / f"{name} out.csv"
 
+    def clear(self, name):
+        """So that no run pays for deleting, or for flushing, what an earlier one wrote."""
+        self.output(name).unlink(missing_ok=True)
+        os.sync()
+
     def transactions(self, rows):
         path, people = self.work / f"transactions-{rows}.csv", self.work / "customers.parquet"
         if not people.exists():
@@ -47,7 +53,7 @@ class Bench:
         return path
 
     def run(self, commands, repeats=None):
-        found = in_turns(commands, self.home, repeats or self.options.repeats)
+        found = in_turns(commands, self.home, repeats or self.options.repeats, self.clear)
         for name, usage in found.items():
             self.show(name, usage)
         return found
@@ -111,7 +117,7 @@ def scrubbing(bench):
     script = HERE.parent / "evals" / "presidio_runner.py"
     (texts := bench.work / "texts.json").write_text(json.dumps(notes["note"].to_list()))
     presidio = ["sh", "-c", '"$0" "$1" < "$2"', bench.options.presidio, script, texts]
-    usage = bench.run({"Sitr": bench.anonymize("notes", source, roles)})
+    usage = bench.run({"Sitr": bench.anonymize("Sitr", source, roles)})
     usage |= bench.run({"Presidio": presidio}, repeats=1)
     characters = notes["note"].str.len_chars().sum()
     for name, (seconds, _) in usage.items():
@@ -145,7 +151,7 @@ def spark(bench):
 def _both_orders(bench, source, label=""):
     roles = large_files.TRANSACTION_ROLES
     return {
-        label + name: bench.anonymize(name, source, roles, keep_order=keep_order)
+        label + name: bench.anonymize(label + name, source, roles, keep_order=keep_order)
         for name, keep_order in (("in order", True), ("shuffled", False))
     }
 

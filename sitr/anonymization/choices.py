@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sitr.anonymization.census import KIND
 from sitr.anonymization.count import Counted
 from sitr.anonymization.engines import ROW, Shards, Stage
+from sitr.anonymization.engines.cores import side_by_side
 from sitr.anonymization.search.problem import Flags, Ints, Recoding
 from sitr.anonymization.shard import Shard
 from sitr.anonymization.traits import Hashes, Proxies, mix
@@ -71,9 +72,13 @@ class Choices:
             member = first_rows.replace_strict(*self.exceptions, default=member)
         of_row = member.to_numpy()[shard.people.of_row]
         rows = np.flatnonzero(self.kept[of_row])
-        members = of_row[rows]
-        by_axis = zip(self.labels, self.nodes.T.astype(np.uint32, order="C"), strict=True)
-        return rows, [labels.gather(nodes.take(members)) for labels, nodes in by_axis]
+        members, by_axis = of_row[rows], self.nodes.T.astype(np.uint32, order="C")
+
+        def labelled(axis: int) -> pl.Series:
+            return self.labels[axis].gather(by_axis[axis].take(members))
+
+        calls = [partial(labelled, axis) for axis in range(len(by_axis))]
+        return rows, side_by_side(calls, len(rows))
 
 
 def _candidates(shard: Shard, proxies: Proxies, needed: pl.DataFrame) -> pl.DataFrame:

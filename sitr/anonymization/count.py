@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from sitr.anonymization.attributes import attribute_values
 from sitr.anonymization.census import ENTRY, KIND, NAMELESS, PEOPLE, ROWS, Census
+from sitr.anonymization.engines.cores import side_by_side
 from sitr.anonymization.hierarchies import STAR, Hierarchy, build_hierarchy
 from sitr.anonymization.people import People
 from sitr.anonymization.plan import Column, ResolvedPlan, Thresholds
@@ -98,11 +100,9 @@ def count(census: Census, plan: ResolvedPlan) -> Counted:
     is_first = entries[KIND].is_first_distinct().to_numpy()
     kinds = People(is_first.cumsum() - 1, np.flatnonzero(is_first), entries[NAMELESS].to_numpy())
     people, rows = entries[PEOPLE].to_numpy()[is_first], entries[ROWS].to_numpy()
-    dimensions = [
-        _dimension(entries[name], plan.columns[name], kinds, census)
-        for name in entries.columns
-        if name in plan.quasi_identifiers
-    ]
+    names = (name for name in entries.columns if name in plan.quasi_identifiers)
+    calls = [partial(_dimension, entries[n], plan.columns[n], kinds, census) for n in names]
+    dimensions: list[Dimension] = side_by_side(calls, entries.height)
 
     singles = singles_wanted(np.column_stack([d.start_of_person for d in dimensions]), people)
     members = np.minimum(singles + 1, people)

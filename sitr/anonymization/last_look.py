@@ -6,10 +6,12 @@ It shares no code with the scrubber, and trusts no one's idea of what a column h
 import heapq
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import partial
 
 import polars as pl
 from xxhash import xxh3_64_intdigest
 
+from sitr.anonymization.engines.cores import side_by_side
 from sitr.anonymization.keys import TOKEN_PATTERN
 from sitr.anonymization.own_values import OwnValues, Rows
 from sitr.anonymization.plan import Plan
@@ -101,15 +103,18 @@ class Look:
 
 def look(released: Rows, plan: Plan, original: Rows) -> dict[str, Look]:
     """At the rows of some people, beside all that the input says of the same people."""
-    distinct = {}
-    for name, column in plan.columns.items():
-        if column.technique in _LOOKED_AT and not column.confirmed:
-            cells = distinct_values(released[1][name])
-            if column.technique not in (Technique.KEEP, Technique.SCRUB):
-                # Only what came through as it was: a band or a rounded sum is nobody's number.
-                before = distinct_values(original[1][name]).str.strip_chars()
-                cells = cells.filter(cells.is_in(before.implode()))
-            distinct[name] = cells
+
+    def passed_through(name: str) -> pl.Series:
+        cells = distinct_values(released[1][name])
+        if plan.columns[name].technique in (Technique.KEEP, Technique.SCRUB):
+            return cells
+        # Only what came through as it was: a band or a rounded sum is nobody's number.
+        before = distinct_values(original[1][name]).str.strip_chars()
+        return cells.filter(cells.is_in(before.implode()))
+
+    names = [n for n, c in plan.columns.items() if c.technique in _LOOKED_AT and not c.confirmed]
+    found = side_by_side([partial(passed_through, name) for name in names], len(original[0]))
+    distinct = dict(zip(names, found, strict=True))
     own = OwnValues(original, plan).found(released, distinct)
     return {name: Look.at(cells, own.get(name)) for name, cells in distinct.items()}
 

@@ -6,6 +6,8 @@ _OFF = {
     "GRADIO_ANALYTICS_ENABLED": "False",
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "USE_HUB_KERNELS": "0",
+    # A monitoring plugin would be shown every plan, and looking for one slows the start.
+    "PYDANTIC_DISABLE_PLUGINS": "__all__",
     # Whoever can write the checkpoint file must not be able to run code through it.
     "LANGGRAPH_STRICT_MSGPACK": "true",
 }

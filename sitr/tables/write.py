@@ -16,9 +16,6 @@ _HARMLESS = np.array([bytes([n]).isalnum() or n in (0, 0xD8, 0xD9) for n in rang
 
 def _as_text(cells: pl.Series) -> pl.Series:
     """With an apostrophe before each cell that a spreadsheet would run as a formula."""
-    first = cells.cast(pl.Binary).bin.get(0, null_on_oob=True).fill_null(0)
-    if _HARMLESS.take(first.to_numpy()).all():
-        return cells
     runs = cells.str.contains(_FORMULA_START)
     runs = runs & ~cells.str.contains(_SIGNED_NUMBER) if runs.any() else runs
     return ("'" + cells).zip_with(runs, cells).alias(cells.name) if runs.any() else cells
@@ -35,8 +32,12 @@ def csv_header(names: list[str]) -> bytes:
 
 
 def _write_csv(table: pl.DataFrame, path: Path) -> None:
+    starts = table.select(pl.all().cast(pl.Binary).bin.get(0, null_on_oob=True).fill_null(0))
+    safe = pl.DataFrame(
+        cells if _HARMLESS.take(start.to_numpy()).all() else _as_text(cells)
+        for cells, start in zip(table, starts, strict=True)
+    )
     # Polars quotes an empty string. Only a lone column needs that, lest the row vanish.
-    safe = pl.DataFrame(map(_as_text, table))
     safe = safe if table.width == 1 else safe.select(pl.when(pl.all() != "").then(pl.all()))
     with path.open("wb") as file:
         file.write(csv_header(table.columns))

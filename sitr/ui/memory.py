@@ -1,6 +1,8 @@
 """Keeping freed memory for a moment, since asking the system for it again is slow."""
 
+import atexit
 import ctypes
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -11,6 +13,8 @@ _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
 
 def reuse_freed_memory() -> None:
     """For a command that makes and drops columns by the hundred. Call before Polars loads."""
+    # The system frees it all at once, so Python need not look through it on the way out.
+    atexit.register(gc.freeze)
     # With one arena, what one thread frees serves the next.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:30000,narenas:1")
     if sys.platform == "linux":

@@ -33,8 +33,8 @@ from sitr.errors import InputError
 
 T = TypeVar("T")
 
-# One shard's Python can run beside another's Polars, which already uses every core.
-_AT_ONCE = 2
+# One shard's Python can run beside the others' Polars, which already uses every core.
+_AT_ONCE = 3
 _ADDED_AT_ONCE = 4
 
 

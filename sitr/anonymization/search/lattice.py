@@ -128,7 +128,10 @@ class Lattice:
             least_penalty = self._penalty(table, doomed)
             kept = self._thresholds.release(tally, table.first_person)
             if kept is not None:
-                loss = self.floor(levels) + self._penalty(table, tally.rows * ~kept)
+                dropped = tally.rows * ~kept
+                as_doomed = np.array_equal(dropped, doomed)
+                penalty = least_penalty if as_doomed else self._penalty(table, dropped)
+                loss = self.floor(levels) + penalty
         self.outcomes[levels] = Outcome(levels, loss, least_penalty)
         return self.outcomes[levels]
 
