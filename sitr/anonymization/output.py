@@ -63,7 +63,8 @@ def write_verified(run: Run[Any], outputs: Sequence[Output], whole: Path) -> tup
             found = assembled([each.part for each in own], headers, output.path, output.suffix)
             extents += list(zip(own, found, strict=True))
         digest = thread.submit(_digest_of, run, whole)
-        batches = run.released.beside(extents).map(partial(_read, outputs=outputs, plan=plan))
+        read = partial(_read, outputs=outputs, plan=plan, needed=_needed(run))
+        batches = run.released.beside(extents).map(read)
         return _verified(Table(batches, plan.released, 0, shards=run.shards), run), digest.result()
 
 
@@ -75,7 +76,7 @@ def _digest_of(run: Run[Any], written: Path) -> str:
 
 
 def verify_unwritten(run: Run[Any]) -> Measures:
-    batches = run.released.map(partial(_measured, plan=run.draft.plan))
+    batches = run.released.map(partial(_measured, plan=run.draft.plan, needed=_needed(run)))
     return _verified(Table(batches, run.draft.plan.released, 0, shards=run.shards), run)
 
 
@@ -104,9 +105,11 @@ def _write(
     return written
 
 
-def _read(piece: tuple[_Written, Extent], outputs: Sequence[Output], plan: Plan) -> pl.DataFrame:
+def _read(
+    piece: tuple[_Written, Extent], outputs: Sequence[Output], plan: Plan, needed: list[str]
+) -> pl.DataFrame:
     written, extent = piece
-    output, needed = outputs[written.file], _needed(plan)
+    output = outputs[written.file]
     headers, names = list(output.headers.values()), list(output.headers)
     wanted = [position for position, name in enumerate(names) if name in needed] or [0]
     found, cells = extent.read(wanted)
@@ -121,18 +124,22 @@ def _read(piece: tuple[_Written, Extent], outputs: Sequence[Output], plan: Plan)
             *(pl.lit(output.implied.get(name), pl.String).alias(name) for name in absent),
             pl.lit(written.file).alias(FILE),
         )
-    return _measured(numbered(rows), plan)
+    return _measured(numbered(rows), plan, needed)
 
 
-def _needed(plan: Plan) -> list[str]:
+def _needed(run: Run[Any]) -> list[str]:
     """The columns that measuring reads."""
+    plan = run.draft.plan
     subject = [plan.subject] if plan.subject and shows_subject(plan) else []
-    grouped = plan.quasi_identifiers and plan.quasi_identifiers + plan.with_role(Role.KEPT)
-    return list(dict.fromkeys(subject + grouped))
+    kept = plan.with_role(Role.KEPT)
+    if not run.draft.cost.rows_dropped:
+        # One that had too many values to be measured has them still.
+        kept = [name for name in kept if name in run.original or name in plan.protect]
+    return list(dict.fromkeys(subject + (plan.quasi_identifiers and plan.quasi_identifiers + kept)))
 
 
-def _measured(rows: pl.DataFrame, plan: Plan) -> pl.DataFrame:
+def _measured(rows: pl.DataFrame, plan: Plan, needed: list[str]) -> pl.DataFrame:
     if plan.subject and WHO not in rows.columns:
         rows = rows.with_columns(rows[plan.subject].alias(WHO))
     own = sorted(name for name in rows.columns if name.startswith(" ") and name != PLACE)
-    return rows.select(*own, *_needed(plan))
+    return rows.select(*own, *needed)

@@ -11,7 +11,14 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from sitr.anonymization.engines import ROW, S, Shards, Table, concatenated
-from sitr.anonymization.engines.sampling import LOOKING, gathered, spread, spread_rows, stride
+from sitr.anonymization.engines.sampling import (
+    LOOKING,
+    gathered,
+    of_some_values,
+    spread,
+    spread_rows,
+    stride,
+)
 from sitr.anonymization.plan import Column, Plan, ResolvedPlan
 from sitr.anonymization.shifting import at_midnight
 from sitr.anonymization.vocabulary import Kind, Role
@@ -89,29 +96,29 @@ def subject_of(
     many = on_sample(sample, lambda rows: [n for n in names if _has_many_values(n, rows)])
 
     def pick(batch: pl.DataFrame) -> pl.DataFrame:
-        keyed = [_of_some_values(batch, n, count).with_columns(pl.lit(n).alias(_WHY)) for n in many]
+        keyed = [of_some_values(batch, n, count).with_columns(pl.lit(n).alias(_WHY)) for n in many]
         return pl.concat([spread_rows(batch, count).with_columns(pl.lit("").alias(_WHY)), *keyed])
 
-    def choose(rows: pl.DataFrame) -> str | None:
+    def parted(rows: pl.DataFrame) -> dict[str, pl.DataFrame]:
         parts = rows.partition_by(_WHY, as_dict=True, include_key=False)
-        judges = {n: Candidates(parts.get((n,), parts["",]), columns) for n in names}
+        return {str(why): part for (why,), part in parts.items()}
+
+    def choose(parts: Mapping[str, pl.DataFrame]) -> str | None:
+        judges = {n: Candidates(parts.get(n, parts[""]), columns) for n in names}
         ranks = (judges[n].rank(n, stride(count) if n in many else 1) for n in names)
         if (best := min(filter(None, ranks), default=None)) is None:
             return None
         others = (n for n in names if n != best.name and judges[n].overrules(n, best.name))
         return next(others, best.name)
 
-    return on_sample(gathered(table, pick), choose)
+    if table.spread is not None and all(name in table.by_value for name in many):
+        ready = {"": table.spread} | {name: table.by_value[name] for name in many}
+        return choose({why: rows.drop(ROW) for why, rows in ready.items() if rows.height})
+    return on_sample(gathered(table, pick), lambda rows: choose(parted(rows)))
 
 
 def _has_many_values(name: str, sample: pl.DataFrame) -> bool:
     return sample[name].n_unique() >= _MANY_VALUES
-
-
-def _of_some_values(batch: pl.DataFrame, name: str, rows: int) -> pl.DataFrame:
-    cell = pl.col(name)
-    draw = pl.when(cell == "").then(pl.col(ROW).hash()).otherwise(cell.hash())
-    return batch.filter(draw % stride(rows) == 0)
 
 
 def _doubts(columns: Mapping[str, Column], sample: pl.DataFrame) -> list[Test]:
@@ -149,7 +156,7 @@ def _with_witnesses(table: Table, subject: str | None, tests: list[Test]) -> Sha
     count = table.rows
 
     def pick(batch: pl.DataFrame) -> pl.DataFrame:
-        sample = _of_some_values(batch, subject, count) if subject else spread_rows(batch, count)
+        sample = of_some_values(batch, subject, count) if subject else spread_rows(batch, count)
         parts = [sample, *(batch.filter(test(batch)).head(_WITNESSES) for test in tests)]
         return pl.concat(p.with_columns(pl.lit(why).alias(_WHY)) for why, p in enumerate(parts))
 

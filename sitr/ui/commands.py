@@ -15,6 +15,7 @@ from sitr.anonymization.plan_file import json_text, load_plan
 from sitr.anonymization.several import Joined
 from sitr.anonymization.several.members import in_turn, members_of
 from sitr.anonymization.several.owners import links
+from sitr.anonymization.vocabulary import Role
 from sitr.classification.cautions.of_data import ambiguous_dates
 from sitr.classification.cautions.of_file import file_cautions
 from sitr.classification.cautions.of_several import reading_cautions
@@ -39,8 +40,10 @@ def _spill() -> Path:
     return private_folder(home())
 
 
-def _opened(files: Sequence[Path], options: ReadOptions, spill: Path) -> list[Opened]:
-    return [open_table(file, options, spill, one_of=len(files)) for file in in_turn(files)]
+def _opened(
+    files: Sequence[Path], options: ReadOptions, spill: Path, keys: Sequence[str] = ()
+) -> list[Opened]:
+    return [open_table(file, options, spill, len(files), keys) for file in in_turn(files)]
 
 
 def _on_demand(choice: str | None) -> "Callable[[], BaseChatModel | None]":
@@ -111,7 +114,8 @@ def anonymize(
 
             sources = [open_on_spark(context, file, options) for file in in_turn(files)]
         else:
-            sources = _opened(files, options, destination.output.resolve().parent)
+            spill = destination.output.resolve().parent
+            sources = _opened(files, options, spill, _possible_subjects(plan, files))
         source, resolved = _resolved(plan, sources, options)
         key = load_key(key_file)
         if plan.key_fingerprint not in (None, key.fingerprint):
@@ -122,6 +126,12 @@ def anonymize(
     for warning in remarks + [caution.for_plan_file() for caution in report.cautions]:
         tell(f"Warning: {warning}")
     tell(STILL_PERSONAL.en)
+
+
+def _possible_subjects(plan: Plan, files: Sequence[Path]) -> list[str]:
+    if plan.names_subject or len(files) > 1:
+        return []
+    return plan.with_role(Role.LINKAGE) + plan.with_role(Role.DIRECT)
 
 
 def _resolved(

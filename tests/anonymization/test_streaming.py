@@ -3,12 +3,13 @@
 import json
 import random
 import stat
+from dataclasses import replace
 
 import polars as pl
 import pytest
 
 from sitr.anonymization import census, output
-from sitr.anonymization.engines import cores, sampling
+from sitr.anonymization.engines import cores, numbered, sampling
 from sitr.anonymization.engines.local import held
 from sitr.anonymization.engines.opening import open_table
 from sitr.anonymization.plan import Plan
@@ -234,6 +235,20 @@ def test_a_sample_misses_neither_the_subject_nor_one_telling_row(monkeypatch):
     for plan in (resolved, proposed):
         assert (plan.subject, plan.columns["day"].date_order) == ("ref", "mdy")
     assert (proposed.columns["status"].role, proposed.columns["city"].role) == ("free_text", KEPT)
+
+
+def test_the_subject_is_chosen_from_the_same_rows_without_a_second_reading(folder, monkeypatch):
+    monkeypatch.setattr(sampling, "MOST_SAMPLED", 100)
+    monkeypatch.setattr(sampled, "_MANY_VALUES", 10)
+    plan, data = Plan.from_dict(plan_fields(ROLES)), transactions()
+    keys = [name for name, role in ROLES.items() if role in (DIRECT, LINKAGE)]
+    streaming(monkeypatch)
+    table = open_table(folder / "in.csv", ReadOptions(), folder, keys=[*keys, "absent"]).table
+    for key, rows in table.by_value.items():
+        assert rows.equals(sampling.of_some_values(numbered(data), key, data.height))
+    unread = replace(table, batches=None)
+    columns = resolve_table(plan, held(data)).columns
+    assert sampled.subject_of(unread, sampling.spread(table), columns) == "customer_id"
 
 
 def test_progress_comes_with_an_estimate_and_only_when_the_work_is_long(capsys):

@@ -5,8 +5,8 @@ An engine knows no technique and no measure, so this machine and Spark run the s
 
 import io
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Protocol, TypeVar
 
 import polars as pl
@@ -78,9 +78,12 @@ class Table:
     held: bool = False
     # The rows of `sampling.spread_rows`, where reading has already picked them.
     spread: pl.DataFrame | None = None
+    # Likewise those of `sampling.of_some_values`, by column.
+    by_value: Mapping[str, pl.DataFrame] = field(default_factory=dict)
 
     def mapped(self, change: Callable[[pl.DataFrame], pl.DataFrame], columns: list[str]) -> "Table":
-        return replace(self, batches=self.batches.map(change), columns=columns, spread=None)
+        batches = self.batches.map(change)
+        return replace(self, batches=batches, columns=columns, spread=None, by_value={})
 
 
 def size_of(rows: pl.DataFrame) -> int:

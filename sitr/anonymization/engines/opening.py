@@ -1,6 +1,6 @@
 """A file or a folder as a table: held in memory if it is small, and read again if it is not."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,13 +13,11 @@ from sitr.anonymization.engines import (
     Table,
     numbered,
     numbered_in_turn,
-    packed,
     shards_for,
     size_of,
-    unpacked,
 )
 from sitr.anonymization.engines.local import LocalShards, held
-from sitr.anonymization.engines.sampling import spread_rows
+from sitr.anonymization.engines.sampling import GrowingSamples
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.errors import InputError
 from sitr.language import Text
@@ -47,13 +45,16 @@ class Opened:
         )
 
 
-def open_table(path: Path, options: ReadOptions, spill: Path | None, one_of: int = 1) -> Opened:
+def open_table(
+    path: Path, options: ReadOptions, spill: Path | None, one_of: int = 1, keys: Sequence[str] = ()
+) -> Opened:
     """Without a folder to `spill` into, the table is held, up to the chat's limit.
 
-    It may be `one_of` several, which share the memory.
+    It may be `one_of` several, which share the memory. Naming the `keys` that could be its subject
+    saves reading a streamed table again to choose among them.
     """
     stored, remarks = Stored.at(path, options), Remarks()
-    table = _table(stored, remarks, spill, one_of)
+    table = _table(stored, remarks, spill, one_of, GrowingSamples(keys))
     # Now rather than during the reading, since what comes next leaves a core free.
     thread = ThreadPoolExecutor(1)
     sha256 = thread.submit(stored.sha256)
@@ -61,9 +62,10 @@ def open_table(path: Path, options: ReadOptions, spill: Path | None, one_of: int
     return Opened(table, remarks, path.name, sha256.result, stored.is_folder)
 
 
-def _table(stored: Stored, remarks: Remarks, spill: Path | None, one_of: int) -> Table:
+def _table(
+    stored: Stored, remarks: Remarks, spill: Path | None, one_of: int, samples: GrowingSamples
+) -> Table:
     batches: list[pl.DataFrame] = []
-    sample: list[pl.DataFrame] = []
     rows = size = count = 0
     # A pipe cannot be read twice.
     most = limits.HELD_BYTES // one_of if spill and stored.can_repeat else limits.CHAT_BYTES
@@ -73,8 +75,7 @@ def _table(stored: Stored, remarks: Remarks, spill: Path | None, one_of: int) ->
         if size > most and most == limits.CHAT_BYTES:
             raise _too_large(stored.name)
         if size > most:
-            picked = spread_rows(numbered(pl.concat(batches), rows - sum(map(len, batches))), rows)
-            sample = [spread_rows(pl.concat([*sample, _copied(picked)]), rows)]
+            samples.add(numbered(pl.concat(batches), rows - sum(map(len, batches))).rechunk(), rows)
             batches.clear()
     unused = remarks.unused_columns
     if batches:
@@ -85,14 +86,10 @@ def _table(stored: Stored, remarks: Remarks, spill: Path | None, one_of: int) ->
         again = numbered_in_turn(batch.drop(unused) for batch in stored.batches(Remarks()))
         return (batch.rechunk for batch in again)
 
-    spread = pl.concat(sample, rechunk=True).drop(unused)
+    spread, by_value = samples.taken(unused)
     columns, shards = spread.drop(ROW).columns, shards_for(size)
-    return Table(LocalShards(loaders, count, spill), columns, rows, size, shards, spread=spread)
-
-
-def _copied(rows: pl.DataFrame) -> pl.DataFrame:
-    """A few rows would otherwise keep all the text of their batch in memory."""
-    return unpacked(packed(rows))
+    streamed = LocalShards(loaders, count, spill)
+    return Table(streamed, columns, rows, size, shards, spread=spread, by_value=by_value)
 
 
 def _too_large(name: str) -> InputError:
