@@ -1,7 +1,8 @@
 """Count, search and apply, on any engine. What comes out has yet to be written and verified."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Generic, TypeVar
@@ -15,7 +16,8 @@ from sitr.anonymization.choices import SEARCHING, Choices
 from sitr.anonymization.cost import Cost, cost_of
 from sitr.anonymization.count import Counted, count
 from sitr.anonymization.engines import ROW, WHO, Adder, Pieces, Shards, Stage, Table
-from sitr.anonymization.engines.cores import side_by_side, start_workers
+from sitr.anonymization.engines.cores import side_by_side
+from sitr.anonymization.head_start import begun_for
 from sitr.anonymization.keys import Key, ScopedKey
 from sitr.anonymization.last_look import Look, added_looks, last_look, look
 from sitr.anonymization.measures import Measures, measure
@@ -28,7 +30,7 @@ from sitr.anonymization.search import search
 from sitr.anonymization.shard import Shard, Treatment
 from sitr.anonymization.summary import Held, Summary, added_columns
 from sitr.anonymization.survey import Survey
-from sitr.anonymization.techniques import TOKENS_WORTH_SHARING, pseudonyms
+from sitr.anonymization.techniques import pseudonyms
 from sitr.anonymization.verify import shows_subject
 from sitr.anonymization.vocabulary import Role
 from sitr.errors import InputError
@@ -95,10 +97,8 @@ def run(
     plan.require_columns(table.columns)
     if not plan.released:
         raise InputError("The plan drops every column. Keep or treat at least one.")
-    if table.held and table.rows >= TOKENS_WORTH_SHARING and plan.with_role(Role.LINKAGE):
-        start_workers()
     scoped = ScopedKey(key, plan.scope)
-    survey, shards = shards_of_people(table, plan, scoped, ner)
+    survey, shards = shards_of_people(table, plan, scoped, ner, begun_for(table, plan, key))
     decide = partial(_decided, shards, plan, effort)
     ahead = [partial(shards.map, work) for work in _work_ahead(plan)] if table.held else []
     counted, choices, cost = side_by_side([decide, *ahead], table.rows)[0]
@@ -113,11 +113,15 @@ def run(
 
 
 def shards_of_people(
-    table: Table, plan: ResolvedPlan, key: ScopedKey, ner: NerLoader | None = None
+    table: Table,
+    plan: ResolvedPlan,
+    key: ScopedKey,
+    ner: NerLoader | None = None,
+    begun: Mapping[str, Future[pl.Series]] | None = None,
 ) -> tuple[Survey, Shards[Shard]]:
     work = partial(_surveyed, plan=plan, shards=table.shards)
     survey, rows = table.batches.regrouped(work, Survey.added, table.shards, _SORTING)
-    return survey, rows.map(partial(Shard, treatment=Treatment(plan, key, survey, ner)))
+    return survey, rows.map(partial(Shard, treatment=Treatment(plan, key, survey, ner, begun or {})))
 
 
 def costs_of_k(draft: Draft, values: Iterable[int]) -> dict[int, Cost | None]:
@@ -132,7 +136,7 @@ def costs_of_k(draft: Draft, values: Iterable[int]) -> dict[int, Cost | None]:
 
 def _work_ahead(plan: ResolvedPlan) -> list[Callable[[Shard], object]]:
     """What need not wait for the search. Notes do, since they would delay its refusal."""
-    names = plan.with_role(Role.LINKAGE) + plan.with_role(Role.DATE)
+    names = plan.with_role(Role.DATE) + plan.with_role(Role.LINKAGE)
     treating = (partial(Shard.treated, name=n) for n in names if not plan.columns[n].is_quasi)
     return [*treating, Shard.measured_before]
 

@@ -1,6 +1,8 @@
 """All the rows of some people, and their cells once treated. This is the unit of all work."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import polars as pl
@@ -28,6 +30,8 @@ class Treatment:
     key: ScopedKey
     survey: Survey
     ner: NerLoader | None = None
+    # Only where the one shard is the whole table.
+    begun: Mapping[str, Future[pl.Series]] = field(default_factory=dict)
 
 
 class Shard:
@@ -87,6 +91,8 @@ class Shard:
     def _treat(self, cells: pl.Series) -> pl.Series:
         name, survey = cells.name, self.treatment.survey
         column = self.plan.columns[name]
+        if name in self.treatment.begun:
+            return self.treatment.begun[name].result()
         if column.is_quasi and column.kind is Kind.BIRTH_DATE:
             days = self._offsets if column.role is Role.DATE else pl.Series([0])
             return shifting.birth_years(cells, days, column.date_order or "dmy")

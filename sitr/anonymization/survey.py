@@ -11,9 +11,10 @@ from sitr.anonymization.notes import keys_of
 from sitr.anonymization.plan import Plan
 from sitr.anonymization.shifting import at_midnight
 from sitr.anonymization.vocabulary import Role, Technique
-from sitr.saudi.dates import DateStyle, style_of
+from sitr.saudi.dates import DateOrder, DateStyle, style_of
 from sitr.scrubbing.key_set import KeySet
 from sitr.tables.cells import counted_values, fingerprints
+from sitr.tables.shapes import model_cell
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,7 @@ class Survey:
         styles, values, checksum = {}, {}, 0
         for name, column in plan.columns.items():
             if column.role is Role.DATE and not column.is_quasi:
-                order = column.date_order or "dmy"
-                styles[name] = style_of(
-                    at_midnight(batch[name].drop_nulls(), order)[0].unique(), order
-                )
+                styles[name] = _style(batch[name].drop_nulls(), column.date_order or "dmy")
             elif column.technique is Technique.COARSEN:
                 values[name] = counted_values(batch[name].drop_nulls())
         if not plan.keep_order:
@@ -56,6 +54,13 @@ class Survey:
 
 def added_counts(parts: list[dict[str, Counter[str]]]) -> dict[str, Counter[str]]:
     return {name: sum((part[name] for part in parts), Counter[str]()) for name in parts[0]}
+
+
+def _style(cells: pl.Series, order: DateOrder) -> DateStyle:
+    """It depends on no digit's value, so one cell speaks for all of its shape."""
+    model = model_cell(cells)
+    telling = cells if model is None else pl.Series([model])
+    return style_of(at_midnight(telling, order)[0].unique(), order)
 
 
 def _either(one: DateStyle, other: DateStyle) -> DateStyle:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from sitr.anonymization import verify
 from sitr.anonymization.engines.opening import Opened, open_table
 from sitr.anonymization.engines.spark import started
+from sitr.anonymization.head_start import with_head_start
 from sitr.anonymization.plan import Plan, ResolvedPlan
 from sitr.anonymization.plan_file import json_text, load_plan
 from sitr.anonymization.several import Joined
@@ -116,8 +117,10 @@ def anonymize(
         else:
             spill = destination.output.resolve().parent
             sources = _opened(files, options, spill, _possible_subjects(plan, files))
-        source, resolved = _resolved(plan, sources, options)
         key = load_key(key_file)
+        if len(sources) == 1:
+            sources = [replace(s, table=with_head_start(s.table, plan, key)) for s in sources]
+        source, resolved = _resolved(plan, sources, options)
         if plan.key_fingerprint not in (None, key.fingerprint):
             remarks.append(OTHER_KEY.fill(theirs=plan.key_fingerprint, ours=key.fingerprint).en)
         report = release(source, cited(resolved), key, destination)

@@ -1,6 +1,5 @@
 """Using every core: threads for NumPy and Polars, and processes for what holds Python's lock."""
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
@@ -9,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from sitr.anonymization.engines import S, U
+from sitr.anonymization.worker import without_torch
 from sitr.progress import stop_if_cancelled
 
 # Each holds its own copy of what it needs, which for scrubbing is some hundred megabytes.
@@ -61,9 +61,4 @@ def start_workers() -> None:
 def _pool() -> Any:
     from loky import get_reusable_executor
 
-    return get_reusable_executor(_workers, timeout=_IDLE_SECONDS, initializer=_without_torch)
-
-
-def _without_torch() -> None:
-    """No worker runs a model, and spaCy would spend seconds importing torch if it could."""
-    sys.modules["torch"] = None  # type: ignore[assignment]
+    return get_reusable_executor(_workers, timeout=_IDLE_SECONDS, initializer=without_torch)
