@@ -12,17 +12,18 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from sitr.anonymization.engines import Shards, Stage
+from sitr.anonymization.engines import ROW, Pieces, Shards, Stage
 from sitr.anonymization.hierarchies import Hierarchy, build_hierarchy
+from sitr.anonymization.lineup import lineup
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.anonymization.shard import Shard
 from sitr.anonymization.survey import added_counts
-from sitr.anonymization.traits import Proxies
+from sitr.anonymization.traits import KIND, Proxies
 from sitr.errors import InputError
 from sitr.language import Text
 from sitr.tables.cells import commonest_first, encoded
 
-KIND, ENTRY, ROWS, PEOPLE, NAMELESS = " kind", " entry", " rows", " people", " nameless"
+ENTRY, ROWS, PEOPLE, NAMELESS = " entry", " rows", " people", " nameless"
 # The most distinct tuples that are searched. Local recoding takes about 1 KiB for each.
 MOST_TUPLES = 1_000_000
 
@@ -39,6 +40,8 @@ class Census:
     proxies: Proxies = field(default_factory=dict)
     # Entries that prove too many to search are let go.
     is_too_large: bool = False
+    # Everyone's `lineup`, if it was put by. It stays on the engine.
+    lineups: Shards[pl.DataFrame] | None = None
 
     @classmethod
     def of(cls, shard: Shard, proxies: Proxies) -> "Census":
@@ -74,15 +77,27 @@ class Census:
         return self
 
 
-def take_census(shards: Shards[Shard], plan: ResolvedPlan) -> Census:
-    """If the tuples would outgrow the search, the finest columns are coarsened until they fit."""
+def take_census(shards: Shards[Shard], plan: ResolvedPlan, streamed: int = 0) -> Census:
+    """If the tuples would outgrow the search, the finest columns are coarsened until they fit.
+
+    Where so many shards are `streamed`, their lineups are put by, which saves loading them again.
+    """
     levels: dict[str, int] = {}
     proxies: dict[str, Mapping[str, str]] = {}
     while True:
-        census = shards.total(partial(Census.of, proxies=proxies), Census.added, COUNTING)
+        lineups = None
+        if streamed:
+            work = partial(_with_lineup, proxies=proxies, count=streamed)
+            census, lineups = shards.regrouped(work, Census.added, streamed, COUNTING)
+        else:
+            census = shards.total(partial(Census.of, proxies=proxies), Census.added, COUNTING)
         if not census.is_too_large:
-            return replace(census, lowest_levels=levels, proxies=proxies)
+            return replace(census, lowest_levels=levels, proxies=proxies, lineups=lineups)
         name, levels[name], proxies[name] = _coarser(census, plan, levels)
+
+
+def _with_lineup(shard: Shard, proxies: Proxies, count: int) -> tuple[Census, Pieces]:
+    return Census.of(shard, proxies), [(shard.marks[ROW][0] % count, lineup(shard, proxies))]
 
 
 def _coarser(

@@ -7,13 +7,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from sitr.anonymization.census import KIND
+from sitr.anonymization.census import Census
 from sitr.anonymization.count import Counted
 from sitr.anonymization.engines import ROW, Shards, Stage
 from sitr.anonymization.engines.cores import side_by_side
+from sitr.anonymization.lineup import TURN, lineup
 from sitr.anonymization.search.problem import Flags, Ints, Recoding
 from sitr.anonymization.shard import Shard
-from sitr.anonymization.traits import Hashes, Proxies, mix
+from sitr.anonymization.traits import KIND, Hashes, Proxies, mix
 from sitr.language import Text
 from sitr.tables.cells import fingerprints
 
@@ -35,14 +36,14 @@ class Choices:
 
     @classmethod
     def of(
-        cls, counted: Counted, recoding: Recoding, shards: Shards[Shard], proxies: Proxies
+        cls, counted: Counted, recoding: Recoding, shards: Shards[Shard], census: Census
     ) -> "Choices":
         kinds, kind = np.unique(counted.kind, return_inverse=True)
         usual = np.zeros(len(kinds), np.int64)
         np.maximum.at(usual, kind, np.arange(len(kind)))
         nodes = np.where(recoding.kept[:, None], recoding.nodes, -1).astype(np.int32)
         labels = tuple(dimension.labels for dimension in counted.dimensions)
-        choices = cls(proxies, labels, nodes, recoding.kept, kinds, usual)
+        choices = cls(census.proxies, labels, nodes, recoding.kept, kinds, usual)
 
         unlike = np.flatnonzero((nodes != nodes[usual[kind]]).any(axis=1))
         if not len(unlike):
@@ -51,8 +52,14 @@ class Choices:
             {KIND: counted.kind[unlike], "place": counted.place[unlike], "member": unlike}
         )
         needed = places.group_by(KIND).agg(last=pl.col("place").max())
-        work = partial(_candidates, proxies=proxies, needed=needed)
-        firsts = shards.total(work, lambda parts: _first_of_each_kind(pl.concat(parts)), SEARCHING)
+        lineups = census.lineups or shards.map(
+            partial(lineup, proxies=census.proxies, kinds=needed[KIND])
+        )
+        firsts = lineups.total(
+            lambda people: _first_of_each_kind(people.join(needed, on=KIND)),
+            lambda parts: _first_of_each_kind(pl.concat(parts)),
+            SEARCHING,
+        )
         return replace(choices, exceptions=firsts.join(places, on=[KIND, "place"])[ROW, "member"])
 
     def checksum(self, rows: Ints) -> int:
@@ -81,21 +88,6 @@ class Choices:
         return rows, side_by_side(calls, len(rows))
 
 
-def _candidates(shard: Shard, proxies: Proxies, needed: pl.DataFrame) -> pl.DataFrame:
-    """People line up by a hash of who they are, which no order or cut of the rows changes."""
-    people = pl.DataFrame(
-        {KIND: shard.traits(proxies).kind_of_person, "first": shard.people.first_row}
-    )
-    people = people.join(needed, on=KIND)
-    who = shard.who[people["first"]]
-    if shard.plan.subject is None or (who == "").any():
-        cells = shard.table[people["first"]].select(pl.concat_str(pl.all(), separator="\x1f"))
-        who = cells.to_series().zip_with((who == "") | (shard.plan.subject is None), who)
-    return _first_of_each_kind(
-        people.with_columns(shard.marks[ROW][people["first"]], turn=fingerprints(who))
-    )
-
-
 def _first_of_each_kind(people: pl.DataFrame) -> pl.DataFrame:
-    placed = people.sort("turn", ROW).with_columns(place=pl.int_range(pl.len()).over(KIND))
+    placed = people.sort(TURN, ROW).with_columns(place=pl.int_range(pl.len()).over(KIND))
     return placed.filter(pl.col("place") <= pl.col("last"))

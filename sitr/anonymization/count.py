@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from sitr.anonymization.attributes import attribute_values
-from sitr.anonymization.census import ENTRY, KIND, NAMELESS, PEOPLE, ROWS, Census
+from sitr.anonymization.census import ENTRY, NAMELESS, PEOPLE, ROWS, Census
 from sitr.anonymization.engines.cores import side_by_side
 from sitr.anonymization.hierarchies import STAR, Hierarchy, build_hierarchy
 from sitr.anonymization.people import People
@@ -18,6 +18,7 @@ from sitr.anonymization.plan import Column, ResolvedPlan, Thresholds
 from sitr.anonymization.search import singles_wanted
 from sitr.anonymization.search.arrays import ranges, stable_order
 from sitr.anonymization.search.problem import Axis, Flags, Floats, Ints, Problem, Protected
+from sitr.anonymization.traits import KIND
 from sitr.tables.cells import commonest_first, encoded
 
 

@@ -14,6 +14,7 @@ from sitr.tables.cells import Encoded, encoded, mended
 # Without outer spaces, commas, a final .0 and all but ASCII and bare Arabic letters, only the case
 # can differ.
 _NOT_SIMPLE = r"[^ -+\--~ء-ي]|^ | $|\.0$"
+_ALWAYS_SIMPLE = bytes(range(ord("!"), ord("~") + 1)).translate(None, b",.")
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,14 @@ class People:
 
 
 def canonical_cells(cells: pl.Series) -> pl.Series:
+    if _all_simple(cells.head(100)) and _all_simple(cells):
+        return cells.str.to_lowercase()
     return mended(cells.str.to_lowercase(), cells.str.contains(_NOT_SIMPLE), cells, canonical)
+
+
+def _all_simple(cells: pl.Series) -> bool:
+    """Most keys are, and one look at them end to end is quicker than a pattern on each."""
+    return not cells.str.join("").cast(pl.Binary).item().translate(None, _ALWAYS_SIMPLE)
 
 
 def subjects(table: pl.DataFrame, subject: str | None) -> pl.Series:

@@ -99,7 +99,7 @@ def run(
         raise InputError("The plan drops every column. Keep or treat at least one.")
     scoped = ScopedKey(key, plan.scope)
     survey, shards = shards_of_people(table, plan, scoped, ner, begun_for(table, plan, key))
-    decide = partial(_decided, shards, plan, effort)
+    decide = partial(_decided, shards, plan, effort, 0 if table.held else table.shards)
     ahead = [partial(shards.map, work) for work in _work_ahead(plan)] if table.held else []
     counted, choices, cost = side_by_side([decide, *ahead], table.rows)[0]
     content = [survey.checksum, choices and choices.checksum(counted.rows)]
@@ -121,7 +121,9 @@ def shards_of_people(
 ) -> tuple[Survey, Shards[Shard]]:
     work = partial(_surveyed, plan=plan, shards=table.shards)
     survey, rows = table.batches.regrouped(work, Survey.added, table.shards, _SORTING)
-    return survey, rows.map(partial(Shard, treatment=Treatment(plan, key, survey, ner, begun or {})))
+    return survey, rows.map(
+        partial(Shard, treatment=Treatment(plan, key, survey, ner, begun or {}))
+    )
 
 
 def costs_of_k(draft: Draft, values: Iterable[int]) -> dict[int, Cost | None]:
@@ -142,17 +144,17 @@ def _work_ahead(plan: ResolvedPlan) -> list[Callable[[Shard], object]]:
 
 
 def _decided(
-    shards: Shards[Shard], plan: ResolvedPlan, effort: float
+    shards: Shards[Shard], plan: ResolvedPlan, effort: float, streamed: int
 ) -> tuple[Counted | None, Choices | None, Cost]:
     if not plan.quasi_identifiers:
         return None, None, Cost()
-    census = take_census(shards, plan)
+    census = take_census(shards, plan, streamed)
     SEARCHING.at(0)
     counted = count(census, plan)
     recoding = search(counted.problem(plan.thresholds), plan.recoding, effort=effort)
     if recoding is None:
         raise unmet(counted, plan.thresholds, plan.recoding)
-    choices = Choices.of(counted, recoding, shards, census.proxies)
+    choices = Choices.of(counted, recoding, shards, census)
     return counted, choices, cost_of(counted, recoding)
 
 

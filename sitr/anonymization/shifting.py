@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from datetime import date
+from functools import lru_cache
 
 import polars as pl
 
@@ -12,7 +13,7 @@ from sitr.anonymization.people import canonical_cells
 from sitr.anonymization.plan import Plan
 from sitr.saudi.dates import DateOrder, DateStyle, TimeUnit, WrittenDate, read_date
 from sitr.saudi.text import plain
-from sitr.tables.cells import Encoded, encoded, mended, per_distinct
+from sitr.tables.cells import Encoded, encoded, mended
 from sitr.tables.shapes import model_cell, only_filled
 
 _YEAR = re.compile(r"(1[349]|20)\d\d")
@@ -23,6 +24,8 @@ _USUAL_UNIX_TIME = r"^1[0-9]{9}([0-9]{3}|\.[0-9]{1,9})?$"
 _SECONDS = {"hour": 3600, "day": 86_400, None: 1}
 # Its day, month and year differ in both calendars, so it shows which of them is written where.
 _TELLING_DAY = date(2024, 3, 15).toordinal()
+# Every shard meets the same days again. This holds 90 years of them.
+_read_date = lru_cache(2**15)(read_date)
 
 
 def offsets(table: pl.DataFrame, who: Encoded, plan: Plan, key: ScopedKey) -> pl.Series:
@@ -38,23 +41,31 @@ def offsets(table: pl.DataFrame, who: Encoded, plan: Plan, key: ScopedKey) -> pl
     return who.per_row(pl.Series(days, dtype=pl.Int64))
 
 
-def at_midnight(cells: pl.Series, order: DateOrder) -> tuple[pl.Series, pl.Series]:
-    """The cells with the usual sorts of time set to midnight, and those times; null for others."""
+def at_midnight(cells: pl.Series, order: DateOrder) -> Encoded:
+    """The cells with the usual sorts of time set to midnight, which leaves few values to read."""
+    return _days_and_times(cells, order)[0]
+
+
+def _days_and_times(cells: pl.Series, order: DateOrder) -> tuple[Encoded, pl.Series]:
+    """A time is null unless it is of a usual sort."""
     if order == "unix":
         times = cells.set(~cells.str.contains(_USUAL_UNIX_TIME), None)
         days = times.str.head(10).cast(pl.Int64) // _SECONDS["day"] * _SECONDS["day"]
-        return days.cast(pl.String).fill_null(cells), times
+        return encoded(days.cast(pl.String).fill_null(cells)), times
     if not any(some.str.contains(":", literal=True).any() for some in (cells.head(9), cells)):
-        return cells, cells.clear(len(cells))
+        return encoded(cells), cells.clear(len(cells))
     if (model := model_cell(cells)) is None:
-        return _clocks_at_midnight(cells)
+        dates, times = _clocks_at_midnight(cells)
+        return encoded(dates), times
     if (time := _clocks_at_midnight(pl.Series([model]))[1].item()) is None:
-        return cells, cells.clear(len(cells))
-    start, filled = model.index(time), only_filled(cells)
-    dates = filled.str.head(start) + _MIDNIGHT
+        return encoded(cells), cells.clear(len(cells))
+    start, dates = model.index(time), cells.str.head(model.index(time))
     if rest := len(model) - start - len(time):
-        dates += filled.str.tail(rest)
-    return dates.fill_null(cells), filled.str.slice(start, len(time))
+        dates += cells.str.tail(rest)
+    found = encoded(dates)
+    midnights = found.values.str.head(start) + _MIDNIGHT + found.values.str.slice(start)
+    values = midnights.zip_with(found.values != "", found.values)
+    return found._replace(values=values), only_filled(cells).str.slice(start, len(time))
 
 
 def _clocks_at_midnight(cells: pl.Series) -> tuple[pl.Series, pl.Series]:
@@ -70,7 +81,7 @@ def shifted(
     cells: pl.Series, days: pl.Series, style: DateStyle, unit: TimeUnit | None
 ) -> pl.Series:
     """A cell that is no date becomes blank."""
-    dates, times = at_midnight(cells, style.order)
+    dates, times = _days_and_times(cells, style.order)
     found = _moved(
         dates,
         days,
@@ -78,16 +89,19 @@ def shifted(
         spelling=lambda was: (was.hijri, was.months, was.rewritten(_TELLING_DAY - was.day)),
         write=lambda was, days: was.rewritten(days, unit) or "",
     )
-    moved = found.per_row(found.values)
     if times.null_count() == len(times):
-        return moved
+        return found.per_row(found.values)
     if style.order == "unix":
+        moved = found.per_row(found.values)
         return _with_seconds(moved, times, unit).fill_null(moved)
     if unit:
         past = times.str.replace("^[^:]*", "").str.replace_all("[0-9]", "0")
         times = times.str.replace(":.*", "") + past
-    before, after = map(found.per_row, found.values.str.splitn(_MIDNIGHT, 2).struct.unnest())
-    return pl.select(pl.concat_str(before, times, after)).to_series().fill_null(moved)
+    before, after = found.values.str.splitn(_MIDNIGHT, 2).struct.unnest()
+    timed = found.per_row(before) + times
+    if after.ne_missing("").any():
+        timed += found.per_row(after)
+    return timed.fill_null(found.per_row(found.values)) if timed.has_nulls() else timed
 
 
 def birth_years(cells: pl.Series, days: pl.Series, order: DateOrder) -> pl.Series:
@@ -99,13 +113,13 @@ def birth_years(cells: pl.Series, days: pl.Series, order: DateOrder) -> pl.Serie
         return plain(cell) if _YEAR.fullmatch(plain(cell)) else ""
 
     style = replace(DateStyle(order), last_short_year=date.today().year % 100)
-    found = _moved(at_midnight(cells, order)[0], days, style, lambda was: was.hijri, year)
+    found = _moved(at_midnight(cells, order), days, style, lambda was: was.hijri, year)
     years = found.per_row(found.values)
     return mended(years, years == "", cells, bare_year)
 
 
 def _moved(
-    cells: pl.Series,
+    dates: Encoded,
     days: pl.Series,
     style: DateStyle,
     spelling: Callable[[WrittenDate], Hashable],
@@ -116,7 +130,7 @@ def _moved(
     numbers: dict[Hashable, int] = {}
 
     def coded(cell: str) -> int | None:
-        if (was := read_date(cell, style)) is None:
+        if (was := _read_date(cell, style)) is None:
             return None
         number = numbers.setdefault(spelling(was), len(numbers))
         if number == len(models):
@@ -129,9 +143,9 @@ def _moved(
         model = models[code >> 32]
         return write(model, (code & 0xFFFFFFFF) - model.day)
 
-    codes = per_distinct(cells, lambda distinct: pl.Series(map(coded, distinct), dtype=pl.Int64))
-    moved = encoded(codes + days)
-    return moved._replace(values=pl.Series(cells.name, map(written, moved.values), pl.String))
+    moved = encoded(dates.per_row(pl.Series(map(coded, dates.values), dtype=pl.Int64)) + days)
+    texts = pl.Series(dates.values.name, map(written, moved.values), pl.String)
+    return moved._replace(values=texts)
 
 
 def _with_seconds(midnights: pl.Series, times: pl.Series, unit: TimeUnit | None) -> pl.Series:

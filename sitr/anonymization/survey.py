@@ -60,7 +60,7 @@ def _style(cells: pl.Series, order: DateOrder) -> DateStyle:
     """It depends on no digit's value, so one cell speaks for all of its shape."""
     model = model_cell(cells)
     telling = cells if model is None else pl.Series([model])
-    return style_of(at_midnight(telling, order)[0].unique(), order)
+    return style_of(at_midnight(telling, order).values, order)
 
 
 def _either(one: DateStyle, other: DateStyle) -> DateStyle:

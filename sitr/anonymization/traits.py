@@ -13,6 +13,8 @@ from sitr.anonymization.engines.cores import side_by_side
 from sitr.anonymization.people import People
 from sitr.tables.cells import encoded, fingerprints
 
+KIND = " kind"
+
 Hashes = NDArray[np.uint64]
 # For each column that is coarsened first, the cell that stands for each of its cells.
 Proxies = Mapping[str, Mapping[str, str]]

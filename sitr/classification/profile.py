@@ -104,7 +104,7 @@ class Profile:
         orders = orders_that_fit(self.sample)
         if orders[0] not in ("dmy", "mdy"):
             return orders
-        return orders_that_fit(at_midnight(self._distinct, "dmy")[0].unique())
+        return orders_that_fit(at_midnight(self._distinct, "dmy").values)
 
     @cached_property
     def date_share(self) -> float:

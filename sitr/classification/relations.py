@@ -144,13 +144,11 @@ class Relations:
 
     def _calendar(self, name: str) -> pl.DataFrame:
         order = self._plan.columns[name].date_order or "dmy"
-        cells = at_midnight(self._table.get_column(name), order)[0].to_list()
-        dates = {cell: read_date(cell, DateStyle(order)) for cell in set(cells)}
-        parts = {cell: _parts(written) for cell, written in dates.items() if written}
+        days = at_midnight(self._table.get_column(name), order)
         schema = dict.fromkeys(("number", *_PARTS), pl.Int64)
-        return pl.DataFrame(
-            [parts.get(c, (None,) * len(schema)) for c in cells], schema, orient="row"
-        )
+        dates = (read_date(cell, DateStyle(order)) for cell in days.values)
+        parts = [_parts(written) if written else (None,) * len(schema) for written in dates]
+        return pl.DataFrame(map(days.per_row, pl.DataFrame(parts, schema, orient="row")))
 
     def _known_date(self, calendar: pl.DataFrame) -> Text | None:
         dated = calendar.with_columns(who=self._who).drop_nulls("number")

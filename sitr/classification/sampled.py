@@ -26,7 +26,6 @@ from sitr.classification.profile import Profile
 from sitr.classification.resolve import resolve, resolve_for_released
 from sitr.classification.subject import Candidates
 from sitr.saudi.dates import DateStyle, read_date
-from sitr.tables.cells import per_distinct
 
 if TYPE_CHECKING:
     from sitr.classification.advisers import Advisers
@@ -143,8 +142,8 @@ def _settles_order(name: str, batch: pl.DataFrame) -> pl.Series:
     def settles(cell: str) -> bool:
         return bool(read_date(cell, DateStyle("dmy"))) != bool(read_date(cell, DateStyle("mdy")))
 
-    days = at_midnight(batch[name], "dmy")[0]
-    return per_distinct(days, lambda cells: pl.Series(map(settles, cells), dtype=pl.Boolean))
+    days = at_midnight(batch[name], "dmy")
+    return days.per_row(pl.Series(map(settles, days.values), dtype=pl.Boolean))
 
 
 def _stray(name: str, batch: pl.DataFrame) -> pl.Series:

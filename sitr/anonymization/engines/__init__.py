@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Protocol, TypeVar
 
+import numpy as np
 import polars as pl
 
 from sitr.language import Text
@@ -121,11 +122,14 @@ def unpacked(content: bytes) -> pl.DataFrame:
 
 def dealt(rows: pl.DataFrame, shard: pl.Series) -> Iterator[tuple[int, pl.DataFrame]]:
     """Each row to its shard, in the order in which they came."""
-    if shard.min() == shard.max():
-        yield from [(int(shard[0]), rows)] if len(shard) else []
-        return
-    for number, positions in shard.to_frame("shard").with_row_index().group_by("shard"):
-        yield int(number[0]), rows[positions["index"]]
+    numbers = shard.cast(pl.Int64).to_numpy()
+    counts = np.bincount(numbers)
+    if not shard.is_sorted():
+        # NumPy sorts small integers by their digits, which is several times as fast.
+        rows = rows[np.argsort(numbers.astype(np.min_scalar_type(len(counts))), kind="stable")]
+    for number, (end, count) in enumerate(zip(counts.cumsum(), counts, strict=True)):
+        if count:
+            yield number, rows.slice(int(end - count), int(count))
 
 
 def nothing(results: list[None]) -> None:

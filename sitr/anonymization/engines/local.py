@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Thread
 from typing import ClassVar, Generic, TypeVar, cast
 
 import polars as pl
@@ -147,7 +147,7 @@ class _Spill:
             self._file = tempfile.TemporaryFile(dir=folder, prefix=".sitr-")  # noqa: SIM115
         except OSError as error:
             raise self._no_room(error) from error
-        weakref.finalize(self, self._file.raw.close)
+        weakref.finalize(self, _close_soon, self._file.raw)
 
     def put(self, shard: int, rows: pl.DataFrame) -> None:
         content = packed(rows)
@@ -176,3 +176,12 @@ class _Spill:
             f"Cannot work in {self._folder}: {error.strerror}. A large table needs a writable "
             "folder with room for five times its size as CSV."
         )
+
+
+def _close_soon(file: io.RawIOBase) -> None:
+    """The system takes a second to free some gigabytes, and no one need wait for that."""
+    try:
+        Thread(target=file.close, daemon=True).start()
+    except RuntimeError:
+        # Python starts no thread while it exits.
+        file.close()
