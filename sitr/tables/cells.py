@@ -16,7 +16,9 @@ _NUMBER = re.compile(r"[+-]?((\d{1,3}(,\d{3})+|\d+)(\.\d*)?|\.\d+)([eE][+-]?\d{1
 # One or two digits after a comma cannot be thousands.
 _DECIMAL_COMMA = re.compile(r"[+-]?(\d{1,3}([.\s]\d{3})+|\d+),\d\d?")
 _PROBED_ROWS = 1_000
-_SLOT_BITS = 15
+_PROBED_HASHES = 2_000
+_FEWEST_SLOT_BITS = 15
+_SLOTS_A_VALUE = 8
 _Ints = NDArray[np.int64]
 
 
@@ -47,8 +49,8 @@ class Encoded(NamedTuple):
 def encoded(cells: pl.Series, seed: int = 0) -> Encoded:
     """By hashes, which is several times faster than Polars' table of many strings."""
     hashes = cells.hash(seed).to_numpy()
-    few = len(cells) > 2**_SLOT_BITS and _starts_with_few(cells)
-    codes, first = _looked_up(hashes) if few else _sorted_out(hashes)
+    slot_bits = _slot_bits(hashes)
+    codes, first = _looked_up(hashes, slot_bits) if slot_bits else _sorted_out(hashes)
     if len(first) == len(cells):
         return Encoded.of_distinct(cells)
     values = cells.gather(first)
@@ -75,10 +77,22 @@ def _sorted_out(hashes: NDArray[np.uint64]) -> tuple[_Ints, _Ints]:
     return codes, rows[is_new]
 
 
-def _looked_up(hashes: NDArray[np.uint64]) -> tuple[_Ints, _Ints]:
-    """The same without sorting, for so few values that a small table seldom mixes two."""
-    slots = (hashes >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
-    first = np.full(2**_SLOT_BITS, len(hashes))
+def _slot_bits(hashes: NDArray[np.uint64]) -> int | None:
+    """The size of a table that would seldom mix two values, unless it is too large to pay."""
+    if len(hashes) <= 2**_FEWEST_SLOT_BITS:
+        return None
+    probed = np.sort(hashes[:: len(hashes) // _PROBED_HASHES])
+    # Among v values, two rows are alike once in v times.
+    alike = int((probed.searchsorted(probed, "right") - np.arange(len(probed)) - 1).sum())
+    values = len(probed) ** 2 // (2 * alike + 1)
+    bits = max((_SLOTS_A_VALUE * values).bit_length(), _FEWEST_SLOT_BITS)
+    return bits if 2**bits <= len(hashes) else None
+
+
+def _looked_up(hashes: NDArray[np.uint64], slot_bits: int) -> tuple[_Ints, _Ints]:
+    """The same without sorting."""
+    slots = (hashes >> np.uint64(64 - slot_bits)).view(np.int64)
+    first = np.full(2**slot_bits, len(hashes))
     np.minimum.at(first, slots, np.arange(len(hashes)))
     used = first < len(hashes)
     return (used.cumsum() - 1).take(slots), first[used]

@@ -19,6 +19,11 @@ def whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
     """Cut afresh at the ends of lines, and outside quotation marks where that can be told."""
     rest = b""
     for block in blocks:
+        # Most blocks are cut at their last line, and copied only once.
+        if b'"' not in rest and b'"' not in block and (cut := block.rfind(b"\n") + 1):
+            yield b"".join((rest, memoryview(block)[:cut]))
+            rest = block[cut:]
+            continue
         text = rest + block
         cut = _last_break(text)
         rest = text[cut:]
@@ -63,10 +68,12 @@ def regular_rows(block: bytes, separator: str, width: int) -> Regular | None:
         return None
     if np.diff(ends, prepend=0).max() > LONGEST_CELL:
         return None
-    # Without a header, Polars could take the first bytes for the mark of a compressed file.
+    # Polars could take the first bytes for the mark of a compressed file, or of an encoding.
+    risky = not block[:1].isalnum() or block.startswith(b"x")
     header = separator.join(f"c{position}" for position in range(width)).encode() + b"\n"
+    content = header + block if risky else block
     try:
-        rows = pl.read_csv(header + block, separator=separator, infer_schema=False)
+        rows = pl.read_csv(content, has_header=risky, separator=separator, infer_schema=False)
     except pl.exceptions.PolarsError:
         return None
     return (rows.fill_null(""), np.append(0, lines + 1)) if rows.height == len(ends) else None

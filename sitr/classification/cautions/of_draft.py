@@ -11,6 +11,7 @@ import polars as pl
 from sitr.anonymization.pipeline import Draft
 from sitr.anonymization.plan import Plan
 from sitr.anonymization.summary import Groups, Members
+from sitr.anonymization.traits import Hashes
 from sitr.anonymization.vocabulary import Kind, Role, Technique
 from sitr.classification.cautions.caution import Caution, Fix, give_role, set_option
 from sitr.classification.headers import mentions
@@ -74,13 +75,13 @@ class Remains:
     def of(cls, draft: Draft) -> "Remains":
         plan, table, who = draft.plan, draft.table, draft.released_who
         one_in = draft.input_rows // _VALUES_SAMPLED + 1
-        names = _knowable_columns(plan)
+        names, people = _knowable_columns(plan), who.hash(seed=1).to_numpy()
         return cls(
             Members(encoded(who), table, plan.quasi_identifiers + names).groups()
             if names
             else None,
             # A salary repeats on each of a person's rows and is still theirs alone.
-            {name: _met(table[name], one_in, who) for name in plan.with_role(Role.KEPT)},
+            {name: _met(table[name], one_in, people) for name in plan.with_role(Role.KEPT)},
             {
                 name: _met(_times(table[name], column.date_order), one_in)
                 for name, column in plan.columns.items()
@@ -109,13 +110,13 @@ def draft_cautions(draft: Draft, remains: Remains) -> Iterator[Caution]:
     yield from _losses(draft)
 
 
-def _met(cells: pl.Series, one_in: int, who: pl.Series | None = None) -> pl.DataFrame:
+def _met(cells: pl.Series, one_in: int, who: Hashes | None = None) -> pl.DataFrame:
     """A sample of rows would make values look rarer than they are, so this is one of values."""
     filled, hashes = (cells != "").fill_null(False).to_numpy(), cells.hash().to_numpy()
     rows = np.flatnonzero(filled & (hashes % one_in == 0))
     meetings = np.count_nonzero(filled)
     if who is not None:
-        pairs = hashes ^ who.hash(seed=1).to_numpy()
+        pairs = hashes ^ who
         rows = rows[encoded(pl.Series(pairs[rows])).first]
         meetings = np.count_nonzero(np.diff(np.sort(pairs[filled]))) + bool(meetings)
     sampled = cells[rows].to_frame("value")
