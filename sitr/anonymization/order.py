@@ -52,8 +52,9 @@ class Order:
     def dealt(self, rows: pl.DataFrame, shards: int) -> Pieces:
         """Into shards that follow one another in the file."""
         span = self.rows if self.secret is None else 2**64 - 1
-        size = pl.Series([min(span // shards + 1, 2**64 - 1)], dtype=pl.UInt64)
-        return dealt(rows, rows[PLACE] // size)
+        if shards == 1:
+            return [(0, rows)] if rows.height else []
+        return dealt(rows, rows[PLACE] // pl.Series([span // shards + 1], dtype=pl.UInt64))
 
 
 def in_order(rows: pl.DataFrame) -> pl.DataFrame:

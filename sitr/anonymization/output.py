@@ -54,7 +54,7 @@ def write_verified(run: Run[Any], outputs: Sequence[Output], whole: Path) -> tup
     plan = run.draft.plan
     with scratch_folder(whole) as folder, ThreadPoolExecutor(1) as thread:
         work = partial(_write, outputs=outputs, plan=plan, folder=folder)
-        written = run.released.total(work, concatenated, _WRITING)
+        written = run.released.for_the_last_time().total(work, concatenated, _WRITING)
         written.sort(key=lambda each: each.place)
         extents = []
         for file, output in enumerate(outputs):

@@ -106,7 +106,7 @@ def run(
     order = Order.of(plan, scoped, table.rows, content)
     job = _Job(choices, cost, order, table.shards, table.held, observer[0])
     add = partial(_Findings.added, add_seen=observer[1])
-    found, released = shards.regrouped(job.apply, add, table.shards, _TREATING)
+    found, released = shards.for_the_last_time().regrouped(job.apply, add, table.shards, _TREATING)
     last_look(found.looks, plan)
     draft, before = replace(found.draft, counted=counted), measure(found.before, plan)
     return Run(draft, before, found.original, found.seen, released, table.shards)

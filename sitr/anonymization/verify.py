@@ -36,6 +36,7 @@ def summarized(table: Table, plan: Plan, subject: str | None) -> Summary:
     if subject is not None:
         work = partial(_by_person, subject=subject, shards=table.shards)
         _, shards = shards.regrouped(work, nothing, table.shards, _GATHERING)
+        shards = shards.for_the_last_time()
     return shards.total(partial(_summary, plan=plan, subject=subject), Summary.added, _SUMMING)
 
 

@@ -10,7 +10,7 @@ LONGEST_CELL = 10_000_000
 BLOCK_BYTES = 2**24
 # The commands hold a table that takes up to this much memory, and stream a larger one in shards.
 HELD_BYTES = 320 * 2**20
-SHARD_BYTES = 100 * 2**20
+SHARD_BYTES = 128 * 2**20
 # The chat holds its table, whatever it takes up to this.
 CHAT_BYTES = 2 * 2**30
 

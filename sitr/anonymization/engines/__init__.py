@@ -58,6 +58,9 @@ class Shards(Protocol[T_co]):
     ) -> "tuple[S, Shards[pl.DataFrame]]":
         """The total of the results, and the pieces in `count` shards, less the empty ones."""
 
+    def for_the_last_time(self) -> "Shards[T_co]":
+        """These shards, which may give up their room as they are read."""
+
     def beside(self, items: Sequence[U]) -> "Shards[U]":
         """Other shards on the same engine."""
 

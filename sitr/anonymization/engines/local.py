@@ -1,9 +1,6 @@
-"""The engine of this machine: a few shards in memory at a time, and the rest in a spill file."""
+"""The engine of this machine: a few shards in memory at a time, and the rest on disk."""
 
-import io
-import tempfile
-import weakref
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
@@ -11,7 +8,6 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from threading import Lock, Thread
 from typing import ClassVar, Generic, TypeVar, cast
 
 import polars as pl
@@ -25,11 +21,9 @@ from sitr.anonymization.engines import (
     Table,
     U,
     numbered,
-    packed,
     size_of,
-    unpacked,
 )
-from sitr.errors import InputError
+from sitr.anonymization.engines.stores import InMemory, Spill
 
 T = TypeVar("T")
 
@@ -46,6 +40,8 @@ class LocalShards(Generic[T]):
     count: int
     # Where to spill. Without one, the shards are in memory and stay there.
     folder: Path | None = None
+    # What they are loaded from, if they were spilled.
+    spill: Spill | None = None
 
     def map(self, change: Callable[[T], U]) -> Shards[U]:
         if self.folder is None:
@@ -54,7 +50,7 @@ class LocalShards(Generic[T]):
         def loaders() -> Iterator[Callable[[], U]]:
             return (partial(_applied, change, load) for load in self.loaders())
 
-        return LocalShards(loaders, self.count, self.folder)
+        return LocalShards(loaders, self.count, self.folder, self.spill)
 
     def total(self, work: Callable[[T], S], add: Adder[S], stage: Stage) -> S:
         stage.at(0)
@@ -69,7 +65,8 @@ class LocalShards(Generic[T]):
     def regrouped(
         self, work: Callable[[T], tuple[S, Pieces]], add: Adder[S], count: int, stage: Stage
     ) -> tuple[S, Shards[pl.DataFrame]]:
-        store = _Spill(self.folder) if self.folder and count > 1 else _Store()
+        spill = Spill(self.folder, count) if self.folder and count > 1 else None
+        store = spill or InMemory()
 
         def stored(item: T) -> S:
             result, pieces = work(item)
@@ -79,9 +76,12 @@ class LocalShards(Generic[T]):
 
         result = self.total(stored, add, stage)
         loaders = [partial(store.get, shard) for shard in store.filled()]
-        return result, LocalShards(
-            lambda: loaders, len(loaders), self.folder if count > 1 else None
-        )
+        return result, LocalShards(lambda: loaders, len(loaders), spill and self.folder, spill)
+
+    def for_the_last_time(self) -> Shards[T]:
+        if self.spill:
+            self.spill.frees_what_is_read = True
+        return self
 
     def beside(self, items: Sequence[U]) -> Shards[U]:
         return shards_of(items, self.folder)
@@ -121,67 +121,3 @@ def ready(item: U) -> Callable[[], U]:
 
 def _applied(change: Callable[[T], U], load: Callable[[], T]) -> U:
     return change(load())
-
-
-class _Store:
-    def __init__(self) -> None:
-        self._pieces: defaultdict[int, list[pl.DataFrame]] = defaultdict(list)
-
-    def put(self, shard: int, rows: pl.DataFrame) -> None:
-        self._pieces[shard].append(rows)
-
-    def get(self, shard: int) -> pl.DataFrame:
-        return pl.concat(self._pieces[shard], rechunk=True)
-
-    def filled(self) -> list[int]:
-        return sorted(self._pieces)
-
-
-class _Spill:
-    """A file without a name: no one else can open it, and it goes even if Sitr is killed."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._lock = folder, Lock()
-        self._extents: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-        try:
-            self._file = tempfile.TemporaryFile(dir=folder, prefix=".sitr-")  # noqa: SIM115
-        except OSError as error:
-            raise self._no_room(error) from error
-        weakref.finalize(self, _close_soon, self._file.raw)
-
-    def put(self, shard: int, rows: pl.DataFrame) -> None:
-        content = packed(rows)
-        with self._lock:
-            try:
-                start = self._file.seek(0, io.SEEK_END)
-                self._extents[shard].append((start, self._file.write(content)))
-                self._file.flush()
-            except OSError as error:
-                raise self._no_room(error) from error
-
-    def get(self, shard: int) -> pl.DataFrame:
-        return pl.concat((self._piece(*extent) for extent in self._extents[shard]), rechunk=True)
-
-    def filled(self) -> list[int]:
-        return sorted(self._extents)
-
-    def _piece(self, start: int, size: int) -> pl.DataFrame:
-        with self._lock:
-            self._file.seek(start)
-            content = self._file.read(size)
-        return unpacked(content)
-
-    def _no_room(self, error: OSError) -> InputError:
-        return InputError(
-            f"Cannot work in {self._folder}: {error.strerror}. A large table needs a writable "
-            "folder with room for five times its size as CSV."
-        )
-
-
-def _close_soon(file: io.RawIOBase) -> None:
-    """The system takes a second to free some gigabytes, and no one need wait for that."""
-    try:
-        Thread(target=file.close, daemon=True).start()
-    except RuntimeError:
-        # Python starts no thread while it exits.
-        file.close()

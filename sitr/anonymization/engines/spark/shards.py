@@ -64,6 +64,10 @@ class SparkShards(Generic[T]):
         rows = shuffled.mapPartitionsWithIndex(lambda n, items: _only_if(n < count, items))
         return _aggregated(results, add, stage), SparkShards.of(rows, _gathered)
 
+    def for_the_last_time(self) -> Shards[T]:
+        """Spark keeps them, since a failed task reads them again."""
+        return self
+
     def beside(self, items: Sequence[U]) -> Shards[U]:
         return spread_over(self.context, items)
 
