@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from sitr.anonymization.engines.cores import side_by_side
 from sitr.anonymization.plan import Plan
 from sitr.anonymization.summary import FEW_VALUES, Groups, Held, Summary
 from sitr.tables.cells import encoded
@@ -53,11 +55,14 @@ def measure(summary: Summary, plan: Plan, original: Mapping[str, Held] | None = 
     size, people = smallest["size"].to_numpy(), smallest["people"].to_numpy()
     if not plan.quasi_identifiers or not summary.rows:
         return Measures(summary.rows, int(people.sum()))
-    columns = {
-        name: _diversity(held, sizes, summary.whole[name], (original or {}).get(name), protected)
+    calls = {
+        name: partial(
+            _diversity, held, sizes, summary.whole[name], (original or {}).get(name), protected
+        )
         for name, held in summary.held.items()
         if (protected := name in plan.protect) or 1 < len(held.cells) <= FEW_VALUES
     }
+    columns = dict(zip(calls, side_by_side(list(calls.values()), summary.rows), strict=True))
     enforced = [diversity for diversity in columns.values() if diversity.protected]
     measures = Measures(
         rows=summary.rows,

@@ -15,6 +15,8 @@ def reuse_freed_memory() -> None:
     """For a command that makes and drops columns by the hundred. Call before Polars loads."""
     # The system frees it all at once, so Python need not look through it on the way out.
     atexit.register(gc.freeze)
+    # Columns form no cycles, so Python need seldom look for any.
+    gc.set_threshold(100_000)
     # With one arena, what one thread frees serves the next.
     os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:30000,narenas:1")
     if sys.platform == "linux":

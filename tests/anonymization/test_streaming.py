@@ -1,18 +1,23 @@
 """A streamed table gives what a held one does, however it is cut."""
 
 import json
+import os
 import random
 import stat
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import polars as pl
 import pytest
 
-from sitr.anonymization import census, output
-from sitr.anonymization.engines import cores, numbered, sampling
-from sitr.anonymization.engines.local import held
+from sitr.anonymization import census, head_start, output, pipeline
+from sitr.anonymization.engines import cores, nothing, numbered, sampling
+from sitr.anonymization.engines.local import held, shards_of
 from sitr.anonymization.engines.opening import open_table
-from sitr.anonymization.plan import Plan
+from sitr.anonymization.engines.sampling import LOOKING
+from sitr.anonymization.keys import Key
+from sitr.anonymization.plan import Plan, ResolvedPlan
 from sitr.anonymization.search import units
 from sitr.classification import sampled
 from sitr.classification.sampled import propose_for, resolve_table
@@ -101,6 +106,50 @@ def test_other_processes_make_the_same_pseudonyms(monkeypatch):
     monkeypatch.setattr("sitr.anonymization.techniques.TOKENS_WORTH_SHARING", 1)
     monkeypatch.setattr("sitr.anonymization.techniques._TOKENS_A_TASK", 7)
     assert treated(data, {"id": LINKAGE}) == alone
+
+
+def test_all_threads_share_the_workers_and_a_killed_one_is_replaced(monkeypatch):
+    def workers():
+        return set(cores.on_all_cores(lambda task: os.getpid(), range(20), worth_it=True))
+
+    monkeypatch.setattr(cores, "_workers", 2)
+    cores._pool.cache_clear()
+    with ThreadPoolExecutor(1) as thread:
+        assert len(workers() | thread.submit(workers).result()) <= 2
+    with pytest.raises(BrokenExecutor):
+        list(cores.on_all_cores(os._exit, [1], worth_it=True))
+    assert workers()
+
+
+def test_a_head_start_serves_only_the_key_and_the_plan_that_it_was_made_for(monkeypatch):
+    monkeypatch.setattr(head_start, "TOKENS_WORTH_SHARING", 1)
+    data = columns(id=["A1", "a1", "", "b2"])
+    plan = ResolvedPlan.from_dict(
+        plan_fields({"id": {"role": LINKAGE, "kind": "record_key"}}, subject=None)
+    )
+    table = head_start.with_head_start(held(data), plan, KEY)
+    assert head_start.begun_for(table, plan, KEY).keys() == {"id"}
+    exact = plan.with_columns({"id": plan.columns["id"].changed("id", exact=True)})
+    for other in (
+        (plan, KEY),
+        (plan, Key(bytes(32))),
+        (plan.changed(scope="b"), KEY),
+        (exact, KEY),
+    ):
+        made = [pipeline.run(t, *other, (lambda draft: None, nothing)) for t in (table, held(data))]
+        assert made[0].draft.table.equals(made[1].draft.table)
+
+
+def test_a_spill_gives_back_its_room_as_it_is_read_for_the_last_time(tmp_path):
+    def open_files():
+        return sum(str(tmp_path) in os.path.realpath(fd) for fd in Path("/proc/self/fd").iterdir())
+
+    batches = shards_of([columns(n=[n]) for n in range(20)], tmp_path)
+    _, shards = batches.regrouped(lambda b: (None, [(int(b["n"][0]), b)]), nothing, 20, LOOKING)
+    for _ in range(2):
+        assert shards.total(len, sum, LOOKING) == 20 and open_files() > 1
+    assert shards.for_the_last_time().total(len, sum, LOOKING) == 20
+    assert open_files() == 0
 
 
 @pytest.mark.parametrize("subject", ["customer_id", None])

@@ -9,6 +9,7 @@ from sitr.errors import InputError
 from sitr.tables import delimited, limits
 from sitr.tables.cells import encoded
 from sitr.tables.read import ReadOptions, parse_table
+from sitr.tables.regular import regular_rows
 
 HEADER = "name,city,amount"
 ODD_CELLS = [
@@ -77,3 +78,17 @@ def test_values_that_share_a_hash_are_told_apart(monkeypatch):
     cells = pl.Series(["a", "b", None, "a", "c", "b"])
     values, codes, first = encoded(cells)
     assert values.gather(codes).equals(cells) and sorted(first) == [0, 1, 2, 4]
+
+
+@pytest.mark.parametrize("distinct", [1, 40, 3_000, 30_000, 70_000])
+def test_long_columns_are_encoded_whatever_their_variety(distinct):
+    cells = (pl.int_range(70_000, eager=True) % distinct).shuffle(seed=1).cast(pl.String)
+    values, codes, first = encoded(cells)
+    assert len(values) == distinct and values.gather(codes).equals(cells)
+    assert sorted(first) == cells.is_first_distinct().arg_true().to_list()
+
+
+@pytest.mark.parametrize("start", ["x^", "x\x01", "(x", "\ufeffa", "#", "", "a", "جدة"])
+def test_no_start_of_a_block_is_taken_for_a_mark(start):
+    rows, _ = regular_rows(f"{start},b\nc,d\n".encode(), ",", 2)
+    assert rows.rows() == [(start, "b"), ("c", "d")]

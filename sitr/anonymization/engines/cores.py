@@ -1,8 +1,11 @@
 """Using every core: threads for NumPy and Polars, and processes for what holds Python's lock."""
 
+import atexit
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextvars import copy_context
+from functools import cache
+from threading import Lock
 from typing import Any
 
 import polars as pl
@@ -16,6 +19,7 @@ _MOST_WORKERS = 8
 _IDLE_SECONDS = 30
 _ROWS_WORTH_THREADS = 100_000
 _workers = min(pl.thread_pool_size(), _MOST_WORKERS)
+_pool_lock = Lock()
 
 
 def keep_to_one_core() -> None:
@@ -41,9 +45,9 @@ def on_all_cores(work: Callable[[U], S], tasks: Sequence[U], worth_it: bool) -> 
             stop_if_cancelled()
             yield work(task)
         return
-    pool = _pool()
-    futures: list[Any] = [pool.submit(work, task) for task in tasks]
+    futures: list[Any] = []
     try:
+        futures.extend(_submitted(work, task) for task in tasks)
         for future in futures:
             stop_if_cancelled()
             yield future.result()
@@ -55,10 +59,24 @@ def on_all_cores(work: Callable[[U], S], tasks: Sequence[U], worth_it: bool) -> 
 def start_workers() -> None:
     """Ahead of their work, so that they get ready on cores that would be idle."""
     if _workers > 1:
-        _pool().submit(int)
+        _submitted(int)
 
 
+def _submitted(*call: Any) -> Any:
+    with _pool_lock:
+        try:
+            return _pool().submit(*call)
+        except BrokenExecutor:
+            # A worker was killed, perhaps for memory. That must not fail every later release.
+            _pool.cache_clear()
+            return _pool().submit(*call)
+
+
+@cache
 def _pool() -> Any:
-    from loky import get_reusable_executor
+    """One for all threads. Loky's reusable pool would start workers for each."""
+    from loky import ProcessPoolExecutor
 
-    return get_reusable_executor(_workers, timeout=_IDLE_SECONDS, initializer=without_torch)
+    # Loky complains of a pool that outlives its modules.
+    atexit.register(_pool.cache_clear)
+    return ProcessPoolExecutor(_workers, timeout=_IDLE_SECONDS, initializer=without_torch)
