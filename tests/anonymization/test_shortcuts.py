@@ -76,6 +76,7 @@ def test_a_column_of_one_shape_moves_as_each_cell_would(day, unit):
         (["2024-03-15 10:30"] * 1500 + ["2024-03-15 9:30"], False),
         (["2024-03-15 10:30", "2024-03-15 ١٠:٣٠"], False),
         (["10:30", "10:30\n"], False),
+        (["10:30", "10:3", "010:30"], False),
         (["", None], False),
     ],
 )
@@ -83,6 +84,13 @@ def test_cutting_by_position_finds_what_a_search_would(cells, has_one_shape):
     cells, clock = pl.Series(cells, dtype=pl.String), r"\d+:\d\d\S*"
     assert (model_cell(cells) is not None) is has_one_shape
     assert extracted(cells, clock).to_list() == cells.str.extract(clock, 0).to_list()
+
+
+@pytest.mark.parametrize("last", ["K-2", "", None, "1,000", "12.0", " k", "K\t", "ß", "\x7f"])
+def test_one_odd_key_after_many_simple_ones_is_still_made_canonical(last):
+    cells = ["K-1"] * 200 + [last]
+    expected = [cell and canonical(cell) for cell in cells]
+    assert canonical_cells(pl.Series(cells)).to_list() == expected
 
 
 @settings(max_examples=50)
