@@ -76,7 +76,8 @@ class LocalShards(Generic[T]):
 
         result = self.total(stored, add, stage)
         loaders = [partial(store.get, shard) for shard in store.filled()]
-        return result, LocalShards(lambda: loaders, len(loaders), spill and self.folder, spill)
+        folder = self.folder if spill else None
+        return result, LocalShards(lambda: loaders, len(loaders), folder, spill)
 
     def for_the_last_time(self) -> Shards[T]:
         if self.spill:
