@@ -142,4 +142,5 @@ def _measured(rows: pl.DataFrame, plan: Plan, needed: list[str]) -> pl.DataFrame
     if plan.subject and WHO not in rows.columns:
         rows = rows.with_columns(rows[plan.subject].alias(WHO))
     own = sorted(name for name in rows.columns if name.startswith(" ") and name != PLACE)
-    return rows.select(*own, *needed)
+    # Selecting them would copy the many chunks that were read into one.
+    return pl.DataFrame([rows[name] for name in (*own, *needed)])

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -67,7 +67,7 @@ class Draft:
     cost: Cost
     counted: Counted | None = None
 
-    @property
+    @cached_property
     def released_who(self) -> pl.Series:
         return self.who.gather(self.source_rows)
 
@@ -99,7 +99,7 @@ def run(
         raise InputError("The plan drops every column. Keep or treat at least one.")
     scoped = ScopedKey(key, plan.scope)
     survey, shards = shards_of_people(table, plan, scoped, ner, begun_for(table, plan, key))
-    decide = partial(_decided, shards, plan, effort, 0 if table.held else table.shards)
+    decide = partial(_decided, table, shards, plan, effort)
     ahead = [partial(shards.map, work) for work in _work_ahead(plan)] if table.held else []
     counted, choices, cost = side_by_side([decide, *ahead], table.rows)[0]
     content = [survey.checksum, choices and choices.checksum(counted.rows)]
@@ -139,19 +139,21 @@ def costs_of_k(draft: Draft, values: Iterable[int]) -> dict[int, Cost | None]:
 def _work_ahead(plan: ResolvedPlan) -> list[Callable[[Shard], object]]:
     """What need not wait for the search. Notes do, since they would delay its refusal."""
     names = plan.with_role(Role.DATE) + plan.with_role(Role.LINKAGE)
-    treating = (partial(Shard.treated, name=n) for n in names if not plan.columns[n].is_quasi)
-    return [*treating, Shard.measured_before]
+    return [partial(Shard.treated, name=n) for n in names if not plan.columns[n].is_quasi]
 
 
 def _decided(
-    shards: Shards[Shard], plan: ResolvedPlan, effort: float, streamed: int
+    table: Table, shards: Shards[Shard], plan: ResolvedPlan, effort: float
 ) -> tuple[Counted | None, Choices | None, Cost]:
     if not plan.quasi_identifiers:
         return None, None, Cost()
-    census = take_census(shards, plan, streamed)
+    census = take_census(shards, plan, streamed=0 if table.held else table.shards)
     SEARCHING.at(0)
     counted = count(census, plan)
-    recoding = search(counted.problem(plan.thresholds), plan.recoding, effort=effort)
+    searching = partial(search, counted.problem(plan.thresholds), plan.recoding, effort=effort)
+    # The search keeps only one core busy.
+    beside = [partial(shards.map, Shard.measured_before)] if table.held else []
+    recoding = side_by_side([searching, *beside], table.rows)[0]
     if recoding is None:
         raise unmet(counted, plan.thresholds, plan.recoding)
     choices = Choices.of(counted, recoding, shards, census)

@@ -129,7 +129,8 @@ def dealt(rows: pl.DataFrame, shard: pl.Series) -> Iterator[tuple[int, pl.DataFr
     counts = np.bincount(numbers)
     if not shard.is_sorted():
         # NumPy sorts small integers by their digits, which is several times as fast.
-        rows = rows[np.argsort(numbers.astype(np.min_scalar_type(len(counts))), kind="stable")]
+        order = np.argsort(numbers.astype(np.min_scalar_type(len(counts))), kind="stable")
+        rows = rows.rechunk()[order]
     for number, (end, count) in enumerate(zip(counts.cumsum(), counts, strict=True)):
         if count:
             yield number, rows.slice(int(end - count), int(count))

@@ -93,7 +93,9 @@ class Lattice:
         ]
 
         bottom = (0,) * len(self.top)
-        ungrouped = Table(bottom, people, np.arange(len(people)), problem.starts.T.copy())
+        # Every cached table holds these, so they are kept in as few bytes as will do.
+        narrow = problem.starts.T.astype(np.min_scalar_type(problem.starts.max()), order="C")
+        ungrouped = Table(bottom, people, np.arange(len(people)), narrow)
         finest = ungrouped.rolled_up(bottom, *self._grouped(ungrouped, bottom))
         self.finest_size = finest.tally.size
         self._cache = TableCache(finest)
