@@ -72,7 +72,7 @@ def _joined(
         return []
     paths, sizes, header_size = [part.path for part in parts], [part.rows for part in parts], 0
     if suffix == ".xlsx":
-        from sitr.tables.workbook import require_rows
+        from sitr.tables.excel.write import require_rows
 
         require_rows(sum(sizes))
         rows = pl.read_parquet(paths, glob=False, hive_partitioning=False)

@@ -76,7 +76,7 @@ def read_batches(
     start = file.read(4)
     file.seek(max(file.seek(0, io.SEEK_END) - 4, 0))
     if start == b"PK\x03\x04":
-        from sitr.tables.workbook import Workbook
+        from sitr.tables.excel.workbook import Workbook
 
         file.seek(0)
         book = Workbook(file.read(), name)

@@ -47,7 +47,7 @@ def _write_csv(table: pl.DataFrame, path: Path) -> None:
 
 def write_table(table: pl.DataFrame, path: Path, suffix: str = ".csv") -> None:
     if suffix == ".xlsx":
-        from sitr.tables.workbook import write_workbook
+        from sitr.tables.excel.write import write_workbook
 
         write_workbook(table, path)
     elif suffix == ".parquet":
@@ -59,7 +59,7 @@ def write_table(table: pl.DataFrame, path: Path, suffix: str = ".csv") -> None:
 def read_back(path: Path, suffix: str = ".csv") -> pl.DataFrame:
     """A file from `write_table`, read strictly, with no guess at its form."""
     if suffix == ".xlsx":
-        from sitr.tables.workbook import read_workbook_back
+        from sitr.tables.excel.workbook import read_workbook_back
 
         return read_workbook_back(path)
     if suffix == ".parquet":

@@ -7,7 +7,8 @@ import polars as pl
 import pytest
 
 from sitr.errors import InputError
-from sitr.tables import limits, workbook
+from sitr.tables import limits
+from sitr.tables.excel import workbook
 from sitr.tables.read import ReadOptions, parse_table
 from sitr.tables.write import read_back, write_table
 

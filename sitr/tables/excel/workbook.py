@@ -1,7 +1,6 @@
-"""Excel workbooks in and out."""
+"""Reading the sheets of a workbook."""
 
 import io
-import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -12,18 +11,13 @@ from typing import Any
 
 import openpyxl
 import polars as pl
-import xlsxwriter
 from openpyxl.utils.escape import unescape
 
 from sitr.errors import InputError
 from sitr.tables.header import Record
 from sitr.tables.limits import MOST_UNZIPPED_BYTES, require_shape, require_size
 
-_MOST_ROWS = 1_048_575
 _SIZED_ROWS = 30
-_LONGEST_CELL = 32_767
-# Written as a number only if Excel will show the same digits: no leading zero, no exponent.
-_PLAIN_NUMBER = re.compile(r"0|-?[1-9]\d{0,8}|-?(0|[1-9]\d{0,8})\.\d{0,3}[1-9]")
 _CURE = "Open it in Excel and save it again as .xlsx, without a password, or as CSV."
 
 
@@ -96,36 +90,6 @@ def _text(cell: Any) -> str:
         zeros = len(cell.number_format) if set(cell.number_format) == {"0"} else 0
         return f"{int(value):0{zeros}}"
     return f"{value:.15g}" if isinstance(value, float) else unescape(str(value))
-
-
-def require_rows(rows: int) -> None:
-    if rows > _MOST_ROWS:
-        raise InputError(
-            f"A sheet holds at most {_MOST_ROWS:,} rows. Write CSV or Parquet instead."
-        )
-
-
-def write_workbook(table: pl.DataFrame, path: Path) -> None:
-    """No cell is ever written as a formula or a link."""
-    require_rows(table.height)
-    for cells in table:
-        if (cells.str.len_chars() > _LONGEST_CELL).any():
-            raise InputError(f"{cells.name} has a cell too long for Excel. Write CSV instead.")
-    # Through memory, so that no cell passes through the shared temporary folder.
-    content = io.BytesIO()
-    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        # A fixed date, so that the same input, plan and key give the same bytes.
-        book.set_properties({"created": datetime(2000, 1, 1)})
-        sheet = book.add_worksheet()
-        for position, name in enumerate(table.columns):
-            sheet.write_string(0, position, name)
-        for line, row in enumerate(table.iter_rows(), start=1):
-            for position, cell in enumerate(row):
-                if cell.isascii() and _PLAIN_NUMBER.fullmatch(cell):
-                    sheet.write_number(line, position, float(cell))
-                elif cell or not position:
-                    sheet.write_string(line, position, cell)
-    path.write_bytes(content.getvalue())
 
 
 def read_workbook_back(path: Path) -> pl.DataFrame:
