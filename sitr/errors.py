@@ -3,11 +3,17 @@
 import os
 import traceback
 
+from sitr.language import Text
+
 
 class SitrError(Exception):
     """Base of every failure that comes with a cause and a cure."""
 
     exit_status = 1
+
+    def __init__(self, message: str | Text) -> None:
+        self.text = message if isinstance(message, Text) else Text(message, message)
+        super().__init__(self.text.en)
 
 
 class InputError(SitrError):

@@ -66,7 +66,7 @@ class Advisers:
             return chooser(profile, roles) if chooser else roles[0]
         except Exception as error:
             self._chooser = None
-            self.remarks.append(_NO_OPINION.fill(error=explained_failure(error)))
+            self.remarks.append(_NO_OPINION.fill(error=explained_failure(error).text))
             return roles[0]
 
     @cached_property

@@ -67,7 +67,7 @@ def score_summary(
     except CancelledError:
         raise
     except SitrError as error:
-        notices.append(wording.NO_FEEDBACK.fill(error=error))
+        notices.append(wording.NO_FEEDBACK.fill(error=error.text))
     scored = points(document.text, "\n".join(paragraphs))
     return Score(tuple(claims), scored, feedback, (*notices, *wording.unread(document)))
 

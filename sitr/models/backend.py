@@ -31,10 +31,6 @@ _TOO_LONG = Text(
 class ModelError(SitrError):
     """One call to the model failed. Nothing was changed, and the next call may work."""
 
-    def __init__(self, text: Text) -> None:
-        super().__init__(text.en)
-        self.text = text
-
 
 def too_long(context_tokens: int) -> ModelError:
     return ModelError(_TOO_LONG.fill(most=context_tokens))

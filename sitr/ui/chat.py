@@ -72,7 +72,7 @@ def _attach(session: Session, turn: Turn, path: Path) -> Turn:
             raise InputError(f"There is no file {path}. Check the path.")
         return session.attach(turn.conversation, path)
     except InputError as error:
-        return replace(turn, reply=str(error), tool_calls=[])
+        return replace(turn, reply=error.text.say(turn.language), tool_calls=[])
 
 
 def _messages() -> Iterator[str]:

@@ -32,9 +32,8 @@ def file_routes(desk: Desk, uploads: Path, most_bytes: int) -> list[Route]:
             try:
                 file = find(desk.session(account_of(request)), **request.path_params, **chosen)
             except InputError as error:
-                return PlainTextResponse(
-                    str(error), 404 if isinstance(error, NotFoundError) else 409
-                )
+                status = 404 if isinstance(error, NotFoundError) else 409
+                return PlainTextResponse(error.text.say(language or "en"), status)
             return FileResponse(file, filename=file.name)
 
         return Route(path, endpoint)

@@ -53,7 +53,7 @@ def analyze(state: State, act: Act) -> State:
         outcome = call_tool(call, state | update, replace(workspace, advisers=advisers))
     except Exception as error:
         if state.get("plan"):
-            return saying(state, replies.REFUSED.fill(error=explained_failure(error)))
+            return saying(state, replies.REFUSED.fill(error=explained_failure(error).text))
         spoken = State(language=update["language"])
         return spoken | failed(state | spoken, error)
     if state.get("plan"):

@@ -33,5 +33,5 @@ def taken_up(state: State, outcome: Outcome) -> State:
 
 def failed(state: State, error: Exception) -> State:
     failure = explained_failure(error)
-    said = saying(state, replies.RUN_FAILED.fill(error=failure))
+    said = saying(state, replies.RUN_FAILED.fill(error=failure.text))
     return said | {"phase": Phase.FAILED.value, "status": failure.exit_status}

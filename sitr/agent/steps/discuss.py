@@ -38,7 +38,8 @@ def discuss(state: State, act: Act) -> State:
     if free and not any(call["name"] == UNDO for call in reading.calls):
         reading = _chosen_freely(state, act, reading, consultant)
         update["may_retry"] = reading.by == "model" and not state["refused"]
-    parts = [replies.MODEL_FAILED.fill(error=consultant.failure)] if consultant.failure else []
+    failure = consultant.failure
+    parts = [replies.MODEL_FAILED.fill(error=failure.text)] if failure else []
     if reading.say is replies.NOT_APPROVAL and state.get("released"):
         reading = replace(reading, say=replies.ALREADY_RELEASED)
     update |= saying(state, *parts, *filter(None, [reading.say]))

@@ -25,7 +25,7 @@ def review(state: State, act: Act) -> State:
     except Exception as error:
         failure = explained_failure(error)
         update["status"] = failure.exit_status
-        return update | saying(state, replies.CANNOT_RUN.fill(error=failure))
+        return update | saying(state, replies.CANNOT_RUN.fill(error=failure.text))
     parts = []
     if plan.quasi_identifiers:
         update["loss"] = report.draft.cost.loss

@@ -79,7 +79,7 @@ def _outcome(call: ToolCall, state: State, act: Act) -> Outcome:
 def _refused(state: State, call: ToolCall, error: Exception, may_retry: bool) -> State:
     if may_retry and isinstance(error, InputError):
         return State(refused=[*state["refused"], Refusal(call=call, error=str(error))])
-    said = saying(state, replies.REFUSED.fill(error=explained_failure(error)))
+    said = saying(state, replies.REFUSED.fill(error=explained_failure(error).text))
     return said | State(ran=[*state["ran"], call] if call["name"] in TOOLS else state["ran"])
 
 

@@ -34,11 +34,11 @@ def build_page(desk: Desk) -> tuple[gr.Blocks, dict[str, Any]]:
             if asked.act:
                 visit.carry_out(asked.act)
         except Exception as error:
-            visit.view.notice = str(explained_failure(error))
+            visit.view.notice = explained_failure(error).text.say(visit.language)
         try:
             picture = draw(visit, desk.keep_days)
         except Exception as error:
-            reason = escape(str(explained_failure(error)))
+            reason = escape(explained_failure(error).text.say(visit.language))
             return {"broken": f'<p class="alert" role="alert">{reason}</p>'}
         stamp = hashlib.sha256(picture.html.encode(errors="replace")).hexdigest()
         return picture._asdict() | {

@@ -29,7 +29,8 @@ class Job:
         self.stage: Text = _WORKING
         self.done: float | None = None
         self.words: list[str] = []
-        self.failure, self.cancelled = "", False
+        self.failure: Text | None = None
+        self.cancelled = False
         self.watcher = Watcher(self._reached, self.words.append)
         self._thread = Thread(target=self._run, args=[call], daemon=True)
         self._thread.start()
@@ -52,7 +53,7 @@ class Job:
         except CancelledError:
             self.cancelled = True
         except Exception as error:
-            self.failure = str(explained_failure(error))
+            self.failure = explained_failure(error).text
 
 
 class Trial:
