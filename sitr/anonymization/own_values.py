@@ -12,6 +12,7 @@ from sitr.anonymization.plan import Plan
 from sitr.anonymization.vocabulary import CODE_KINDS, Kind
 from sitr.saudi.places import find_place
 from sitr.saudi.text import fold
+from sitr.scrubbing.cell import MAY_BE_ENCODED, readings
 from sitr.tables.cells import encoded, mended
 
 _SHORTEST_CODE = 6
@@ -38,7 +39,8 @@ class OwnValues:
             cells.to_frame("cell").with_columns(column=pl.lit(name))
             for name, cells in distinct.items()
         ).filter(pl.col("cell").str.contains(_SUSPECT))
-        suspects = suspects.with_columns(spaced=_spaced(suspects["cell"]))
+        suspects = _with_readings(suspects)
+        suspects = suspects.with_columns(spaced=_spaced(suspects["reading"]))
 
         def holders(cells: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
             for (name,), own in cells.group_by("column"):
@@ -109,6 +111,14 @@ class OwnValues:
     @cached_property
     def _people(self) -> int:
         return self._who.n_unique()
+
+
+def _with_readings(cells: pl.DataFrame) -> pl.DataFrame:
+    """A row for each cell as it stands, and more for what its JSON, escapes or Base64 say."""
+    coded = cells.filter(pl.col("cell").str.contains(MAY_BE_ENCODED))
+    said = pl.Series([list(readings(cell)) for cell in coded["cell"]], dtype=pl.List(pl.String))
+    decoded = coded.with_columns(reading=said).explode("reading").drop_nulls()
+    return pl.concat([cells.with_columns(reading=pl.col("cell")), decoded])
 
 
 def _spaced(cells: pl.Series) -> pl.Series:

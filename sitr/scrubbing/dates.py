@@ -1,7 +1,9 @@
-"""Days of either calendar, in figures or with the month's name. Times of day are left."""
+"""Days of either calendar, in figures or with the month's name. A time goes only with its day."""
 
 import re
+from collections.abc import Iterator
 
+from sitr.scrubbing.found import Found
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.quantities import has_no_unit
 from sitr.scrubbing.rule import END, START, Rule
@@ -52,6 +54,31 @@ _DATE_CUE = (
     r"|مواليد|السبت|الاحد|الاثنين|الثلاثاء|الاربعاء|الخميس|الجمعه)[:, ]{1,2}"
 )
 _VERB_AFTER_MAY = re.compile(r" (?:be|not|have|need|cause|take|help|also|still)\b")
+_HALF_OF_DAY = r"(?: ?(?:[ap]\.m\.|[ap]\.?m|ص|م|صباحا?|مساءا?|ظهرا|عصرا|ليلا|فجرا)(?![^\W\d]))"
+_HOUR = r"(?:2[0-4]|[01]?\d)"
+_CLOCK = rf"{_HOUR}[:h][0-5]\d(?::[0-6]\d(?:[.,:]\d{{1,9}})?)?(?!\d)(?:{_HALF_OF_DAY}| ?hrs\b)?"
+_TIME = rf"(?:{_CLOCK}|{_HOUR}(?:\.?[0-5]\d)?{_HALF_OF_DAY}|[0-2]\d[0-5]\d ?h(?:rs?)?\b)"
+_ZONE = r"(?:z\b| ?(?:utc|gmt|ast|ksa)\b)?(?: ?[+-](?:[01]\d:?[03]0|0\d|(?<=[ct].)\d)(?![\d:]))?"
+_THEN_TIME = re.compile(
+    rf"(?:(?:[t_:-]|,? {{1,2}}| ?[@|-] ?|,? (?:at|around|from) )(?:{_TIME})"
+    rf"|[t_]{_HOUR}(?:[.-]?[0-5]\d){{1,2}}(?!\d)| {_HOUR}(?:\.[0-5]\d){{2}}(?!\d)"
+    rf"|,? (?:(?:في|عند) )?(?:تمام )?الساعه:? ?(?:{_TIME}|{_HOUR}(?:\.[0-5]\d)?(?!\d)))"
+    rf"(?:(?: ?- ?| to )(?!0[0-4]:[03]0){_TIME})?{_ZONE}"
+    # As `date` prints it: Mar 5 10:30:00 AST 2024.
+    rf"(?:(?<=:\d\d:\d\d) {_YEAR}(?![\d/.-]\d)|(?<=[ct]) {_YEAR}{END})?"
+)
+_TIME_FIRST = re.compile(rf"(?<![\d:]){_CLOCK} $")
+
+
+def find_times(note: Note) -> Iterator[Found]:
+    """To the second, a time finds its row in any log that holds the same event."""
+    for start, end, kind in note.found:
+        if kind != "DATE":
+            continue
+        if time := _THEN_TIME.match(note.remaining, end):
+            yield Found(start, time.end(), kind)
+        elif time := _TIME_FIRST.search(note.remaining, max(0, start - 24), start):
+            yield Found(time.start(), end, kind)
 
 
 def _is_day_and_month(note: Note, start: int, end: int) -> bool:

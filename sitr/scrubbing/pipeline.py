@@ -9,7 +9,9 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from sitr.scrubbing import addresses, codes, dates, numbers, online, plates
+from sitr.scrubbing.fields import find_fields
 from sitr.scrubbing.headed import find_employers, find_headed
+from sitr.scrubbing.initials import find_initials
 from sitr.scrubbing.key_set import KeySet
 from sitr.scrubbing.keys import KeyFinder, find_own_phrases
 from sitr.scrubbing.note import Note
@@ -20,7 +22,7 @@ from sitr.scrubbing.rule import Finder, together
 Component = Callable[[Doc], Doc]
 
 # In order: each finder sees only what the earlier ones left. The stricter shapes come first.
-_PATTERNS: Sequence[Finder] = (*online.RULES, *numbers.IBAN_RULES, *dates.RULES)
+_PATTERNS: Sequence[Finder] = (*online.RULES, *numbers.IBAN_RULES, *dates.RULES, dates.find_times)
 _PATTERNS_WITH_DIGITS: Sequence[Finder] = (
     numbers.MASKED_CARD,
     *codes.PASSPORT_RULES,
@@ -109,5 +111,11 @@ def _gazetteer(nlp: Language, name: str) -> Component:
 @Language.component("sitr_people")
 def _people(doc: Doc) -> Doc:
     return _run(
-        doc, find_employers, find_people, find_repeated_names, addresses.find_rest_of_addresses
+        doc,
+        find_employers,
+        find_people,
+        find_fields,
+        find_initials,
+        find_repeated_names,
+        addresses.find_rest_of_addresses,
     )

@@ -19,6 +19,11 @@ def context(name: str) -> frozenset[str]:
     return frozenset(HOMOGRAPHS.get(word) or fold(word) for word in _read("context")[name].split())
 
 
+@cache
+def field_words(name: str) -> frozenset[str]:
+    return frozenset(map(fold, _read("fields")[name].split()))
+
+
 def gazetteer(name: str) -> list[str]:
     return [fold(entry) for entry in _read("gazetteer")[name].split(",")]
 

@@ -1,3 +1,4 @@
+import json
 import random
 
 import polars as pl
@@ -43,6 +44,9 @@ def release_with(cells, **column):
         (["paid", "اتصل بخالد الحربي", "late", "paid"], "own name"),
         ([*OTHERS, "id 1098765432"], "own national_id"),
         ([*OTHERS, "see cust-10001"], "own customer_id"),
+        (["paid", json.dumps({"a": ["خالد الحربي"]}), "late", "paid"], "own name"),
+        (["to=Zubin%20Okoro", *OTHERS], "own name"),
+        (["WnViaW4gT2tvcm8=", *OTHERS], "own name"),
     ],
 )
 def test_an_identifier_in_a_kept_column_stops_the_release(cells, what):

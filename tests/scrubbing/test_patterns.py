@@ -77,7 +77,6 @@ def test_any_digits_glued_to_an_arabic_word(scrub, kind, digits):
         ("موعده الخامس من شوال", "موعده [DATE]"),
         ("في 5 مارس 2024م", "في [DATE]"),
         ("due on 5/3", "due on [DATE]"),
-        ("2024-04-26T10:30:00", "[DATE]T10:30:00"),
         ("see https://example.com/a.", "see [URL]."),
     ],
 )
