@@ -19,7 +19,8 @@ from sitr.classification.sampled import propose_for, resolve_table
 from sitr.regulations.cite import cited
 from sitr.release import rehearsal
 from sitr.store.history import record_release
-from sitr.store.keys import load_key
+from sitr.store.keys import fingerprint_for_plans, load_key
+from sitr.store.uploads import sweep_temporary_files
 from sitr.tables.frames import from_pandas, to_pandas
 from sitr.tables.read import Remarks
 
@@ -29,9 +30,14 @@ if TYPE_CHECKING:
 Frame = TypeVar("Frame", pd.DataFrame, "SparkFrame")
 
 
-def classify(frame: "pd.DataFrame | SparkFrame") -> dict[str, Any]:
+def classify(
+    frame: "pd.DataFrame | SparkFrame", *, key_file: str | PathLike[str] | None = None
+) -> dict[str, Any]:
     """The proposed plan, as the JSON values that `sitr classify` prints. Edit it freely."""
-    return cited(propose_for(_table(frame), Advisers()).plan).to_dict()
+    sweep_temporary_files()
+    fingerprint = fingerprint_for_plans(None if key_file is None else Path(key_file))
+    plan = cited(propose_for(_table(frame), Advisers()).plan)
+    return plan.changed(key_fingerprint=fingerprint).to_dict()
 
 
 def anonymize(
@@ -45,10 +51,11 @@ def anonymize(
     `plan` is a plan's fields or the path of its file. Treated columns are text. With pandas, kept
     ones keep their types, and the index is left behind, since it can identify.
     """
+    sweep_temporary_files()
     table = _table(frame)
     given = load_plan(Path(plan))[0] if isinstance(plan, str | PathLike) else Plan.from_dict(plan)
     resolved = cited(resolve_table(given, table))
-    key = load_key(None if key_file is None else Path(key_file))
+    key = load_key(None if key_file is None else Path(key_file), given.key_fingerprint)
     report, made = rehearsal(Opened(table, Remarks(), "table", lambda: ""), resolved, key)
     released: Any
     if isinstance(frame, pd.DataFrame):

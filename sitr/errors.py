@@ -1,9 +1,21 @@
 """Failures that Sitr explains. A message may name a column or a line, never a cell's value."""
 
+import errno
 import os
 import traceback
+from pathlib import Path
 
 from sitr.language import Text
+
+_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+# SQLite calls only ENOSPC full. A quota or a size limit is a failure to write or to grow a file.
+_SQLITE_FULL = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
+_NO_ROOM = Text(
+    "There is no room to write{where}: the disk is full, or a quota or a limit on file size was "
+    "reached. Free some space, or use another disk, and try again.",
+    "لا توجد مساحة للكتابة{where}: امتلأ القرص، أو بلغت الحصة أو حجم الملف الحد المسموح به. "
+    "أفرغ بعض المساحة أو استخدم قرصًا آخر، ثم أعد المحاولة.",
+)
 
 
 class SitrError(Exception):
@@ -28,12 +40,29 @@ class ThresholdError(SitrError):
     exit_status = 3
 
 
+def is_disk_full(error: BaseException) -> bool:
+    """Polars keeps only the system's words, and SQLite has codes of its own."""
+    words = " ".join(part for part in error.args if isinstance(part, str))
+    return (
+        getattr(error, "errno", None) in _FULL
+        or getattr(error, "sqlite_errorname", None) in _SQLITE_FULL
+        or any(os.strerror(number) in words for number in _FULL)
+    )
+
+
+def no_room(folder: Path | None = None) -> InputError:
+    where = Text(" in {folder}", " في {folder}").fill(folder=folder) if folder else ""
+    return InputError(_NO_ROOM.fill(where=where))
+
+
 def explained_failure(error: BaseException) -> SitrError:
     """A library's own message may quote a cell, so only the name of the error is passed on."""
     if isinstance(error, SitrError):
         return error
     if os.environ.get("SITR_DEBUG"):
         traceback.print_exception(error)
+    if is_disk_full(error):
+        return no_room()
     if isinstance(error, MemoryError):
         return SitrError("Sitr ran out of memory. Close other programs or use a smaller file.")
     return SitrError(

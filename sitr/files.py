@@ -1,12 +1,17 @@
 """Reading and writing files so that a failure is explained and leaves nothing half done."""
 
-import os
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from sitr.errors import InputError
+from sitr.drafts import noted_draft, notes_folder
+from sitr.errors import InputError, SitrError, is_disk_full, no_room
+from sitr.language import Text
+
+_UNWRITABLE = Text(
+    "Cannot write {path}: {cause}. Choose a folder that exists and is writable.",
+    "تعذّرت كتابة {path}: {cause}. اختر مجلدًا موجودًا تملك حق الكتابة فيه.",
+)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -21,29 +26,37 @@ def unreadable(path: Path, error: OSError) -> InputError:
 
 
 @contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Explains a failure to write, whichever library met it."""
+    try:
+        yield
+    except SitrError:
+        raise
+    except Exception as error:
+        if is_disk_full(error):
+            raise no_room(path.absolute().parent) from error
+        if isinstance(error, OSError):
+            cause = error.strerror or error
+            raise InputError(_UNWRITABLE.fill(path=path, cause=cause)) from error
+        raise
+
+
+@contextmanager
 def scratch_file(beside: Path) -> Iterator[Path]:
     """An empty file that only its owner can read, in the folder of `beside`, deleted afterwards."""
     if beside.is_dir():
         raise InputError(f"{beside} is a folder. Give the name of a file.")
-    try:
-        handle, name = tempfile.mkstemp(dir=beside.parent, prefix=".sitr-", suffix=".part")
-        os.close(handle)
-        try:
-            yield Path(name)
-        finally:
-            Path(name).unlink(missing_ok=True)
-    except OSError as error:
-        raise _unwritable(beside, error) from error
+    with _draft_in(beside.parent) as draft, writing_to(beside):
+        draft.touch(mode=0o600, exist_ok=False)
+        yield draft
 
 
 @contextmanager
 def scratch_folder(beside: Path) -> Iterator[Path]:
     """As `scratch_file`, for a folder."""
-    try:
-        with tempfile.TemporaryDirectory(".part", ".sitr-", beside.resolve().parent) as name:
-            yield Path(name)
-    except OSError as error:
-        raise _unwritable(beside, error) from error
+    with _draft_in(beside.resolve().parent) as draft, writing_to(beside):
+        draft.mkdir(mode=0o700)
+        yield draft
 
 
 @contextmanager
@@ -64,8 +77,10 @@ def staged_folder(target: Path) -> Iterator[Path]:
         draft.replace(target)
 
 
-def _unwritable(path: Path, error: OSError) -> InputError:
-    return InputError(
-        f"Cannot write {path}: {error.strerror or error}. "
-        "Choose a folder that exists, is writable and has room."
-    )
+@contextmanager
+def _draft_in(folder: Path) -> Iterator[Path]:
+    """The note goes on the home's disk, which must not be mistaken for the target's."""
+    with ExitStack() as stack:
+        with writing_to(notes_folder()):
+            draft = stack.enter_context(noted_draft(folder))
+        yield draft

@@ -23,7 +23,7 @@ from sitr.classification.cautions import Caution, Observed, find_cautions
 from sitr.classification.cautions.of_file import file_cautions
 from sitr.classification.cautions.of_several import linking_cautions, reading_cautions
 from sitr.errors import InputError
-from sitr.files import staged, staged_folder
+from sitr.files import staged, staged_folder, writing_to
 from sitr.language import Language
 from sitr.models.progress import announce
 from sitr.progress import stop_if_cancelled
@@ -33,6 +33,7 @@ from sitr.report.record import Report
 from sitr.report.render import check_suffix, render_report
 from sitr.scrubbing.found import EntityFinder
 from sitr.store.history import earlier_levels, record_release
+from sitr.store.keys import OTHER_KEY
 from sitr.tables.read import ReadOptions, Remarks
 from sitr.tables.stored import combined_digest
 
@@ -117,13 +118,15 @@ def release(
         outputs = _outputs(source, plan, destination.output.suffix.lower(), written)
         judged = source.judged_by(plan) if isinstance(source, Joined) else plan
         made = _run(source.table, judged, key)
-        measures, digest = write_verified(made, outputs, written)
+        with writing_to(destination.output):
+            measures, digest = write_verified(made, outputs, written)
         report = replace(_report(given, made, measures, key), approval=approval)
         names = {"input": given.name, "output": destination.output.name}
         fields = report.to_dict(names, input=given.sha256(), output=digest)
         if destination.report and report_file:
             suffix, language = destination.report.suffix, destination.report_language
-            report_file.write_bytes(render_report(fields, suffix, language))
+            with writing_to(destination.report):
+                report_file.write_bytes(render_report(fields, suffix, language))
         if plan_file:
             plan_file.write_text(json_text(report.plan.to_dict()), encoding="utf-8")
         stop_if_cancelled()
@@ -201,6 +204,9 @@ def _report(given: _Input, made: Run[Observed], after: Measures, key: Key) -> Re
     made = replace(made, draft=replace(made.draft, plan=plan))
     cautions = find_cautions(made, given.cautions, earlier_levels(key, plan.scope))
     cautions += purpose_cautions(plan)
+    if plan.key_fingerprint not in (None, key.fingerprint):
+        text = OTHER_KEY.fill(theirs=plan.key_fingerprint, ours=key.fingerprint)
+        cautions.insert(0, Caution("other_key", text))
     report = Report(made.draft, made.before, after, cautions, key.fingerprint, given.rows_left_out)
     return replace(report, engine_libraries=made.released.libraries)
 

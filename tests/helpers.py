@@ -1,7 +1,9 @@
 """Small tables and plans, and a count of k that owes nothing to Sitr."""
 
+import resource
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
@@ -62,6 +64,17 @@ def read_csv(path):
 
 def smallest_group(frame, quasi, subject):
     return frame.groupby(quasi)[subject].nunique().min()
+
+
+@contextmanager
+def disk_full(room):
+    """The system refuses to write past `room` bytes of any file."""
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, usual[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
 
 
 def sitr(*arguments, stdin="", env=None):

@@ -9,9 +9,16 @@ from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from sitr.errors import InputError
+from sitr.language import Text
 from sitr.store.home import conversation_folder, private_folder
 
 _LATEST = "(SELECT max(checkpoint_id) FROM checkpoints)"
+_NOT_SAVED = Text(
+    "The conversation could not be saved or read ({error}). Free some room on the disk and try "
+    "again: it stands as it did before.",
+    "تعذّر حفظ المحادثة أو قراءتها ({error}). أفرغ بعض المساحة على القرص ثم أعد المحاولة، فهي "
+    "باقية كما كانت.",
+)
 
 
 def database_of(conversation: str) -> Path:
@@ -31,10 +38,7 @@ def saver_of(conversation: str, new: bool = False) -> Iterator[SqliteSaver]:
         with closing(sqlite3.connect(path, check_same_thread=False, timeout=30)) as connection:
             yield SqliteSaver(connection, serde=JsonPlusSerializer(allowed_msgpack_modules=None))
     except (sqlite3.Error, OSError) as error:
-        raise InputError(
-            f"The conversation could not be saved or read ({error}). Free some room on the disk "
-            "and try again: it stands as it did before."
-        ) from error
+        raise InputError(_NOT_SAVED.fill(error=error)) from error
 
 
 def keep_latest(saver: SqliteSaver) -> None:

@@ -19,7 +19,7 @@ from sitr.errors import InputError
 from sitr.files import read_bytes
 from sitr.language import Language
 from sitr.saudi.samples import SAMPLES, write_sample
-from sitr.store import accounts, audit, conversations, register
+from sitr.store import audit, conversations, register
 from sitr.store.actors import OWNER, actor_of
 from sitr.store.conversations import Conversation
 from sitr.store.database import writing
@@ -30,6 +30,7 @@ from sitr.store.home import (
     no_such_conversation,
     private_folder,
 )
+from sitr.store.keys import key_file_of
 from sitr.store.sweep import has_expired
 from sitr.tables.read import ReadOptions
 
@@ -193,7 +194,7 @@ class Session:
         language: Language | None,
         options: ReadOptions | None = None,
     ) -> Turn:
-        user = User(self.name, accounts.key_file_of(self.account) if self.account else None)
+        user = User(self.name, key_file_of(self.account) if self.account else None)
         with conversations.begun(self.account, title, Phase.ANALYZING.value) as conversation:
 
             def start() -> Turn:

@@ -5,15 +5,13 @@ import hmac
 import re
 import secrets
 import unicodedata
-from pathlib import Path
 
 from sitr.errors import InputError
 from sitr.store import audit
 from sitr.store.actors import OWNER, actor_of
 from sitr.store.clock import now
 from sitr.store.database import reading, writing
-from sitr.store.home import home, private_folder
-from sitr.store.keys import default_key_file, load_key
+from sitr.store.keys import key_file_of, load_key
 
 SHORTEST_PASSWORD = 12
 _NAME = re.compile(r"\w[\w.@-]{0,63}")
@@ -23,12 +21,6 @@ _COST = (2**15, 8, 3)
 
 def normal_name(name: str) -> str:
     return unicodedata.normalize("NFKC", name).strip().casefold()
-
-
-def key_file_of(account: str) -> Path:
-    if account == OWNER:
-        return default_key_file()
-    return private_folder(home() / "keys") / f"{account}.key"
 
 
 def names() -> list[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from sitr.errors import InputError
+from sitr.errors import InputError, is_disk_full, no_room
 from sitr.store.home import private_database
 from sitr.store.schema import migrations
 
@@ -24,6 +24,8 @@ def reading() -> Iterator[Database]:
             _bring_up_to_date(db, path)
             yield db
     except sqlite3.Error as error:
+        if is_disk_full(error):
+            raise no_room(path.parent) from error
         cure = (
             "Free some space on its disk, check its permissions, and try again."
             if isinstance(error, sqlite3.OperationalError)

@@ -1,19 +1,16 @@
 """The folder that holds Sitr's state, readable by its owner alone."""
 
-import os
 import re
 import stat
 from contextlib import suppress
 from pathlib import Path
 
-from platformdirs import user_data_path
-
-from sitr.errors import InputError
+from sitr.errors import InputError, is_disk_full, no_room
+from sitr.paths import home_path
 
 
 def home() -> Path:
-    given = os.environ.get("SITR_HOME")
-    path = private_folder(Path(given).expanduser() if given else user_data_path("sitr", False))
+    path = private_folder(home_path())
     # A folder that holds other things keeps its mode; all that Sitr puts in it is private anyway.
     with suppress(OSError):
         mode = path.stat().st_mode
@@ -44,6 +41,8 @@ def private_folder(path: Path) -> Path:
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
+        if is_disk_full(error):
+            raise no_room(path.parent) from error
         raise InputError(
             f"Cannot make the folder {path}: {error.strerror}. "
             "Set SITR_HOME to a folder that you can write to."
@@ -57,6 +56,8 @@ def private_database(name: str) -> Path:
     try:
         path.touch(mode=0o600)
     except OSError as error:
+        if is_disk_full(error):
+            raise no_room(path.parent) from error
         raise InputError(
             f"Cannot write {path}: {error.strerror}. "
             "Set SITR_HOME to a folder that you can write to."

@@ -34,8 +34,13 @@ def registered_by_caller() -> Iterator[None]:
         _CALLER_REGISTERS.reset(token)
 
 
-def post_release(key: Key, plan: ResolvedPlan, report: Mapping[str, Any] | None) -> None:
+@contextmanager
+def posting_release(
+    key: Key, plan: ResolvedPlan, report: Mapping[str, Any] | None
+) -> Iterator[None]:
+    """It is written first and posted after the block, so that a full disk fails both or neither."""
     if _CALLER_REGISTERS.get():
+        yield
         return
     fields = {
         "version": INBOX_VERSION,
@@ -48,6 +53,7 @@ def post_release(key: Key, plan: ResolvedPlan, report: Mapping[str, Any] | None)
     }
     with staged(private_folder(home() / "inbox") / f"{time.time_ns()}-{uuid4().hex}.json") as draft:
         draft.write_text(json.dumps(fields), encoding="utf-8")
+        yield
 
 
 def without_file_names(report: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,16 +1,35 @@
-"""Backing a key up and restoring it. A key is never overwritten: earlier files need it to join."""
+"""Backing a key up, restoring it and starting a new one. A key file is never overwritten."""
 
 from pathlib import Path
 
+from sitr.anonymization.keys import Key
 from sitr.errors import InputError
 from sitr.files import read_bytes, staged
+from sitr.language import Text, joined
 from sitr.store import audit
-from sitr.store.accounts import key_file_of
 from sitr.store.actors import OWNER
+from sitr.store.history import note_key, noted_keys
 from sitr.store.home import home, private_folder
-from sitr.store.keys import load_key
+from sitr.store.key_files import key_in, new_key_text, write_key
+from sitr.store.key_use import keys_used
+from sitr.store.keys import NOT_A_KEY, expected_keys, key_file_of, load_key
 
-_LONGEST_KEY_BYTES = 4096
+_GIVE_BACKUP = Text(
+    "Give the file that `sitr key backup` wrote. If it is a key of your own making, add "
+    "--fingerprint with the fingerprint in its reports.",
+    "أعطِ الملف الذي كتبه الأمر `sitr key backup`. وإن كان مفتاحًا من صنعك فأضف ‎--fingerprint "
+    "مع البصمة المذكورة في تقاريره.",
+)
+_NOT_THAT_KEY = Text(
+    "The key in {path} has the fingerprint {found}, not {stated}. Give another backup.",
+    "بصمة المفتاح في {path} هي {found} وليست {stated}. أعطِ نسخة احتياطية أخرى.",
+)
+_IN_USE = Text(
+    "Another key is in use ({current}). Files made under it will not join with later ones. "
+    "Add --replace to go on; a copy is kept of any key file.",
+    "يوجد مفتاح آخر قيد الاستخدام ({current})، ولن ترتبط الملفات الصادرة به بالملفات اللاحقة. "
+    "أضف ‎--replace للمتابعة، وستُحفظ نسخة من ملف المفتاح إن وُجد.",
+)
 
 
 def fingerprint_of(account: str) -> str:
@@ -23,38 +42,61 @@ def back_up(account: str, target: Path) -> str:
         raise InputError(f"{target} exists, and may hold another key. Give a new name.")
     fingerprint = fingerprint_of(account)
     with staged(target) as draft:
-        draft.write_bytes(read_bytes(key_file_of(account)))
+        write_key(draft, read_bytes(key_file_of(account)))
         audit.log(OWNER, "key_backup", name=account, key_fingerprint=fingerprint)
     return fingerprint
 
 
-def restore(account: str, backup: Path, replace: bool) -> tuple[str, Path | None]:
-    """Returns the fingerprint, and where the key that it replaced is kept."""
-    content, path, kept = read_bytes(backup), key_file_of(account), None
-    if len(content) > _LONGEST_KEY_BYTES or content.lstrip().startswith(b"{"):
-        raise InputError(f"{backup} is not a key. Give the file that `sitr key backup` wrote.")
-    fingerprint, current = load_key(backup).fingerprint, _current(path)
-    if current not in (None, fingerprint):
-        if not replace:
-            raise InputError(
-                f"Another key is in use ({current}; the backup's is {fingerprint}). Files made "
-                "under it will not join with later ones. Add --replace to go on; a copy is kept."
-            )
-        kept = private_folder(home() / "retired-keys") / f"{current}.key"
+def restore(
+    account: str, backup: Path, replace: bool, stated: str | None = None
+) -> tuple[str, Path | None]:
+    """Returns the fingerprint, and where the file that it replaced is kept."""
+    content = read_bytes(backup)
+    if (key := key_in(content, [stated, *_known(account)])) is None:
+        raise InputError(joined([NOT_A_KEY.fill(path=backup), _GIVE_BACKUP], " "))
+    if stated not in (None, key.fingerprint):
+        raise InputError(_NOT_THAT_KEY.fill(path=backup, found=key.fingerprint, stated=stated))
+    present, expected = _present(account), expected_keys(account)
+    # Earlier files were made under the expected key, whatever lies in its place now.
+    current = present if present in expected or not expected else expected[-1]
+    if current not in (None, key.fingerprint) and not replace:
+        raise InputError(_IN_USE.fill(current=current))
+    return key.fingerprint, _put(account, content, key, "key_restore", current)
+
+
+def start_anew(account: str, replace: bool) -> tuple[str, Path | None]:
+    """As `restore`. Only a sound key needs `replace`: this is the cure for one that is lost."""
+    present, expected = _present(account), expected_keys(account)
+    if present and not replace and (present in expected or not expected):
+        raise InputError(_IN_USE.fill(current=present))
+    content = new_key_text()
+    key = Key(bytes.fromhex(content.decode()))
+    was = expected[-1] if expected else present
+    return key.fingerprint, _put(account, content, key, "key_new", was)
+
+
+def _known(account: str) -> list[str | None]:
+    return [noted_keys().get(account), *keys_used(account)]
+
+
+def _present(account: str) -> str | None:
+    """The fingerprint of what is in the key's place, if that is a key."""
+    path = key_file_of(account)
+    key = key_in(read_bytes(path), _known(account)) if path.exists() else None
+    return key.fingerprint if key else None
+
+
+def _put(account: str, content: bytes, key: Key, action: str, was: str | None) -> Path | None:
+    path, kept = key_file_of(account), None
+    if path.exists() and (present := _present(account)) != key.fingerprint:
+        earlier = read_bytes(path)
+        # What is left of a damaged key may be all that there is to mend it from.
+        name = present or f"damaged-{Key(earlier).fingerprint}"
+        kept = private_folder(home() / "retired-keys") / f"{name}.key"
         with staged(kept) as draft:
-            draft.write_bytes(read_bytes(path))
+            write_key(draft, earlier)
     with staged(path) as draft:
-        draft.write_bytes(content)
-        audit.log(OWNER, "key_restore", name=account, key_fingerprint=fingerprint, was=current)
-    return fingerprint, kept
-
-
-def _current(path: Path) -> str | None:
-    """None if there is no key, or only the stump of one."""
-    if not path.exists():
-        return None
-    read_bytes(path)
-    try:
-        return load_key(path).fingerprint
-    except InputError:
-        return None
+        write_key(draft, content)
+        audit.log(OWNER, action, name=account, key_fingerprint=key.fingerprint, was=was)
+    note_key(account, key.fingerprint)
+    return kept

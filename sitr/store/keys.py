@@ -1,57 +1,131 @@
-"""The secret key on disk."""
+"""The secret key. Once releases depend on it, it changes only on purpose."""
 
-import os
-import re
-import secrets
-from contextlib import suppress
 from pathlib import Path
 
 from sitr.anonymization.keys import Key
 from sitr.errors import InputError
-from sitr.files import read_bytes, scratch_file
-from sitr.language import Text
-from sitr.store.home import home
-
-_NEW_KEY_BYTES = 32
-_SHORTEST_KEY_BYTES = 16
+from sitr.files import read_bytes
+from sitr.language import Text, joined
+from sitr.store.actors import OWNER
+from sitr.store.history import keys_of_releases, note_key, noted_keys
+from sitr.store.home import home, private_folder
+from sitr.store.key_files import create_key_file, key_in
+from sitr.store.key_use import keys_used
 
 OTHER_KEY = Text(
     "This plan was made under another key ({theirs}; yours is {ours}). Pseudonyms and date shifts "
-    "will differ from those of its earlier files, so joins with them will break. To keep them, "
+    "will differ from those of any earlier files, so joins with them will break. To keep them, "
     "restore that key with `sitr key restore`.",
     "أُعدّت هذه الخطة بمفتاح آخر ({theirs}، ومفتاحك {ours}). ستختلف الرموز وإزاحات التواريخ عن "
-    "ملفاتها السابقة، فينقطع الربط بها. للمحافظة عليه استعد ذلك المفتاح بالأمر `sitr key restore`.",
+    "أي ملفات سابقة، فينقطع الربط بها. للمحافظة عليه استعد ذلك المفتاح بالأمر `sitr key restore`.",
+)
+NOT_A_KEY = Text(
+    "{path} is not a key: it is too short, damaged, or another kind of file. A key file holds 64 "
+    "hexadecimal digits.",
+    "الملف {path} ليس مفتاحًا: فهو ناقص أو تالف أو ملف من نوع آخر. يحوي ملف المفتاح 64 خانة "
+    "ست عشرية.",
+)
+_NAME_ANOTHER = Text(
+    "Use its backup, or name a file that does not exist and Sitr will make a new key.",
+    "استخدم نسخته الاحتياطية، أو سمِّ ملفًا غير موجود لينشئ ستر مفتاحًا جديدًا.",
+)
+_MISSING = Text(
+    "The key {path} is missing, and releases have been made here. Its fingerprint was {expected}.",
+    "المفتاح {path} مفقود، وقد سبق إصدار ملفات هنا. كانت بصمته {expected}.",
+)
+_SWAPPED = Text(
+    "{path} holds another key ({found}) than the one that releases here were made under "
+    "({expected}). If you changed it on purpose, run `sitr key restore {path} --replace{account}`.",
+    "يحوي {path} مفتاحًا ({found}) غير الذي صدرت به الملفات هنا ({expected}). إن كنت غيّرته عمدًا "
+    "فنفّذ `sitr key restore {path} --replace{account}`.",
+)
+_CURE = Text(
+    "Restore the key from its backup with `sitr key restore FILE{account}`. Or start a new one "
+    "with `sitr key new{account}`; later files will then not join with earlier ones.",
+    "استعد المفتاح من نسخته الاحتياطية بالأمر `sitr key restore FILE{account}`، أو ابدأ مفتاحًا "
+    "جديدًا بالأمر `sitr key new{account}`، وعندها لن ترتبط الملفات اللاحقة بالسابقة.",
 )
 
 
-def default_key_file() -> Path:
-    return home() / "key"
+class LostKeyError(InputError):
+    """An account's key is missing, damaged, or not the one that its releases were made under."""
 
 
-def load_key(path: Path | None = None) -> Key:
-    """The key in `path`, or the default key. Either is made on first use."""
-    path = path or default_key_file()
+def key_file_of(account: str) -> Path:
+    if account == OWNER:
+        return home() / "key"
+    return private_folder(home() / "keys") / f"{account}.key"
+
+
+def load_key(path: Path | None = None, planned: str | None = None) -> Key:
+    """The key in `path`, or the owner's. Either is made on first use.
+
+    `planned` is the fingerprint in the plan that is to be run.
+    """
+    path = path or key_file_of(OWNER)
+    account = _account_of(path)
+    return _named_key(path, planned) if account is None else _key_of(account, planned)
+
+
+def fingerprint_for_plans(path: Path | None = None) -> str:
+    try:
+        return load_key(path).fingerprint
+    except LostKeyError:
+        # The records of an older home do not say whether its releases named a key file, in
+        # which case nothing is lost. Either way the plan belongs with their key.
+        if path or OWNER in noted_keys() or not (used := keys_used(OWNER)):
+            raise
+        return used[-1]
+
+
+def expected_keys(account: str) -> list[str]:
+    """The fingerprints that its key may have, the likeliest last. Any, if the list is empty."""
+    noted = noted_keys().get(account)
+    if noted == "" or not (used := keys_used(account)):
+        return []
+    return [noted] if noted else used
+
+
+def _account_of(path: Path) -> str | None:
+    path = path.parent.resolve() / path.name
+    if path == key_file_of(OWNER):
+        return OWNER
+    is_an_accounts = path.parent == (home() / "keys").resolve() and path.suffix == ".key"
+    return path.stem if is_an_accounts else None
+
+
+def _key_of(account: str, planned: str | None) -> Key:
+    path, noted = key_file_of(account), noted_keys().get(account)
+    content = read_bytes(path) if path.exists() else None
+    if content and (key := key_in(content, [noted])) and key.fingerprint == noted:
+        return key
+    expected = expected_keys(account)
+    if content is None and expected:
+        raise _lost(_MISSING, account, expected=expected[-1])
+    if content is None:
+        create_key_file(path)
+        content = read_bytes(path)
+    if (key := key_in(content, [*expected, planned])) is None:
+        raise _lost(NOT_A_KEY, account)
+    if expected and key.fingerprint not in expected:
+        raise _lost(_SWAPPED, account, found=key.fingerprint, expected=expected[-1])
+    note_key(account, key.fingerprint)
+    return key
+
+
+def _named_key(path: Path, planned: str | None) -> Key:
+    used = [fingerprint for _, fingerprint in keys_of_releases()]
     if not path.exists():
-        _create(path)
-    content = read_bytes(path)
-    if re.fullmatch(rb"[0-9a-fA-F]{64}", content.strip()):
-        return Key(bytes.fromhex(content.decode()))
-    if len(content.strip()) < _SHORTEST_KEY_BYTES:
-        raise InputError(
-            f"The key file {path} is too short to be safe: it needs {_SHORTEST_KEY_BYTES} bytes. "
-            "Restore it from a backup, or name a file that does not exist and Sitr will make one."
-        )
-    return Key(content)
+        create_key_file(path)
+    if (key := key_in(read_bytes(path), [*used, planned])) is None:
+        raise InputError(joined([NOT_A_KEY.fill(path=path), _NAME_ANOTHER], " "))
+    # So that releases under this key are not later taken for those of a key that was lost.
+    if not (used or OWNER in noted_keys() or keys_used(OWNER)):
+        note_key(OWNER, "")
+    return key
 
 
-def _create(path: Path) -> None:
-    """Whole or not at all, and never over a key that another process has just made."""
-    text = secrets.token_hex(_NEW_KEY_BYTES) + "\n"
-    with scratch_file(path) as draft, suppress(FileExistsError):
-        draft.write_text(text)
-        try:
-            os.link(draft, path)
-        except (PermissionError, NotImplementedError):
-            # Memory sticks have no hard links.
-            path.touch(mode=0o600, exist_ok=False)
-            path.write_text(text)
+def _lost(cause: Text, account: str, **fields: str) -> LostKeyError:
+    option = f" --account {account}" if account else ""
+    text = joined([cause, _CURE], " ")
+    return LostKeyError(text.fill(path=key_file_of(account), account=option, **fields))

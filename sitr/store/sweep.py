@@ -10,12 +10,12 @@ from sitr.errors import InputError
 from sitr.store import conversations
 from sitr.store.home import conversation_folder, home
 from sitr.store.register import take_in_posted
-from sitr.store.uploads import sweep_uploads
+from sitr.store.uploads import sweep_temporary_files
 
 
 def sweep(forget: Callable[[str], None] = lambda conversation: None) -> None:
     """`forget` drops what an agent has in memory. A conversation in use is left for next time."""
-    sweep_uploads()
+    sweep_temporary_files()
     known, failures = conversations.listed(), []
     for seen in known:
         if seen.title and not seen.busy and not has_expired(seen):

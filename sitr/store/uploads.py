@@ -8,8 +8,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
+from sitr.drafts import remove_abandoned_drafts, removed_at_exit
+from sitr.paths import home_path
 from sitr.store.home import home, private_folder
 
 _UNCLAIMED_SECONDS = 600
@@ -27,7 +29,8 @@ def process_folder() -> Iterator[Path]:
     It is the temporary folder meanwhile, so that no library leaves a cell in the shared one.
     """
     folder = uploads_root() / uuid4().hex
-    with _lock_of(folder):
+    # Another Sitr's sweep may hold the lock for a moment.
+    with _lock_of(folder).acquire(timeout=-1), removed_at_exit(folder):
         usual, tempfile.tempdir = tempfile.tempdir, str(private_folder(folder))
         try:
             yield folder
@@ -55,11 +58,16 @@ def parcel_of(path: Path) -> Path | None:
     return root / process / shelf / parcel if parcel.startswith(_PARCEL) else None
 
 
-def sweep_uploads() -> None:
-    """Removes what killed processes left, and uploads that no conversation claimed."""
-    root = uploads_root()
-    for name in {path.name.removesuffix(".lock") for path in root.iterdir()}:
-        with suppress(Timeout), _lock_of(root / name):
+def sweep_temporary_files() -> None:
+    """Removes what killed processes left, and uploads that no conversation claimed.
+
+    Every start calls it, so it makes no home and needs no room.
+    """
+    remove_abandoned_drafts()
+    root = home_path() / "uploads"
+    for name in {path.name.removesuffix(".lock") for path in root.glob("*")}:
+        # The lock's Timeout is an OSError too: that process is alive.
+        with suppress(OSError), _lock_of(root / name):
             _remove(root / name)
     for parcel in list(root.glob(f"*/*/{_PARCEL}*")):
         # It may be claimed at this very moment.

@@ -27,6 +27,7 @@ _TOLD_AGAIN = (
     "rows_left_out",
     "rows_lost",
     "repeat_release",
+    "other_key",
 )
 
 

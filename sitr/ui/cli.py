@@ -1,6 +1,5 @@
 """The `sitr` command. Each subcommand imports what it needs, so that none waits for the others."""
 
-import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,9 +12,11 @@ import typer
 from sitr.errors import InputError, explained_failure
 from sitr.language import Language
 from sitr.models.offline import keep_libraries_local
+from sitr.store.uploads import sweep_temporary_files
 from sitr.ui import models, records_cli
 from sitr.ui.memory import reuse_freed_memory
-from sitr.ui.terminal import tell, use_utf8
+from sitr.ui.stopping import exit_on_signals
+from sitr.ui.terminal import drop_unwritten, tell, use_utf8
 
 app = typer.Typer(
     add_completion=False,
@@ -46,6 +47,9 @@ Sheet = Annotated[
 ]
 SkipBadRows = Annotated[
     bool, typer.Option("--skip-bad-rows", help="Leave out rows that have too many fields.")
+]
+KeyFile = Annotated[
+    Path | None, typer.Option(help="Made if missing. Default: the key under SITR_HOME.")
 ]
 Host = Annotated[str, typer.Option(help="A loopback address, unless the server is shared.")]
 Port = Annotated[
@@ -107,14 +111,18 @@ def chat(
 
 @app.command()
 def classify(
-    files: Tables, model: Model = None, sheet: Sheet = None, skip_bad_rows: SkipBadRows = False
+    files: Tables,
+    model: Model = None,
+    key_file: KeyFile = None,
+    sheet: Sheet = None,
+    skip_bad_rows: SkipBadRows = False,
 ) -> None:
     """Print the proposed plan as JSON."""
     from sitr.tables.read import ReadOptions
     from sitr.ui.commands import classify
 
     with _showing_progress():
-        classify(files, ReadOptions(sheet, skip_bad_rows), model)
+        classify(files, ReadOptions(sheet, skip_bad_rows), model, key_file)
 
 
 @app.command()
@@ -129,9 +137,7 @@ def anonymize(
             help="A .csv, .xlsx or .parquet file; for several files or a folder, a folder.",
         ),
     ],
-    key_file: Annotated[
-        Path | None, typer.Option(help="Made if missing. Default: the key under SITR_HOME.")
-    ] = None,
+    key_file: KeyFile = None,
     report: Annotated[
         Path | None, typer.Option(help="Write the report here: .json, .html or .pdf.")
     ] = None,
@@ -178,13 +184,8 @@ def _showing_progress() -> Iterator[None]:
     from sitr.progress import watched_by
     from sitr.ui.estimate import estimating
 
-    # A scheduler stops a job this way, which would otherwise leave its unfinished files behind.
-    usual = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-    try:
-        with watched_by(estimating()):
-            yield
-    finally:
-        signal.signal(signal.SIGTERM, usual)
+    with watched_by(estimating()):
+        yield
 
 
 @app.command()
@@ -238,9 +239,14 @@ records_cli.add_commands(app)
 def main() -> None:
     use_utf8()
     keep_libraries_local()
+    exit_on_signals()
     try:
+        sweep_temporary_files()
         app(prog_name="sitr")
     except Exception as error:
         failure = explained_failure(error)
+        drop_unwritten()
         tell(f"Error: {failure}")
+        if failure.text.ar != failure.text.en:
+            tell(failure.text.ar)
         sys.exit(failure.exit_status)

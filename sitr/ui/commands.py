@@ -1,6 +1,5 @@
 """The commands that read files and print: classify, anonymize and check."""
 
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -27,8 +26,9 @@ from sitr.regulations.cite import cited
 from sitr.release import Destination, release
 from sitr.report.record import STILL_PERSONAL
 from sitr.report.summary import measure_lines
+from sitr.store.actors import OWNER
 from sitr.store.home import home, private_folder
-from sitr.store.keys import OTHER_KEY, default_key_file, load_key
+from sitr.store.keys import fingerprint_for_plans, key_file_of, load_key
 from sitr.tables.read import ReadOptions
 from sitr.ui.terminal import tell
 
@@ -68,10 +68,13 @@ def _read_as(options: ReadOptions) -> dict[str, object]:
     return {"sheet": options.sheet, "skip_bad_rows": options.skip_bad_rows}
 
 
-def classify(files: Sequence[Path], options: ReadOptions, model_choice: str | None) -> None:
+def classify(
+    files: Sequence[Path], options: ReadOptions, model_choice: str | None, key_file: Path | None
+) -> None:
     from sitr.classification.advisers import Advisers
     from sitr.classification.doubts import doubtful_columns
 
+    fingerprint = fingerprint_for_plans(key_file)
     sources = _opened(files, options, _spill())
     advisers = Advisers(_on_demand(model_choice))
     if len(sources) == 1:
@@ -85,8 +88,8 @@ def classify(files: Sequence[Path], options: ReadOptions, model_choice: str | No
             links(members, plan)
         except InputError as error:
             tell(f"Warning: {error}")
-    plan = cited(plan)
-    sys.stdout.write(json_text(plan.to_dict()))
+    plan = cited(plan).changed(key_fingerprint=fingerprint)
+    print(json_text(plan.to_dict()), end="", flush=True)
     if doubtful := doubtful_columns(plan):
         tell(f"Check these first, as the evidence is weak: {', '.join(doubtful)}.")
     for remark in advisers.remarks:
@@ -106,7 +109,7 @@ def anonymize(
 ) -> None:
     plan, remarks = load_plan(plan_file)
     hierarchies = [Path(column.hierarchy) for column in plan.columns.values() if column.hierarchy]
-    destination.check(*files, plan_file, key_file or default_key_file(), *hierarchies)
+    destination.check(*files, plan_file, key_file or key_file_of(OWNER), *hierarchies)
     options = ReadOptions(options.sheet or plan.sheet, options.skip_bad_rows or plan.skip_bad_rows)
     with ExitStack() as running:
         if spark:
@@ -117,12 +120,10 @@ def anonymize(
         else:
             spill = destination.output.resolve().parent
             sources = _opened(files, options, spill, _possible_subjects(plan, files))
-        key = load_key(key_file)
+        key = load_key(key_file, plan.key_fingerprint)
         if len(sources) == 1:
             sources = [replace(s, table=with_head_start(s.table, plan, key)) for s in sources]
         source, resolved = _resolved(plan, sources, options)
-        if plan.key_fingerprint not in (None, key.fingerprint):
-            remarks.append(OTHER_KEY.fill(theirs=plan.key_fingerprint, ours=key.fingerprint).en)
         report = release(source, cited(resolved), key, destination)
     tell(f"Wrote {destination.output}, read it back and measured it:")
     tell(measure_lines(report.before, report.after, report.draft.cost).en)
@@ -161,7 +162,7 @@ def check(released: Sequence[Path], plan_file: Path) -> None:
         joined = Joined.of(members, plan)
         table, plan = joined.table, joined.judged_by(plan)
     measures = verify.check(table, plan)
-    sys.stdout.write(json_text(measures.to_dict()))
+    print(json_text(measures.to_dict()), end="", flush=True)
     if measures.people is None:
         tell(
             f"The file lacks its subject column, {plan.subject}, so Sitr counted rows, not people. "

@@ -10,10 +10,11 @@ import typer
 from sitr.errors import InputError
 from sitr.ui.terminal import show, show_rows, tell
 
-key = typer.Typer(help="Show the key's fingerprint, back the key up, or restore it.")
+key = typer.Typer(help="Show the key's fingerprint, back the key up, restore it, or replace it.")
 accounts = typer.Typer(help="List, add or remove the named accounts of a shared server.")
 
 Account = Annotated[str | None, typer.Option(help="A named account. Default: your own key.")]
+Replace = Annotated[bool, typer.Option("--replace", help="Even if another is in use.")]
 Name = Annotated[str, typer.Argument(help="The account's name.")]
 
 
@@ -46,14 +47,29 @@ def backup(file: Path, account: Account = None) -> None:
 def restore(
     file: Path,
     account: Account = None,
-    replace: Annotated[bool, typer.Option("--replace", help="Even if another is in use.")] = False,
+    replace: Replace = False,
+    fingerprint: Annotated[
+        str | None, typer.Option(help="The one that it must have. Reports carry it.")
+    ] = None,
 ) -> None:
     """Use the key in a backup from now on."""
     from sitr.store.key_care import restore
 
-    fingerprint, earlier = restore(_account(account), file, replace)
+    fingerprint, earlier = restore(_account(account), file, replace, fingerprint)
     show(fingerprint)
     tell(f"Restored. The earlier key is kept as {earlier}." if earlier else "Restored.")
+
+
+@key.command()
+def new(account: Account = None, replace: Replace = False) -> None:
+    """Start a new key. Later files will not join with earlier ones."""
+    from sitr.store.key_care import start_anew
+
+    fingerprint, earlier = start_anew(_account(account), replace)
+    show(fingerprint)
+    tell("Made a new key. Back it up with `sitr key backup FILE`.")
+    if earlier:
+        tell(f"The earlier key is kept as {earlier}.")
 
 
 @accounts.callback(invoke_without_command=True)
@@ -67,8 +83,16 @@ def list_accounts() -> None:
     """Print each account and its key's fingerprint."""
     from sitr.store.accounts import names
     from sitr.store.key_care import fingerprint_of
+    from sitr.store.keys import LostKeyError
 
-    show_rows([(name, fingerprint_of(name)) for name in names()], "There is no named account.")
+    rows = []
+    for name in names():
+        try:
+            rows.append((name, fingerprint_of(name)))
+        except LostKeyError as error:
+            rows.append((name, "lost"))
+            tell(f"Warning: {error}")
+    show_rows(rows, "There is no named account.")
 
 
 @accounts.command()

@@ -12,7 +12,7 @@ from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, R
 from starlette.routing import Route
 
 from sitr.desk import Desk, Session
-from sitr.errors import InputError
+from sitr.errors import InputError, no_room
 from sitr.language import Language
 from sitr.store.home import NotFoundError
 from sitr.store.uploads import new_parcel
@@ -72,7 +72,7 @@ async def _receive(request: Request, uploads: Path, most_bytes: int) -> Response
     except (MultiPartException, HTTPException, ClientDisconnect, TypeError, ValueError):
         return PlainTextResponse("The upload did not arrive whole. Try again.", 400)
     except (OSError, InputError):
-        return PlainTextResponse("Sitr could not store the file. Free some disk space.", 507)
+        return PlainTextResponse("\n".join(no_room().text), 507)
     finally:
         if parcel and not kept:
             shutil.rmtree(parcel, ignore_errors=True)

@@ -2,8 +2,6 @@
 
 import os
 import secrets
-import signal
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -15,6 +13,7 @@ from sitr.store import accounts
 from sitr.store.conversations import keep_days
 from sitr.store.uploads import process_folder
 from sitr.ui.listening import Site
+from sitr.ui.stopping import stop_server_on_signals
 from sitr.ui.terminal import show, tell
 
 if TYPE_CHECKING:
@@ -24,8 +23,7 @@ _SWEEP_SECONDS = 60
 
 
 def serve(site: Site, model_choice: str | None, max_upload_mb: int) -> None:
-    # So that being told to stop cleans up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    stop_server_on_signals()
     days, has_accounts = keep_days(), bool(accounts.names())
     site.check(has_accounts)
     with closing(site.listen()) as listener, process_folder() as uploads:

@@ -1,6 +1,7 @@
 """Text in and out of a terminal."""
 
 import io
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -27,6 +28,14 @@ def show(text: str) -> None:
 def tell(text: str) -> None:
     """Progress, warnings and errors, which stay out of what a program reads."""
     print(_CONTROL.sub(" ", text), file=sys.stderr, flush=True)
+
+
+def drop_unwritten() -> None:
+    """What stdout has no room for, Python would try again as it exits, and fail with status 120."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def show_rows(rows: Sequence[tuple[str, ...]], if_none: str) -> None:

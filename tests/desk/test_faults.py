@@ -1,11 +1,9 @@
 """Whatever goes wrong: no partial file, no second run, no lost conversation."""
 
-import resource
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from threading import Event
 from unittest.mock import patch
 
@@ -18,7 +16,7 @@ from sitr.store import conversations
 from sitr.store.database import writing
 from sitr.store.home import NotFoundError, conversation_folder
 from tests.desk.people import PATIENCE, actions, set_k, together
-from tests.helpers import KEPT, read_csv
+from tests.helpers import KEPT, disk_full, read_csv
 
 # Approves, and is killed when it first calls the function named, with an upload left waiting.
 KILLED = """
@@ -44,17 +42,6 @@ def kill_in(function, turn):
 def written(turn):
     releases = conversation_folder(turn.conversation) / "releases"
     return [path for path in releases.rglob("*") if path.is_file()]
-
-
-@contextmanager
-def disk_full(room):
-    """The system refuses to write past `room` bytes of any file."""
-    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (room, usual[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
 
 
 @pytest.fixture

@@ -11,9 +11,16 @@ import polars as pl
 
 from sitr.anonymization.engines import packed, unpacked
 from sitr.errors import InputError
+from sitr.language import Text
 
 # A release has a few spills open for each input, and macOS allows a process 256 files.
 _MOST_FILES = 8
+_NO_ROOM = Text(
+    "Cannot work in {folder}: {cause}. A large table needs a writable folder with room for three "
+    "times its size as CSV.",
+    "تعذّر العمل في {folder}: {cause}. يحتاج الجدول الكبير إلى مجلد قابل للكتابة فيه مساحة تعادل "
+    "ثلاثة أمثال حجمه بصيغة CSV.",
+)
 
 
 class InMemory:
@@ -61,10 +68,7 @@ class Spill:
         return self._files[shard * len(self._files) // self._count]
 
     def _no_room(self, error: OSError) -> InputError:
-        return InputError(
-            f"Cannot work in {self._folder}: {error.strerror}. A large table needs a writable "
-            "folder with room for three times its size as CSV."
-        )
+        return InputError(_NO_ROOM.fill(folder=self._folder, cause=error.strerror))
 
 
 class _File:
