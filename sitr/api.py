@@ -15,6 +15,7 @@ from sitr.anonymization.plan import Plan
 from sitr.anonymization.plan_file import load_plan
 from sitr.anonymization.vocabulary import Technique
 from sitr.classification.advisers import Advisers
+from sitr.classification.date_order import require_date_orders
 from sitr.classification.sampled import propose_for, resolve_table
 from sitr.regulations.cite import cited
 from sitr.release import rehearsal
@@ -56,6 +57,7 @@ def anonymize(
     given = load_plan(Path(plan))[0] if isinstance(plan, str | PathLike) else Plan.from_dict(plan)
     resolved = cited(resolve_table(given, table))
     key = load_key(None if key_file is None else Path(key_file), given.key_fingerprint)
+    require_date_orders(resolved)
     report, made = rehearsal(Opened(table, Remarks(), "table", lambda: ""), resolved, key)
     released: Any
     if isinstance(frame, pd.DataFrame):

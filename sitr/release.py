@@ -22,6 +22,7 @@ from sitr.anonymization.vocabulary import Role
 from sitr.classification.cautions import Caution, Observed, find_cautions
 from sitr.classification.cautions.of_file import file_cautions
 from sitr.classification.cautions.of_several import linking_cautions, reading_cautions
+from sitr.classification.date_order import require_date_orders
 from sitr.errors import InputError
 from sitr.files import staged, staged_folder, writing_to
 from sitr.language import Language
@@ -108,6 +109,7 @@ def release(
     approval: Approval | None = None,
 ) -> Report:
     """Every file appears, or none does. Several files, or a folder of parts, give a folder."""
+    require_date_orders(plan)
     source = source.opened if isinstance(source, Source) else source
     given = _Input.of(source, plan)
     with ExitStack() as files:

@@ -1,16 +1,16 @@
-"""The values of a column under l and t."""
+"""What a column's cells mean as values: for l and t, for bands and for rounding."""
 
 import polars as pl
 
 from sitr.anonymization.plan import Column
-from sitr.anonymization.vocabulary import Kind
+from sitr.anonymization.vocabulary import ANSWERED_WITH_NONE, Kind
+from sitr.errors import InputError
 from sitr.saudi.text import fold
-from sitr.tables.cells import as_number
+from sitr.tables.blanks import is_blank
+from sitr.tables.numbers import DecimalMark, NumberStyle, as_number
 
 # A numeric diagnosis code is a label: 250 is no nearer to 251 than to 999.
 _LABEL_KINDS = (Kind.HEALTH, Kind.SPECIAL, Kind.CATEGORY)
-# Not "none", which for a diagnosis is an answer.
-_NO_VALUE = ("", "-", "null", "nan", "n/a", "#n/a")
 
 
 def attribute_values(cells: pl.Series, column: Column) -> pl.Series:
@@ -28,8 +28,20 @@ def readings(cells: pl.Series, column: Column) -> tuple[pl.Series, pl.Series | N
     """Each cell as text, and as a number if they all are."""
     # CSV output puts an apostrophe before what looks like a formula.
     bare = [cell.removeprefix("'") for cell in cells]
-    texts = pl.Series((None if t in _NO_VALUE else t for t in map(fold, bare)), dtype=pl.String)
+    answered = column.kind in ANSWERED_WITH_NONE
+    texts = pl.Series((None if is_blank(c, answered) else fold(c) for c in bare), dtype=pl.String)
     if column.kind in _LABEL_KINDS:
         return texts, None
-    numbers = pl.Series(map(as_number, bare), dtype=pl.Float64)
+    mark = column.decimal_mark or NumberStyle.of(bare).mark
+    numbers = pl.Series((as_number(cell, mark) for cell in bare), dtype=pl.Float64)
     return texts, None if (numbers.is_null() & texts.is_not_null()).any() else numbers
+
+
+def decimal_mark(name: str, column: Column, style: NumberStyle) -> DecimalMark:
+    if column.decimal_mark is None and style.is_ambiguous:
+        raise InputError(
+            f"{name} has both the point and the comma as its decimal mark, so a number such as "
+            "1,250 could be read either way. Write them one way, or give the column a "
+            'decimal_mark in the plan: "." or ",".'
+        )
+    return column.decimal_mark or style.mark

@@ -134,7 +134,8 @@ def _dimension(cells: pl.Series, column: Column, people: People, census: Census)
     nodes, labels = _numbered(hierarchy)
     codes = {cell: code for code, cell in enumerate(hierarchy.paths)}
     values, of_cell, _ = encoded(cells)
-    of_row = np.array([codes[value] for value in values])[of_cell]
+    is_blank = np.array([path[0] == "" for path in hierarchy.paths.values()])
+    of_row = _filled_in(np.array([codes[value] for value in values])[of_cell], is_blank, people)
 
     # A person whose rows disagree starts from their lowest common ancestor.
     first, lowest = of_row[people.first_row], census.lowest_levels.get(cells.name, 0)
@@ -158,6 +159,14 @@ def _dimension(cells: pl.Series, column: Column, people: People, census: Census)
         weight=column.weight or 1.0,
         unknown_rows=sum(counts[cell] for cell in hierarchy.unknown),
     )
+
+
+def _filled_in(of_row: Ints, is_blank: Flags, people: People) -> Ints:
+    """A form states a trait once, and a blank on the person's other rows is no second value."""
+    stated = np.full(len(people.first_row), -1)
+    np.maximum.at(stated, people.of_row, np.where(is_blank[of_row], -1, of_row))
+    own = stated[people.of_row]
+    return np.where(is_blank[of_row] & (own >= 0), own, of_row)
 
 
 def _numbered(hierarchy: Hierarchy) -> tuple[Ints, list[str]]:

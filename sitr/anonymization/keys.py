@@ -42,13 +42,17 @@ class ScopedKey:
         cut = b"".join([digest[:_TOKEN_BYTES] for digest in _digests(self._token, values)])
         return ("P" + cut.hex("\n", _TOKEN_BYTES).replace("\n", "\nP")).encode()
 
-    def offsets(self, people: Iterable[bytes], most_days: int, whole_weeks: bool) -> Iterator[int]:
-        """From 1 to `most_days` days either way, and never 0."""
+    def offsets(
+        self, people: Iterable[bytes], most_days: int, whole_weeks: bool, only_back: bool = False
+    ) -> Iterator[int]:
+        """From 1 to `most_days` days either way, or only back, and never 0."""
         step = 7 if whole_weeks else 1
+        # A draw of its own: the true date lies halfway between a shift and its mirror image.
+        half = slice(16, None) if only_back else slice(16)
         for digest in _digests(self._offset, people):
-            draw, backwards = divmod(int.from_bytes(digest[:16]), 2)
+            draw, backwards = divmod(int.from_bytes(digest[half]), 2)
             days = (draw % (most_days // step) + 1) * step
-            yield -days if backwards else days
+            yield -days if backwards or only_back else days
 
     def stand_in_seed(self, value: str) -> int:
         return int.from_bytes(hmac.digest(self._stand_in, value.encode(), "sha256")[:16])

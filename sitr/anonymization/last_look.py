@@ -17,7 +17,7 @@ from sitr.anonymization.own_values import OwnValues, Rows
 from sitr.anonymization.plan import Plan
 from sitr.anonymization.vocabulary import Technique
 from sitr.errors import ThresholdError
-from sitr.saudi.spotting import WORTH_A_LOOK, Sighting, email_or_iban, long_numbers
+from sitr.saudi.spotting import BARE_MOBILE, WORTH_A_LOOK, Sighting, email_or_iban, long_numbers
 from sitr.saudi.text import plain
 from sitr.tables.cells import distinct_values
 
@@ -30,6 +30,7 @@ _LOOKED_AT = (
     Technique.COARSEN,
 )
 _NEARLY_AS_LONG = r"^\s*-?\d{8,9}(\.\d*)?\s*$"
+_LIKE_A_MOBILE = r"^\s*5(\d\d,?\d{3},?\d{3}([.,]0+)?|\.\d+[eE]\+?0?8)\s*$"
 _FEW_NUMBERS = 10
 _MOST_NUMBERS_KEPT = 2_000
 # One number in ten has a good check digit.
@@ -53,6 +54,8 @@ class Look:
     large_amounts: bool = False
     has_words: bool = False
     own: str | None = None
+    # Whether some cell holds a number that is not a mobile's nine digits.
+    other_numbers: bool = False
 
     @classmethod
     def at(cls, cells: pl.Series, own: str | None = None) -> "Look":
@@ -69,7 +72,8 @@ class Look:
                 families[len(number.digits), number.digits[0]][number.digits] = number
         large_amounts = distinct.str.replace_all(",", "").str.contains(_NEARLY_AS_LONG).any()
         has_words = distinct.str.contains(r"\p{L}{2}").any()
-        return cls(None, _thinned(families), large_amounts, has_words, own)
+        others = distinct.str.contains("[1-9]") & ~distinct.str.contains(_LIKE_A_MOBILE)
+        return cls(None, _thinned(families), large_amounts, has_words, own, others.any())
 
     @classmethod
     def added(cls, looks: list["Look"]) -> "Look":
@@ -83,6 +87,7 @@ class Look:
             any(look.large_amounts for look in looks),
             any(look.has_words for look in looks),
             min(filter(None, (look.own for look in looks)), default=None),
+            any(look.other_numbers for look in looks),
         )
 
     @property
@@ -98,6 +103,9 @@ class Look:
                 continue
             if len(family) < _FEW_NUMBERS or len(valid) >= _ABOVE_CHANCE * len(family):
                 return valid[0].shape
+        mobiles = filter(BARE_MOBILE.fullmatch, self.families.get((9, "5"), ()))
+        if not self.other_numbers and len(list(mobiles)) >= _FEW_NUMBERS:
+            return "a phone number"
         return self.own
 
 

@@ -33,6 +33,7 @@ class Order:
             for name, column in plan.columns.items()
         }
         facts = [treatments, plan.subject, plan.max_shift_days, plan.shift_weeks, rows, content]
+        facts += ["back"] * plan.shift_back
         return cls(rows, key.order_key(json.dumps(facts, sort_keys=True).encode()))
 
     def places(self, numbers: pl.Series) -> pl.Series:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sitr.anonymization.engines import FILE, ROW, WHO, Pieces, dealt
 from sitr.anonymization.plan import Plan
 from sitr.saudi.identifiers import canonical
+from sitr.tables.blanks import blanked
 from sitr.tables.cells import Encoded, encoded, mended
 
 # Without outer spaces, commas, a final .0 and all but ASCII and bare Arabic letters, only the case
@@ -36,10 +37,15 @@ def _all_simple(cells: pl.Series) -> bool:
     return not cells.str.join("").cast(pl.Binary).item().translate(None, _ALWAYS_SIMPLE)
 
 
+def identities(cells: pl.Series) -> pl.Series:
+    """What each key stands for, which is no one where the cell only marks a missing value."""
+    return blanked(canonical_cells(cells))
+
+
 def subjects(table: pl.DataFrame, subject: str | None) -> pl.Series:
     """Text that is equal on the rows of one person, and "" where the subject is blank."""
     if subject is not None:
-        return canonical_cells(table.get_column(subject))
+        return identities(table.get_column(subject))
     numbers = table[ROW] if ROW in table.columns else pl.int_range(table.height, eager=True)
     return numbers.cast(pl.String)
 
@@ -49,7 +55,7 @@ def encoded_subjects(table: pl.DataFrame, subject: str | None) -> Encoded:
     if subject is None:
         return Encoded.of_distinct(subjects(table, None))
     spellings = encoded(table.get_column(subject))
-    return spellings.changed(canonical_cells(spellings.values))
+    return spellings.changed(identities(spellings.values))
 
 
 def find_people(who: Encoded) -> People:

@@ -18,6 +18,7 @@ from sitr.anonymization.count import Counted, count
 from sitr.anonymization.engines import ROW, WHO, Adder, Pieces, Shards, Stage, Table
 from sitr.anonymization.engines.cores import side_by_side
 from sitr.anonymization.head_start import begun_for
+from sitr.anonymization.key_formats import respelled
 from sitr.anonymization.keys import Key, ScopedKey
 from sitr.anonymization.last_look import Look, added_looks, last_look, look
 from sitr.anonymization.measures import Measures, measure
@@ -161,7 +162,7 @@ def _decided(
 
 
 def _surveyed(batch: pl.DataFrame, plan: ResolvedPlan, shards: int) -> tuple[Survey, Pieces]:
-    return Survey.of(batch, plan), by_person(batch, plan.subject, shards)
+    return Survey.of(batch, plan), by_person(respelled(batch, plan), plan.subject, shards)
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ from pydantic import (
 from sitr.anonymization.vocabulary import TECHNIQUE_OF_ROLE, Kind, Purpose, Role, Technique
 from sitr.errors import InputError
 from sitr.saudi.dates import DateOrder, TimeUnit
+from sitr.tables.numbers import DecimalMark
 
 FORMAT_VERSION = 1
 
@@ -54,6 +55,11 @@ OPTION_ROLES: dict[str, tuple[Role, ...]] = {
 }
 
 
+def _if_set(default: object) -> Any:
+    """Written only when set: a plan's digest and the order of its rows are made from its fields."""
+    return Field(default, exclude_if=lambda value: value == default)
+
+
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -80,7 +86,10 @@ class Column(Frozen):
 
     hierarchy: str | None = None
     exact: bool = False
+    # How its keys are usually written, so that other spellings of one key count as that key.
+    key_format: Annotated[str, Field(min_length=1, max_length=80)] | None = _if_set(None)
     date_order: DateOrder | None = None
+    decimal_mark: DecimalMark | None = _if_set(None)
     weight: Positive | None = None
     level: Annotated[int, Field(ge=0, strict=True)] | str | None = None
     round_to: Positive | None = None
@@ -182,6 +191,7 @@ class Plan(Frozen):
     keep_order: bool = False
     max_shift_days: ShiftDays = 365
     shift_weeks: bool = False
+    shift_back: bool = _if_set(False)
     ner: Annotated[str, Field(min_length=1)] | None = None
     sheet: str | None = None
     skip_bad_rows: bool = False

@@ -8,7 +8,7 @@ from sitr.anonymization.count import Counted
 from sitr.anonymization.plan import Recoding, Thresholds
 from sitr.anonymization.search import search
 from sitr.errors import ThresholdError
-from sitr.tables.cells import number_text
+from sitr.tables.numbers import number_text
 
 _LOOSER_SHARES = (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.75, 1.0)
 

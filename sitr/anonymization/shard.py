@@ -12,16 +12,15 @@ from sitr.anonymization.engines import FILE, ROW
 from sitr.anonymization.hierarchies import build_hierarchy
 from sitr.anonymization.keys import ScopedKey
 from sitr.anonymization.notes import NerLoader, scrubbed
-from sitr.anonymization.people import People, completed, encoded_subjects, find_people
+from sitr.anonymization.people import People, completed, encoded_subjects, find_people, identities
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.anonymization.summary import Held, Summary, distributions
 from sitr.anonymization.survey import Survey
-from sitr.anonymization.techniques import tokens, treated_cells
+from sitr.anonymization.techniques import rounded, tokens, treated_cells
 from sitr.anonymization.traits import Proxies, Traits, traits_of
 from sitr.anonymization.vocabulary import Kind, Role, Technique
-from sitr.saudi.text import plain
 from sitr.scrubbing.found import EntityFinder
-from sitr.tables.cells import commonest_first, per_value, translated
+from sitr.tables.cells import commonest_first, translated
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,7 @@ class Shard:
         cells = self._given[name]
         blank = self.treated(name) == ""
         emptied = cells.filter(blank & (cells != "")) if blank.any() else cells.clear()
-        return int((per_value(emptied, plain) != "").sum()) if len(emptied) else 0
+        return int((identities(emptied) != "").sum()) if len(emptied) else 0
 
     def _treat(self, cells: pl.Series) -> pl.Series:
         name, survey = cells.name, self.treatment.survey
@@ -104,6 +103,8 @@ class Shard:
             hierarchy = build_hierarchy(name, column, commonest_first(survey.values[name]))
             labels = {cell: path[hierarchy.pinned or 0] for cell, path in hierarchy.paths.items()}
             return translated(cells, {"": ""} | labels)
+        if column.technique is Technique.ROUND:
+            return rounded(cells, column, survey.numbers[name])
         is_token = column.technique is Technique.PSEUDONYMIZE and not column.exact
         if is_token and name == self.plan.subject:
             return self.subjects.per_row(tokens(self.subjects.values, self.treatment.key))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from datetime import date
 from functools import lru_cache
 
@@ -16,7 +15,7 @@ from sitr.saudi.text import plain
 from sitr.tables.cells import Encoded, encoded, mended
 from sitr.tables.shapes import model_cell, only_filled
 
-_YEAR = re.compile(r"(1[349]|20)\d\d")
+_BARE_YEAR = r"^\W*([1١][349٣٤٩]|20|٢٠)\d\d(\.0)?\W*$"
 _CLOCK = r"[T ][0-9]+:[0-9:.,]*[0-9]"
 _USUAL_CLOCK = r"^.[0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.,][0-9]{1,9})?)?$"
 _MIDNIGHT = " 00:00"
@@ -37,7 +36,9 @@ def offsets(table: pl.DataFrame, who: Encoded, plan: Plan, key: ScopedKey) -> pl
         cells = pl.DataFrame(map(canonical_cells, table[blank])).select(pl.concat_list(pl.all()))
         own = "\x1f" + cells.to_series().list.sort().list.join("\x1f")
         who = encoded(names.clone().scatter(blank, own))
-    days = key.offsets(who.values.cast(pl.Binary), plan.max_shift_days, plan.shift_weeks)
+    days = key.offsets(
+        who.values.cast(pl.Binary), plan.max_shift_days, plan.shift_weeks, plan.shift_back
+    )
     return who.per_row(pl.Series(days, dtype=pl.Int64))
 
 
@@ -108,14 +109,16 @@ def birth_years(cells: pl.Series, days: pl.Series, order: DateOrder) -> pl.Serie
     def year(was: WrittenDate, days: int) -> str:
         return str(parts[0]) if (parts := was.moved(days)) else ""
 
-    def bare_year(cell: str) -> str:
-        """It has no day to shift, and goes under k as it is."""
-        return plain(cell) if _YEAR.fullmatch(plain(cell)) else ""
-
-    style = replace(DateStyle(order), last_short_year=date.today().year % 100)
+    style = DateStyle(order, last_short_year=date.today().year % 100, partial=True)
     found = _moved(at_midnight(cells, order), days, style, lambda was: was.hijri, year)
+    # A bare year has no day to shift, and goes under k as it is.
     years = found.per_row(found.values)
-    return mended(years, years == "", cells, bare_year)
+    return mended(
+        years,
+        cells.str.contains(_BARE_YEAR),
+        cells,
+        lambda cell: re.findall(r"\d{4}", plain(cell))[0],
+    )
 
 
 def _moved(

@@ -5,13 +5,16 @@ from functools import partial
 
 import polars as pl
 
+from sitr.anonymization.attributes import decimal_mark
 from sitr.anonymization.engines.cores import on_all_cores
 from sitr.anonymization.keys import ScopedKey
-from sitr.anonymization.people import canonical_cells
+from sitr.anonymization.people import identities
 from sitr.anonymization.plan import Column
 from sitr.anonymization.vocabulary import Technique
 from sitr.saudi.identifiers import compact
-from sitr.tables.cells import as_number, number_text, per_distinct, per_value
+from sitr.tables.blanks import is_blank
+from sitr.tables.cells import per_distinct, per_value
+from sitr.tables.numbers import NumberStyle, as_number, number_text
 
 _MASK = "****"
 _TOKENS_A_TASK = 50_000
@@ -24,18 +27,17 @@ def treated_cells(cells: pl.Series, column: Column, key: ScopedKey) -> pl.Series
             return pseudonyms(cells, key, column.exact)
         case Technique.MASK:
             return per_value(cells, partial(_masked, shown=column.show_last or 0))
-        case Technique.ROUND:
-            return per_value(cells, partial(_rounded, step=column.round_to, top=column.top_code))
         case Technique.STAND_IN:
             from sitr.anonymization.stand_ins import stand_in_maker
 
-            return per_value(cells, stand_in_maker(column.kind, key))
+            make = stand_in_maker(column.kind, key)
+            return per_value(cells, lambda cell: "" if is_blank(cell) else make(cell))
     return cells
 
 
 def pseudonyms(cells: pl.Series, key: ScopedKey, exact: bool = False) -> pl.Series:
     def of_distinct(distinct: pl.Series) -> pl.Series:
-        values = canonical_cells(distinct)
+        values = identities(distinct)
         return tokens(distinct.zip_with(values != "", values) if exact else values, key)
 
     return per_distinct(cells, of_distinct)
@@ -54,17 +56,26 @@ def tokens(values: pl.Series, key: ScopedKey) -> pl.Series:
 
 def _masked(cell: str, shown: int) -> str:
     """Never more than half of a value, and not its length."""
-    value = compact(cell)
+    value = "" if is_blank(cell) else compact(cell)
     return value and _MASK + value[len(value) - min(shown, len(value) // 2) :]
 
 
-def _rounded(cell: str, step: float | None, top: float | None) -> str:
-    number = as_number(cell)
-    if number is None:
-        return ""
-    if step is not None:
-        steps = (Decimal(repr(number)) / Decimal(repr(step))).to_integral_value(ROUND_HALF_UP)
-        number = float(steps * Decimal(repr(step)))
-    if top is not None and number >= top:
-        return number_text(top)
-    return cell if step is None else number_text(number)
+def rounded(cells: pl.Series, column: Column, style: NumberStyle) -> pl.Series:
+    """A cell that is no number becomes blank."""
+    step, top = column.round_to, column.top_code
+    mark = decimal_mark(cells.name, column, style)
+
+    def of_cell(cell: str) -> str:
+        number = as_number(cell, mark)
+        if number is None:
+            return ""
+        if step is not None:
+            steps = (Decimal(repr(number)) / Decimal(repr(step))).to_integral_value(ROUND_HALF_UP)
+            number = float(steps * Decimal(repr(step)))
+        if top is not None and number >= top:
+            number = top
+        elif step is None:
+            return cell
+        return f"{number_text(number)} {style.unit_to_keep(cell)}".strip().replace(" %", "%")
+
+    return per_value(cells, of_cell)

@@ -107,3 +107,13 @@ CODE_KINDS = (
     Kind.RECORD_KEY,
     Kind.BUSINESS_NUMBER,
 )
+# Kinds for which "none" is an answer, and not a way to leave the cell blank.
+ANSWERED_WITH_NONE = (
+    Kind.EDUCATION,
+    Kind.OCCUPATION,
+    Kind.TRAIT,
+    Kind.SPECIAL,
+    Kind.HEALTH,
+    Kind.CREDIT,
+    Kind.CATEGORY,
+)

@@ -4,7 +4,6 @@ from sitr.anonymization.vocabulary import Kind
 from sitr.classification.headers import header_kinds, mentions
 from sitr.classification.profile import Profile
 from sitr.saudi.calendars import day_number
-from sitr.saudi.dates import read_date, style_of
 
 # Unix times from 2012 to 2029. Citizens' IDs and visa numbers would fall before that.
 _RECENT_SECONDS = (1_325_376_000, 1_893_456_000)
@@ -37,15 +36,14 @@ def date_kind(profile: Profile) -> Kind:
     if mentions(header, _BIRTH) or Kind.BIRTH_DATE in header_kinds(header):
         return Kind.BIRTH_DATE
     # In a released file, only a birth date has become years.
-    if profile.share_like(r"(1[349]|20)\d\d(-\d{4})?") > 0.5:
+    if profile.share_like(r"(1[349]|20)\d\d(-\d{4})?") > 0.5 and not profile.date_share:
         return Kind.BIRTH_DATE
     return Kind.DATE
 
 
 def span_lifetimes(profile: Profile) -> bool:
     """Where the header says nothing, dates that go back decades are most likely births."""
-    style = style_of(profile.sample, profile.date_orders[0])
-    days = sorted(date.day for cell in profile.sample if (date := read_date(cell, style)))
+    days = sorted(date.day for date in profile.dates.values())
     if len(days) < 5:
         return False
     return days[-1] - days[0] > 15 * 365 and days[len(days) * 4 // 5] < _ADULTS_BORN_BY

@@ -7,19 +7,19 @@ from functools import cached_property
 
 import polars as pl
 
+from sitr.anonymization.hierarchies import STAR
 from sitr.anonymization.shifting import at_midnight
 from sitr.saudi.checksums import passes_luhn
-from sitr.saudi.dates import DateOrder, orders_that_fit, read_date, style_of
+from sitr.saudi.dates import DateOrder, WrittenDate, orders_that_fit, read_date, style_of
 from sitr.saudi.identifiers import PATTERNS, Pattern, compact
 from sitr.saudi.names import looks_like_name
 from sitr.saudi.spotting import WORTH_A_LOOK, email_or_iban, long_numbers
 from sitr.saudi.text import fold, plain
-from sitr.tables.cells import as_number
+from sitr.tables.blanks import BLANKS
+from sitr.tables.numbers import as_number
 
 _SAMPLED_VALUES = 300
 _SAMPLED_CHARACTERS = 300
-# Written where there is no value. They are evidence of nothing, though they are treated as text.
-_PLACEHOLDERS = ["", "لا يوجد", *"- -- ? * null none nan nat n/a na #n/a".split()]
 _FLAG_WORDS = frozenset("0 1 0.0 1.0 y n yes no true false t f unknown نعم لا".split())
 _WRITTEN_DATE = (
     r"\b(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
@@ -32,7 +32,7 @@ class Profile:
     def __init__(self, cells: pl.Series) -> None:
         self.header = cells.name
         stripped = cells.alias("value").str.strip_chars()
-        self._filled = stripped.filter(~stripped.str.to_lowercase().is_in(_PLACEHOLDERS))
+        self._filled = stripped.filter(~stripped.str.to_lowercase().is_in([*BLANKS, STAR]))
         self._distinct = self._filled.unique().sort()
         self.filled = len(self._filled)
         self.distinct = len(self._distinct)
@@ -107,9 +107,17 @@ class Profile:
         return orders_that_fit(at_midnight(self._distinct, "dmy").values)
 
     @cached_property
-    def date_share(self) -> float:
+    def dates(self) -> dict[str, WrittenDate]:
+        """The sampled values that can be read as dates, whole or in part."""
         style = style_of(self.sample, orders_that_fit(self.sample)[0])
-        return self.share(lambda value: read_date(value, style))
+        return {value: date for value in self.sample if (date := read_date(value, style))}
+
+    @cached_property
+    def date_share(self) -> float:
+        """Years and months count beside whole dates. Alone, a year is a number."""
+        precisions = {date.precision for date in self.dates.values()}
+        share = self.share(self.dates.__contains__)
+        return share if "day" in precisions or ("month" in precisions and share >= 0.95) else 0
 
     def stray_identifiers(self, measured: bool) -> int:
         """How many distinct values, anywhere in the column, hold an identifier.

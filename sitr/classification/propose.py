@@ -6,12 +6,14 @@ from typing import Any
 
 import polars as pl
 
+from sitr.anonymization.key_formats import respelled
 from sitr.anonymization.plan import Column, Plan, ResolvedPlan
 from sitr.anonymization.vocabulary import Kind, Role
 from sitr.classification.advisers import Advisers
 from sitr.classification.doubts import UNSETTLED, open_findings
 from sitr.classification.evidence import UNEXPLAINED, Finding, examine
 from sitr.classification.headers import header_kinds
+from sitr.classification.key_spellings import format_for
 from sitr.classification.kinds import KINDS, ROLE_NAMES, WHY_BIRTH_DATE, WHY_ROLE
 from sitr.classification.profile import Profile
 from sitr.classification.protection import is_worth_ner, with_diversity
@@ -50,7 +52,10 @@ class Proposal:
 def propose(table: pl.DataFrame, advisers: Advisers | None = None, share: float = 1) -> Proposal:
     """Without advisers, no model of any sort is loaded. `table` is that `share` of the whole."""
     findings = _findings(table, advisers)
-    proposal = _decided(table, {name: _alone(finding) for name, finding in findings.items()})
+    proposal = _first_proposal(
+        table, {name: _alone(found) for name, found in findings.items()}, share
+    )
+    table = respelled(table, proposal.plan)
     # Each step may change which columns the next one must compare.
     for step in (_events_and_names, _known_dates, _derived_from_dates, _stand_ins_for_traits):
         relations = Relations(table, proposal.plan)
@@ -59,7 +64,7 @@ def propose(table: pl.DataFrame, advisers: Advisers | None = None, share: float 
             for name in table.columns
             if (decision := step(name, proposal.plan, relations))
         }
-        proposal = _decided(table, decisions, proposal) if decisions else proposal
+        proposal = _revised(proposal, table, decisions) if decisions else proposal
     plan = with_diversity(proposal.plan, table)
     if advisers and is_worth_ner(plan, table, share) and advisers.can_have_ner():
         plan = plan.changed(ner=DEFAULT_NER)
@@ -115,16 +120,26 @@ def _alone(finding: Finding) -> Decision:
     return finding.role, finding._replace(because=joined([finding.because, why], " "))
 
 
-def _decided(
-    table: pl.DataFrame, decisions: dict[str, Decision], earlier: Proposal | None = None
-) -> Proposal:
-    columns = {
+def _first_proposal(table: pl.DataFrame, decisions: dict[str, Decision], share: float) -> Proposal:
+    columns = _columns(decisions)
+    for name, column in columns.items():
+        key_format = format_for(name, table, columns, is_sample=share < 1)
+        columns[name] = column.changed(name, key_format=key_format)
+    plan = resolve(Plan(columns=columns, shift_back=True), table)
+    return Proposal(plan, {name: finding.because for name, (_, finding) in decisions.items()})
+
+
+def _revised(earlier: Proposal, table: pl.DataFrame, decisions: dict[str, Decision]) -> Proposal:
+    reasons = {name: finding.because for name, (_, finding) in decisions.items()}
+    plan = earlier.plan.with_columns(_columns(decisions))
+    return Proposal(resolve(plan, table), earlier.reasons | reasons)
+
+
+def _columns(decisions: dict[str, Decision]) -> dict[str, Column]:
+    return {
         name: Column(role=role, kind=kind, confidence=confidence, reason=because.en)
         for name, (role, (kind, because, confidence)) in decisions.items()
     }
-    plan = earlier.plan.with_columns(columns) if earlier else Plan(columns=columns)
-    reasons = {name: finding.because for name, (_, finding) in decisions.items()}
-    return Proposal(resolve(plan, table), (earlier.reasons if earlier else {}) | reasons)
 
 
 def _events_and_names(name: str, plan: ResolvedPlan, relations: Relations) -> Decision | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import polars as pl
 
 from sitr.anonymization.hierarchies import build_hierarchy
+from sitr.anonymization.key_formats import respelled
 from sitr.anonymization.plan import Column, Plan, ResolvedPlan
 from sitr.anonymization.vocabulary import Kind, Role, Technique
 from sitr.classification.date_order import date_orders
@@ -12,6 +13,7 @@ from sitr.classification.dates import date_kind
 from sitr.classification.dependence import agreement, codes
 from sitr.classification.evidence import examine
 from sitr.classification.headers import header_kinds, mentions
+from sitr.classification.key_spellings import subject_in_one_format
 from sitr.classification.profile import Profile
 from sitr.classification.subject import SUBJECT_KINDS, infer_subject
 from sitr.errors import InputError
@@ -33,14 +35,13 @@ def resolve(plan: Plan, table: pl.DataFrame) -> ResolvedPlan:
         columns[name] = columns[name].changed(name, date_order=order)
     for cells in table:
         _require_treatable(columns[cells.name], cells)
+    table = respelled(table, plan)
     subject = plan.subject if plan.names_subject else infer_subject(table, columns)
     protect = [*plan.protect]
     for name in plan.protect:
         protect += _descriptions(name, table, columns)
-    return ResolvedPlan.from_dict(
-        plan.to_dict()
-        | {"columns": columns, "subject": subject, "protect": list(dict.fromkeys(protect))}
-    )
+    plan = plan.changed(columns=columns, subject=subject, protect=list(dict.fromkeys(protect)))
+    return ResolvedPlan.from_dict(subject_in_one_format(plan, table).to_dict())
 
 
 def resolve_for_released(plan: Plan, released: pl.DataFrame) -> Plan:

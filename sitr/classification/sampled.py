@@ -19,12 +19,13 @@ from sitr.anonymization.engines.sampling import (
     spread_rows,
     stride,
 )
+from sitr.anonymization.key_formats import in_format, usual_format
 from sitr.anonymization.plan import Column, Plan, ResolvedPlan
 from sitr.anonymization.shifting import at_midnight
 from sitr.anonymization.vocabulary import Kind, Role
 from sitr.classification.profile import Profile
 from sitr.classification.resolve import resolve, resolve_for_released
-from sitr.classification.subject import Candidates
+from sitr.classification.subject import SUBJECT_KINDS, Candidates
 from sitr.saudi.dates import DateStyle, read_date
 
 if TYPE_CHECKING:
@@ -64,6 +65,9 @@ def propose_for(table: Table, advisers: "Advisers | None") -> "Proposal":
     unsettled = {name: column.changed(name, date_order=None) for name, column in columns.items()}
     tests = on_sample(sample, partial(_doubts, unsettled))
     tests += [partial(_stray, name) for name, c in columns.items() if c.role is Role.KEPT]
+    keys = [name for name, column in columns.items() if column.kind in SUBJECT_KINDS]
+    formats = on_sample(sample, lambda rows: {name: usual_format(rows[name]) for name in keys})
+    tests += [partial(_spelt_otherwise, name, usual) for name, usual in formats.items() if usual]
     subject = subject_of(table, sample, columns)
     many = subject is not None and on_sample(sample, partial(_has_many_values, subject))
     people = _with_witnesses(table, subject if many else None, tests)
@@ -144,6 +148,10 @@ def _settles_order(name: str, batch: pl.DataFrame) -> pl.Series:
 
     days = at_midnight(batch[name], "dmy")
     return days.per_row(pl.Series(map(settles, days.values), dtype=pl.Boolean))
+
+
+def _spelt_otherwise(name: str, key_format: str, batch: pl.DataFrame) -> pl.Series:
+    return in_format(batch[name], key_format) != batch[name]
 
 
 def _stray(name: str, batch: pl.DataFrame) -> pl.Series:

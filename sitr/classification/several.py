@@ -51,7 +51,9 @@ def propose_several(sources: Sequence[Opened], advisers: "Advisers | None") -> R
             if name not in columns or _is_surer_key(column, columns[name]):
                 columns[name] = column
     ner = next((plan.ner for plan in plans.values() if plan.ner), None)
-    draft = Plan(columns=columns, thresholds=strictest.thresholds, files=files, ner=ner)
+    draft = Plan(
+        columns=columns, thresholds=strictest.thresholds, files=files, ner=ner, shift_back=True
+    )
     plan = _linked(draft, members, list(plans.values()))
     keys = {plan.subject, *(file.through for file in plan.files.values())}
     joining = {

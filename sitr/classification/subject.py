@@ -25,7 +25,7 @@ _BELONGS_TO_A_PERSON = (
     Kind.EMAIL,
 )
 SUBJECT_KINDS = NAMES_A_PERSON + _BELONGS_TO_A_PERSON
-_PERSONAL = (
+PERSONAL = (
     Kind.BIRTH_DATE,
     Kind.YEAR,
     Kind.AGE,
@@ -70,7 +70,7 @@ class Candidates:
 
     def __init__(self, table: pl.DataFrame, columns: Mapping[str, Column]) -> None:
         present = {name: column for name, column in columns.items() if name in table.columns}
-        traits = [n for n, c in present.items() if c.kind in _PERSONAL]
+        traits = [n for n, c in present.items() if c.kind in PERSONAL]
         traits = traits or [n for n, c in present.items() if c.is_quasi or c.kind is Kind.NAME]
         self._table, self._columns = table, present
         self._trait_names = traits

@@ -42,12 +42,29 @@ _FORMS = [
         _NAME + r"[-/ ] ?" + _DAY + r",?[-/ ](?P<year>\d{4})" + _ENDING,
     )
 ]
+# A year and a month, or a year alone. Clinical exports mark the unknown parts with UN or dashes.
+_UNKNOWN = r"(?:UNK?|UK|XX|00|--|\?\?)"
+_ERA = r"(?:\s*(?:هـ|ه|م|A\.?H\.?|AD))?"
+_PARTIAL_FORMS = [
+    re.compile(rf"(?P<weekday>)(?P<clock>){form}{_ERA}", re.IGNORECASE)
+    for form in (
+        rf"{_CENTURY_YEAR}[-/](?P<month>0?[1-9]|1[0-2])(?:[-/]{_UNKNOWN})?",
+        rf"(?:{_UNKNOWN}[-/])?(?P<month>0?[1-9]|1[0-2])[-/]{_CENTURY_YEAR}",
+        rf"(?:{_UNKNOWN}[-/ ]?){{0,2}}{_CENTURY_YEAR}(?:\.0|(?:[-/]{_UNKNOWN}){{1,2}})?",
+        rf"(?:{_UNKNOWN}[-/ ]?)?{_NAME},?[-/ ]?{_CENTURY_YEAR}",
+        rf"{_CENTURY_YEAR}[-/ ]{_NAME}",
+    )
+]
 _WRITTEN = ("first", "second", "year")
 _UNIX_TIME = re.compile(r"(?P<seconds>1\d{9}|[6-9]\d{8})(?P<rest>\d{3}|\.\d{1,9})?")
 _EXCEL_SERIAL = re.compile(r"(?P<days>\d{5})(?P<rest>\.\d+)?")
 _UNIX_EPOCH = date(1970, 1, 1).toordinal()
 _EXCEL_EPOCH = date(1899, 12, 30).toordinal()
 _DAY_SECONDS = 86_400
+_MID_YEAR = {"month": "7", "day": "1"}
+_HIJRI_MARK = re.compile("ه|H", re.IGNORECASE)
+# The last two digits of the Hijri year less those of the Gregorian: 1448 is 2026.
+_HIJRI_AHEAD = 22
 
 TimeUnit = Literal["hour", "day"]
 
@@ -61,6 +78,8 @@ class DateStyle:
     full_month_names: bool = False
     # Two-digit years up to this one are read as 20xx, the rest as 19xx.
     last_short_year: int = 35
+    # Whether a month or a year alone is a date. It stands for the day in its middle.
+    partial: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,6 +90,12 @@ class WrittenDate:
     day: int
     hijri: bool = False
     months: MonthNames = ()
+
+    @property
+    def precision(self) -> Literal["day", "month", "year"]:
+        if self.match.re not in _PARTIAL_FORMS:
+            return "day"
+        return "month" if {"month", "name"} & {*self.match.re.groupindex} else "year"
 
     def moved(self, days: int) -> YearMonthDay | None:
         return calendar_date(self.day + days, self.hijri)
@@ -120,9 +145,15 @@ def read_date(cell: str, style: DateStyle) -> WrittenDate | None:
     if style.order == "excel" and (match := _EXCEL_SERIAL.fullmatch(text)):
         return WrittenDate(cell, style, match, _EXCEL_EPOCH + int(match["days"]))
     match = _match_form(text)
-    if match is None:
-        return None
-    groups = match.groupdict()
+    written = match and _written(cell, style, match)
+    if written is None and style.partial and (match := _match_form(text, _PARTIAL_FORMS)):
+        return _written(cell, style, match)
+    return written
+
+
+def _written(cell: str, style: DateStyle, match: re.Match[str]) -> WrittenDate | None:
+    middle = {"day": "15"} if {"month", "name"} & {*match.re.groupindex} else _MID_YEAR
+    groups = middle | match.groupdict()
     months: MonthNames = ()
     if "name" in groups:
         found = find_month(groups["name"])
@@ -136,8 +167,11 @@ def read_date(cell: str, style: DateStyle) -> WrittenDate | None:
         month, day = int(groups["month"]), int(groups["day"])
     year = int(groups["year"])
     if len(groups["year"]) <= 2:
-        marked_hijri = is_hijri(months) or "ه" in text[match.end("year") :]
-        year += 1400 if marked_hijri else 2000 if year <= style.last_short_year else 1900
+        marked_hijri = is_hijri(months) or bool(_HIJRI_MARK.search(match.string, match.end("year")))
+        if marked_hijri:
+            year += 1400 if year <= style.last_short_year + _HIJRI_AHEAD else 1300
+        else:
+            year += 2000 if year <= style.last_short_year else 1900
     hijri = year in HIJRI_YEARS
     number = day_number(year, month, day)
     if number is None or (months and is_hijri(months) != hijri):
@@ -160,7 +194,10 @@ def orders_that_fit(cells: Iterable[str]) -> list[DateOrder]:
     orders: list[DateOrder] = ["dmy", "mdy"]
     texts = [match.string for match in turnable]
     read = {o: sum(read_date(text, DateStyle(o)) is not None for text in texts) for o in orders}
-    fitting = [order for order in orders if read[order] == max(read.values())]
+    either = sum(all(read_date(text, DateStyle(o)) for o in orders) for text in texts)
+    telling = {order: read[order] - either for order in orders}
+    # A few cells of the other order are slips. More leave the rest of the column in doubt.
+    fitting = [order for order in orders if 9 * telling[order] >= max(telling.values())]
     # Nobody writes a Hijri date month first, and 05/05 is the same either way.
     settled = all(
         int(m["year"]) in HIJRI_YEARS or int(m["first"]) == int(m["second"]) for m in turnable
@@ -169,8 +206,9 @@ def orders_that_fit(cells: Iterable[str]) -> list[DateOrder]:
 
 
 def style_of(cells: Iterable[str], order: DateOrder) -> DateStyle:
-    style = DateStyle(order)
-    for match in filter(None, (_match_form(plain(cell)) for cell in cells)):
+    """The style of a column that is known to hold dates."""
+    style, forms = DateStyle(order, partial=True), _FORMS + _PARTIAL_FORMS
+    for match in filter(None, (_match_form(plain(cell), forms) for cell in cells)):
         groups = match.groupdict()
         if style.padded and any(
             len(groups.get(field) or "") == 1 for field in ("day", "month", "first", "second")
@@ -194,9 +232,9 @@ def _is_year_first(matches: list[re.Match[str]]) -> bool:
     return max(lasts) <= 31 and len(lasts) > 2 * len(firsts) and len(lasts) >= 10
 
 
-def _match_form(text: str) -> re.Match[str] | None:
+def _match_form(text: str, forms: list[re.Pattern[str]] = _FORMS) -> re.Match[str] | None:
     if len(text) <= 60:
-        for form in _FORMS:
+        for form in forms:
             if match := form.fullmatch(text):
                 return match
     return None

@@ -14,7 +14,16 @@ REGISTRY_PREFIXES = ("1010", "2050", "4030")
 EMAIL = r"[\w.+%'-]{1,64}@(?:[\w-]+\.)+[^\W\d_]{2,}"
 
 _GROUPED_NUMBER = re.compile(r"[+-]?(\d{1,3}(,\d{3})+|\d+)(\.0)?")
+_ZERO_FRACTION = re.compile(r"(\+?\d{1,3}(?:,\d{3})+|\+?\d+)(?:\.0+|,00?)?")
+_EXPONENT = re.compile(r"(\d)\.(\d+)e\+?(\d\d?)", re.IGNORECASE)
 _SPACING = re.compile(r"[\s()\u2010-\u2015-]")
+_DEGREES = re.compile(r"(?<![\d.])-?\d{1,3}\.\d+(?!\.?\d)")
+_DEGREES_MINUTES = re.compile(r"\d{1,3} ?[°º] ?\d\d?(?:\.\d+)? ?['′’]")
+_POINT_WORDS = re.compile(
+    r"(?<![a-z])(?:(?:multi)?point|linestring|polygon|srid|type|coordinates|geo|lat(?:itude)?"
+    r"|lo?ng?(?:itude)?|latlng|decimal|[xynsew])(?![a-z])|[°º]",
+    re.IGNORECASE,
+)
 _PLATE_LETTER = "[ABJDRSXTEGKLZNHUVاأبحدرسصطعقكلمنهوىي]ـ?"
 _PLATE_LETTERS = rf"{_PLATE_LETTER}(?: ?{_PLATE_LETTER}){{2}}"
 
@@ -32,7 +41,18 @@ def canonical(value: str) -> str:
 
 def compact(value: str) -> str:
     """Without the spaces, dashes and brackets that people put in numbers, or Excel's apostrophe."""
-    return _SPACING.sub("", canonical(value.lstrip("'=").strip('"'))).upper()
+    return _SPACING.sub("", whole_number(canonical(value))).upper()
+
+
+def whole_number(text: str) -> str:
+    """The digits of a key that was stored as a decimal or a float, or quoted to keep its zeros."""
+    text = text.lstrip("'=").strip('"')
+    if match := _ZERO_FRACTION.fullmatch(text):
+        return match[1].replace(",", "")
+    if (match := _EXPONENT.fullmatch(text)) and len(match[2]) > 6:
+        digits, length = (match[1] + match[2]).rstrip("0"), int(match[3]) + 1
+        return digits.ljust(length, "0") if len(digits) <= length else text
+    return text
 
 
 class Pattern(NamedTuple):
@@ -51,6 +71,20 @@ def _compacted(shape: str, check: Callable[[str], bool] = bool) -> Callable[[str
 def _spelt(shape: str) -> Callable[[str], bool]:
     regex = re.compile(shape, re.IGNORECASE)
     return lambda cell: bool(regex.fullmatch(plain(cell)))
+
+
+def _are_coordinates(cell: str) -> bool:
+    """One point or a list of them, in whatever brackets, with or without labels."""
+    text = plain(cell)
+    if len(_DEGREES_MINUTES.findall(text)) >= 2:
+        return True
+    degrees = _DEGREES.findall(text)
+    rest = _POINT_WORDS.sub("", _DEGREES.sub("", text))
+    if len(degrees) < 2 or re.search(r"[^\W\d_]", rest) or len(re.findall(r"\d+", rest)) > 2:
+        return False
+    one, other = sorted(abs(float(number)) for number in degrees[:2])
+    places = max(len(number.partition(".")[2]) for number in degrees)
+    return one <= 90 and 1 <= other <= 180 and places >= (2 if _POINT_WORDS.search(text) else 3)
 
 
 # Shapes, not check digits, decide: made-up and mistyped numbers still point at someone.
@@ -134,7 +168,7 @@ PATTERNS = (
     Pattern(
         "coordinates",
         Text("map coordinates", "إحداثيات جغرافية"),
-        _spelt(r"(POINT ?)?\(?-?\d{1,3}\.\d{3,}[,; ]+-?\d{1,3}\.\d{3,}\)?"),
+        _are_coordinates,
     ),
     Pattern(
         "address",

@@ -5,14 +5,21 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sitr.saudi.checksums import passes_iban_check, passes_luhn
-from sitr.saudi.identifiers import EMAIL
+from sitr.saudi.identifiers import EMAIL, whole_number
 
 # For Polars, to pick out the few cells of a column that are worth reading closely.
 WORTH_A_LOOK = r"@|\d([ .,()-]{0,2}\d){8}"
 
+# Stored as a number, a mobile loses its zero, and then could be any count.
+BARE_MOBILE = re.compile(r"5[013-9]\d{7}")
+
 _EMAIL = re.compile(EMAIL)
 _IBAN = re.compile(r"SA ?\d\d(?:[ -]?[A-Z0-9]){20}|\b[A-Z]{2}\d\d[A-Z0-9]{11,30}\b", re.IGNORECASE)
 _RUN = re.compile(r"\+?\d(?:[ .,()-]{0,2}\d){8,}")
+# A whole number as a decimal or a float column writes it.
+_STORED = re.compile(
+    r"(?<![\d.,])(?:(?:\d{9,}|\d{1,3}(?:,\d{3}){2,3})(?:\.0+|,00?)|\d\.\d{7,}[eE]\+?\d+)(?![.,]?\d)"
+)
 _NOT_A_NUMBER = re.compile(
     r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
     r"|(?<![0-9a-f])(?=\d*[a-f]+\d+[a-f])[0-9a-f]{16,}"
@@ -46,14 +53,13 @@ def email_or_iban(text: str) -> str | None:
 
 def long_numbers(text: str) -> Iterator[Sighting]:
     """Fractions, sums of money, dates and hexadecimal keys are passed over."""
-    text = _NOT_A_NUMBER.sub("#", text)
+    text = _NOT_A_NUMBER.sub("#", _STORED.sub(lambda number: whole_number(number[0]), text))
     for run in _RUN.finditer(text):
         announced = bool(_CUE.search(text, max(run.start() - 24, 0), run.start()))
-        whole = re.sub(r"\D", "", run[0].removesuffix(".0"))
+        whole = re.sub(r"\D", "", run[0])
         for digits in dict.fromkeys([whole, *re.findall(r"\d{10,}", run[0])]):
             foreign = run[0][0] == "+" and digits == whole and 11 <= len(digits) <= 15
-            # Excel drops the zero of a mobile number, which then could be any count.
-            short = announced and bool(re.fullmatch(r"5[013-9]\d{7}", digits))
+            short = announced and bool(BARE_MOBILE.fullmatch(digits))
             if _PHONE.fullmatch(digits) or foreign or short:
                 yield Sighting(digits, "a phone number", True, announced)
             elif re.fullmatch(r"[12]\d{9}", digits):

@@ -1,6 +1,5 @@
 """Working on a column of text cells."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -10,11 +9,6 @@ import polars as pl
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from sitr.saudi.text import plain
-
-_NUMBER = re.compile(r"[+-]?((\d{1,3}(,\d{3})+|\d+)(\.\d*)?|\.\d+)([eE][+-]?\d{1,2})?")
-# One or two digits after a comma cannot be thousands.
-_DECIMAL_COMMA = re.compile(r"[+-]?(\d{1,3}([.\s]\d{3})+|\d+),\d\d?")
 _PROBED_ROWS = 1_000
 _PROBED_HASHES = 2_000
 _FEWEST_SLOT_BITS = 15
@@ -147,19 +141,3 @@ def counted_values(cells: pl.Series) -> Counter[str]:
 def commonest_first(counts: Mapping[str, int]) -> dict[str, int]:
     """And in the same order on every run."""
     return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
-
-
-def as_number(cell: str) -> float | None:
-    text = plain(cell)
-    if len(text) > 40:
-        return None
-    if _NUMBER.fullmatch(text):
-        return float(text.replace(",", ""))
-    if _DECIMAL_COMMA.fullmatch(text):
-        return float(re.sub(r"[.\s]", "", text).replace(",", "."))
-    return None
-
-
-def number_text(number: float) -> str:
-    """Without an exponent, a final .0 or the noise of binary fractions."""
-    return f"{number + 0.0:.9f}".rstrip("0").rstrip(".")

@@ -27,6 +27,7 @@ _NAMES = {
     "keep_order": Text("Keeping the order of rows", "حفظ ترتيب الصفوف"),
     "max_shift_days": Text("The longest date shift in days", "أقصى إزاحة للتواريخ بالأيام"),
     "shift_weeks": Text("Shifting by whole weeks", "الإزاحة بأسابيع كاملة"),
+    "shift_back": Text("Shifting only into the past", "الإزاحة إلى الماضي فقط"),
     "ner": Text("The NER model", "نموذج NER"),
 }
 _VALUES: dict[tuple[str, Any], Text] = {

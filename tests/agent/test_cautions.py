@@ -77,7 +77,10 @@ def test_a_caution_and_its_fix(chat, source, code, message, language):
 def test_an_ambiguous_date_is_asked_about(chat, answer, order):
     talk = chat("visit_date / 01/02/2024 / 03/04/2020")
     assert "day first or month first?" in talk.turn.reply
+    refused = talk.say("yes, proceed")
+    assert refused.phase != "COMPLETED" and "day first or month first?" in refused.reply
     assert talk.say(answer).plan.columns["visit_date"].date_order == order
+    assert talk.say("yes, proceed").phase == "COMPLETED"
 
 
 def test_long_rows_are_left_out_only_when_the_user_says_so(chat):

@@ -137,14 +137,20 @@ def test_thresholds_hold_on_the_written_file(tmp_path, data, choice, subject_rol
 @settings(max_examples=25)
 @given(tables(), choices)
 def test_values_stay_true_and_a_person_moves_as_one(tmp_path, data, choice):
-    offsets = defaultdict(set)
+    offsets, stated = defaultdict(set), defaultdict(list)
+    for who, age in data.select("who", "age").iter_rows():
+        stated[who] += [age] * bool(who and age)
     for was, now in run(data, choice, LINKAGE, tmp_path / "out.csv") or []:
         offset = date.fromisoformat(now["seen"]) - date.fromisoformat(was["seen"])
         assert 1 <= abs(offset.days) <= 365
         offsets[was["who"] or was["row"]].add(offset)
         assert covers(now["born"], (date.fromisoformat(was["born"]) + offset).year)
         assert now["city"] in {was["city"], "*", *ANCESTORS[was["city"]]}
-        assert covers(now["age"], int(was["age"])) if was["age"] else now["age"] in ("", "*")
+        # A blank takes the label of the age on the person's other rows.
+        ages = [was["age"]] if was["age"] else stated[was["who"]]
+        assert (
+            all(covers(now["age"], int(age)) for age in ages) if ages else now["age"] in ("", "*")
+        )
         assert (now["who"] == "") == (was["who"] == "")
     assert all(len(moves) == 1 for moves in offsets.values())
 

@@ -4,8 +4,10 @@ import random
 import polars as pl
 import pytest
 
-from sitr.anonymization.last_look import Look
+from sitr.anonymization.last_look import IdentifierFoundError, Look
+from sitr.classification.propose import propose
 from sitr.errors import ThresholdError
+from sitr.saudi.fake import saudi_faker
 from tests.helpers import DIRECT, KEPT, LINKAGE, columns, rehearsed, treated
 
 OTHERS = ["paid", "late", "paid"]
@@ -134,3 +136,14 @@ def test_a_short_key_counts_in_words_but_not_as_a_chance_amount():
 def test_random_codes_are_not_identifiers_however_many(code):
     draw = random.Random(1)
     assert Look.at(pl.Series([code(draw) for _ in range(20_000)])).found is None
+
+
+@pytest.mark.parametrize("form", ["{}.000", "{}.00", "{},00", "{:,}.00", "{:.9E}", "{:.18e}"])
+@pytest.mark.parametrize("what", ["national ID", "phone"])
+def test_an_identifier_is_found_however_its_column_stored_it(form, what):
+    fake = saudi_faker(3)
+    make = fake.national_id if what == "national ID" else lambda: f"55{fake.numerify('#######')}"
+    data = columns(x=[form.format(int(make())) for _ in range(30)])
+    assert propose(data).plan.columns["x"].role == DIRECT
+    with pytest.raises(IdentifierFoundError, match=what):
+        rehearsed(data, {"x": KEPT})

@@ -14,6 +14,7 @@ from sitr.anonymization.shifting import shifted
 from sitr.anonymization.techniques import tokens
 from sitr.saudi.dates import DateStyle, read_date
 from sitr.saudi.identifiers import canonical
+from sitr.tables.blanks import is_blank
 from sitr.tables.cells import encoded
 from sitr.tables.shapes import extracted, model_cell
 
@@ -98,6 +99,7 @@ def test_one_odd_key_after_many_simple_ones_is_still_made_canonical(last):
 def test_a_column_of_keys_has_the_canonical_form_of_each(cells):
     expected = list(map(canonical, cells))
     assert canonical_cells(pl.Series(cells)).to_list() == expected
+    expected = ["" if is_blank(cell) else cell for cell in expected]
     who = encoded_subjects(pl.DataFrame({"id": cells}), "id")
     assert who.per_row(who.values).to_list() == expected
     assert who.first.tolist() == [expected.index(value) for value in who.values]

@@ -1,10 +1,12 @@
 import hashlib
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 
 from sitr.anonymization.keys import ScopedKey
+from sitr.classification.propose import propose
 from sitr.errors import InputError
+from sitr.release import Source, rehearse
 from sitr.saudi.checksums import passes_iban_check, passes_luhn
 from tests.helpers import (
     DATE,
@@ -14,7 +16,9 @@ from tests.helpers import (
     LINKAGE,
     OTHER_KEY,
     columns,
+    planned,
     rehearsed,
+    released,
     table,
     treated,
 )
@@ -158,3 +162,40 @@ def test_stand_ins_are_valid_repeatable_and_keyed():
     assert all(map(passes_luhn, made["national_id"])) and passes_iban_check(made["iban"][0])
     assert [name.isascii() for name in made["name"][:2]] == [False, True]
     assert not {cell for cells in made.values() for cell in cells if cell} & set(data.row(0))
+
+
+def test_a_proposal_moves_no_past_date_into_the_future():
+    today = date.today()
+    data = columns(
+        customer_id=[f"C{n}" for n in range(200)],
+        paid_on=[today - timedelta(n) for n in range(200)],
+    )
+    plan = propose(data).plan.changed(keep_order=True)
+
+    def shifts(plan):
+        moved = rehearse(Source(data), plan, KEY).draft.table["paid_on"]
+        return (moved.str.to_date() - data["paid_on"].str.to_date()).dt.total_days()
+
+    back, either = shifts(plan), shifts(plan.changed(shift_back=False))
+    assert back.min() >= -365 and back.max() < 0 < either.max()
+    assert (back == -either).sum() < 5, "a shift and its mirror image would show the true date"
+
+
+def test_dates_that_fit_both_orders_are_not_released_on_a_guess(tmp_path):
+    data = columns(seen=["01/02/2024", "03/04/2020"])
+    for stale in (None, "ymd"):
+        with pytest.raises(InputError, match="date_order"):
+            plan = planned(data, {"seen": {"role": DATE, "date_order": stale}})
+            released(data, plan, tmp_path / "out.csv")
+    assert not (tmp_path / "out.csv").exists()
+    released(
+        data, planned(data, {"seen": {"role": DATE, "date_order": "mdy"}}), tmp_path / "out.csv"
+    )
+
+
+def test_a_stated_order_that_the_dates_contradict_is_refused():
+    with pytest.raises(InputError, match="written as mdy"):
+        planned(
+            columns(seen=["01/02/2024", "03/24/2020"]),
+            {"seen": {"role": DATE, "date_order": "dmy"}},
+        )

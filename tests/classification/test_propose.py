@@ -212,7 +212,6 @@ def test_people_who_may_be_counted_twice_are_warned_of():
         return [caution.code for caution in rehearsed(data, roles, subject=subject).cautions]
 
     assert "counted_twice" in codes(with_repeats(national_id=lambda who, _: IDS[who]), None)
-    assert "spelt_twice" in codes(with_repeats(mrn=lambda who, row: "0" * row + f"1{who}"), "mrn")
 
 
 def test_a_date_that_stands_for_never_is_warned_of():

@@ -56,7 +56,9 @@ def test_calendar_and_spelling_are_kept(cell, ten_days_on):
         "1445-13-01",
         "1900-01-01",
         "2099-12-31",
-        "1989",
+        "1889",
+        "2013-13",
+        "Sara 2024",
         "2024-01-05 Sara",
         "5 Sara 2024",
         "1 رمضان 2024",
@@ -86,3 +88,37 @@ def test_padding_is_the_columns_so_that_it_hints_at_nothing():
 
 def test_a_two_digit_year_can_come_first():
     assert moved("20/05/25", 10, *(f"21/01/{day:02}" for day in range(1, 20))) == "20/06/04"
+
+
+@pytest.mark.parametrize(
+    ("cell", "days", "expected"),
+    [
+        ("2013-07", -40, "2013-06"),
+        ("2013-01", -20, "2012-12"),
+        ("2012", -100, "2012"),
+        ("2012", -300, "2011"),
+        ("07/2013", 200, "01/2014"),
+        ("Jul 2013", -60, "May 2013"),
+        ("2013-07-UN", -40, "2013-06-UN"),
+        ("UN-JUL-2013", -40, "UN-JUN-2013"),
+        ("2013-07-00", -40, "2013-06-00"),
+        ("١٤٤٥/٠١", -30, "١٤٤٤/١٢"),
+        ("رمضان 1445هـ", -30, "شعبان 1445هـ"),
+    ],
+)
+def test_a_partial_date_moves_at_its_own_precision(cell, days, expected):
+    assert moved(cell, days) == expected
+
+
+@pytest.mark.parametrize(
+    ("cell", "year"),
+    [("15/03/99هـ", 1399), ("15/03/99 H", 1399), ("15 رجب 65", 1365), ("15/03/45هـ", 1445)],
+)
+def test_a_short_hijri_year_is_not_far_in_the_future(cell, year):
+    assert read_date(cell, style_of([cell], "dmy")).moved(0)[0] == year
+
+
+def test_a_column_that_mixes_both_orders_is_in_doubt():
+    days = [f"{day}/02/2024" for day in range(13, 29)]
+    assert orders_that_fit([*days, "02/13/2024"]) == ["dmy"]
+    assert orders_that_fit([*days, "02/13/2024", "02/14/2024", "02/15/2024"]) == ["dmy", "mdy"]

@@ -8,7 +8,9 @@ from sitr.agent.answers import yes_or_no
 from sitr.agent.approval import is_plain_approval, names_the_run
 from sitr.agent.state import Phase, Question, State, ToolCall, no_focus
 from sitr.agent.workspaces import plan_of
-from sitr.language import joined
+from sitr.classification.date_order import WHICH_ORDER, unsettled_dates
+from sitr.errors import InputError
+from sitr.language import joined, listed
 from sitr.report.summary import treatments
 from sitr.tools.changes import settings
 
@@ -53,6 +55,10 @@ def _approved(state: State, act: Act) -> State:
     if plan.digest != state.get("shown") or act.seen not in (None, plan.digest):
         moved = joined([replies.PLAN_MOVED, treatments(plan), settings(plan)])
         return saying(state, moved) | {"shown": ""}
+    if names := unsettled_dates(plan):
+        return saying(state, WHICH_ORDER.fill(name=listed(names))) | {
+            "status": InputError.exit_status
+        }
     released = state.get("released")
     if released and Path(released["output"]).exists():
         return saying(state, replies.ALREADY_RELEASED) | {"phase": Phase.COMPLETED.value}

@@ -23,7 +23,7 @@ from sitr.agent.understanding.treatments import ROLE_OF, column_fields, kinds_im
 from sitr.agent.understanding.vocabulary import request_words
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.anonymization.vocabulary import Kind, Role
-from sitr.classification.cautions.of_data import ambiguous_dates
+from sitr.classification.date_order import unsettled_dates
 
 _EVERY_STEP = 10_000
 # A word that the bank uses this often belongs to requests, and names no column.
@@ -96,7 +96,7 @@ class Requests:
         if clause.settings:
             self.settings |= clause.settings
         elif clause.options:
-            undecided = [caution.columns[0] for caution in ambiguous_dates(self.plan)]
+            undecided = unsettled_dates(self.plan)
             self.hear(clause)
             self.columns |= dict.fromkeys(self.spoken_of or undecided, clause.options)
         elif clause.intent is Intent.UNDO and (names := self._changed_earlier(clause.text)):

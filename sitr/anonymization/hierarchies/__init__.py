@@ -5,6 +5,8 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from sitr.anonymization.attributes import decimal_mark
+from sitr.anonymization.hierarchies.ages import age_ladder
 from sitr.anonymization.hierarchies.custom import custom_ladder
 from sitr.anonymization.hierarchies.dates import date_ladder
 from sitr.anonymization.hierarchies.geography import country_ladder, place_ladder, postal_ladder
@@ -16,10 +18,12 @@ from sitr.anonymization.hierarchies.numbers import (
 )
 from sitr.anonymization.hierarchies.personal import education_ladder, marital_ladder, sex_ladder
 from sitr.anonymization.plan import Column
-from sitr.anonymization.vocabulary import Kind
+from sitr.anonymization.vocabulary import ANSWERED_WITH_NONE, Kind
 from sitr.errors import InputError
 from sitr.language import Language, Text, language_of
 from sitr.saudi.text import fold, plain
+from sitr.tables.blanks import is_blank
+from sitr.tables.numbers import NumberStyle
 
 __all__ = ["EXACT", "STAR", "Hierarchy", "build_hierarchy"]
 
@@ -42,9 +46,11 @@ class Hierarchy:
 
 def build_hierarchy(name: str, column: Column, counts: Mapping[str, int]) -> Hierarchy:
     """`counts` gives the rows that hold each distinct cell, commonest first."""
-    filled = {cell: rows for cell, rows in counts.items() if plain(cell) not in ("", STAR)}
+    answered = column.kind in ANSWERED_WITH_NONE
+    blanks = {cell for cell in counts if is_blank(cell, answered)}
+    filled = {c: rows for c, rows in counts.items() if c not in blanks and plain(c) != STAR}
     language = _language_of_most(filled)
-    ladder, rungs = _climbed(column, filled, language)
+    ladder, rungs = _climbed(name, column, filled, language)
     levels = (EXACT, *ladder.levels, STAR)
     unknown = frozenset(filled) - rungs.keys()
     for cell in filled:
@@ -53,17 +59,17 @@ def build_hierarchy(name: str, column: Column, counts: Mapping[str, int]) -> Hie
     spellings: dict[Hashable, list[str]] = defaultdict(list)
     for cell in filled:
         spellings[rungs[cell].identity].append(cell.strip())
-    paths = {cell: (plain(cell),) * (len(levels) - 1) + (STAR,) for cell in counts}
+    paths = {c: ("" if c in blanks else STAR,) * (len(levels) - 1) + (STAR,) for c in counts}
     for cell, (identity, above, proper_name) in rungs.items():
         paths[cell] = (_label(spellings[identity], proper_name, language), *above, STAR)
     return Hierarchy(levels, paths, unknown, _pinned(name, column.level, levels))
 
 
 def _climbed(
-    column: Column, counts: Mapping[str, int], language: Language
+    name: str, column: Column, counts: Mapping[str, int], language: Language
 ) -> tuple[Ladder, dict[str, Rungs]]:
     """The first ladder that knows enough of the column, and the rungs of the cells it knows."""
-    for ladder in _ladders(column, counts, language):
+    for ladder in _ladders(name, column, counts, language):
         rungs = {cell: found for cell in counts if (found := ladder.climb(cell))}
         known = sum(counts[cell] for cell in rungs)
         if column.hierarchy or known >= _LEAST_KNOWN_SHARE * sum(counts.values()):
@@ -71,7 +77,9 @@ def _climbed(
     return ladder, rungs
 
 
-def _ladders(column: Column, counts: Mapping[str, int], language: Language) -> Iterator[Ladder]:
+def _ladders(
+    name: str, column: Column, counts: Mapping[str, int], language: Language
+) -> Iterator[Ladder]:
     if column.hierarchy:
         yield custom_ladder(Path(column.hierarchy))
     width = band_width(column.level)
@@ -93,7 +101,10 @@ def _ladders(column: Column, counts: Mapping[str, int], language: Language) -> I
             yield country_ladder(language, codes=False)
     # Numbers in these columns are codes, and a band of codes means nothing.
     if column.kind not in (Kind.SEX, Kind.MARITAL_STATUS, Kind.NATIONALITY, Kind.PLACE):
-        yield number_ladder(counts, column.kind in (Kind.AGE, Kind.YEAR, Kind.BIRTH_DATE), width)
+        mark = decimal_mark(name, column, NumberStyle.of(counts))
+        if column.kind is Kind.AGE:
+            yield age_ladder(counts, mark, width)
+        yield number_ladder(counts, mark, column.kind in (Kind.YEAR, Kind.BIRTH_DATE), width)
         yield ready_made_band_ladder(counts)
     yield _FLAT
 

@@ -11,8 +11,8 @@ from sitr.files import read_bytes
 from sitr.language import Text
 from sitr.saudi.places import find_place
 from sitr.saudi.text import fold
-from sitr.tables.cells import as_number
 from sitr.tables.decoding import decode
+from sitr.tables.numbers import as_number
 
 
 def custom_ladder(path: Path) -> Ladder:

@@ -7,6 +7,8 @@ from sitr.anonymization.hierarchies.numbers import YEAR_WIDTHS, band, band_level
 from sitr.saudi.dates import DateOrder, read_date, style_of
 from sitr.saudi.text import plain
 
+_PERIODS = ("day", "month", "quarter", "year")
+
 
 def date_ladder(values: Collection[str], order: DateOrder, pinned_width: float | None) -> Ladder:
     style = style_of(values, order)
@@ -18,7 +20,15 @@ def date_ladder(values: Collection[str], order: DateOrder, pinned_width: float |
             return None
         year, month, _ = parts
         day = written.rewritten(0, cut_to="day") or value
-        periods = (day, f"{year}-{month:02}", f"{year}-Q{(month + 2) // 3}", str(year))
+        periods: tuple[str, ...] = (
+            day,
+            f"{year}-{month:02}",
+            f"{year}-Q{(month + 2) // 3}",
+            str(year),
+        )
+        # A partial date is no finer at any level than it was written.
+        known = _PERIODS.index(written.precision)
+        periods = tuple(periods[max(level, known)] for level in range(len(periods)))
         return Rungs(plain(value), periods + tuple(band(year, width) for width in widths))
 
-    return Ladder(("day", "month", "quarter", "year", *map(band_level, widths)), climb)
+    return Ladder((*_PERIODS, *map(band_level, widths)), climb)

@@ -1,4 +1,4 @@
-"""Bands of numbers, ages and years, and wider bands made of ready-made ones."""
+"""Bands of numbers and years, and wider bands made of ready-made ones."""
 
 import math
 import re
@@ -9,7 +9,7 @@ from statistics import median
 from sitr.anonymization.hierarchies.ladder import STAR, Ladder, Rungs
 from sitr.language import Text
 from sitr.saudi.text import fold
-from sitr.tables.cells import as_number, number_text
+from sitr.tables.numbers import DecimalMark, as_number, number_text
 
 YEAR_WIDTHS = (5, 10, 20, 40)
 _MOST_LEVELS = 6
@@ -42,13 +42,15 @@ def band(number: float, width: float, whole: bool = True) -> str:
     return _span(low, low + width - 1)
 
 
-def number_ladder(values: Collection[str], in_years: bool, pinned_width: float | None) -> Ladder:
-    numbers = sorted({number for value in values if (number := _quantity(value)) is not None})
+def number_ladder(
+    values: Collection[str], mark: DecimalMark, in_years: bool, pinned_width: float | None
+) -> Ladder:
+    numbers = sorted({number for value in values if (number := _quantity(value, mark)) is not None})
     whole = all(number % 1 == 0 for number in numbers)
-    widths = [pinned_width] if pinned_width else YEAR_WIDTHS if in_years else _widths(numbers)
+    widths = [pinned_width] if pinned_width else YEAR_WIDTHS if in_years else round_widths(numbers)
 
     def climb(value: str) -> Rungs | None:
-        number = _quantity(value)
+        number = _quantity(value, mark)
         if number is None:
             return None
         bare = number_text(number)
@@ -86,8 +88,8 @@ def _span(low: float, high: float) -> str:
     return f"{number_text(low)}{joint}{number_text(high)}"
 
 
-def _quantity(value: str) -> float | None:
-    return as_number(_YEARS.sub("", fold(value)))
+def _quantity(value: str, mark: DecimalMark) -> float | None:
+    return as_number(_YEARS.sub("", fold(value)), mark)
 
 
 def _limits(value: str) -> tuple[float, float] | None:
@@ -104,7 +106,7 @@ def _limits(value: str) -> tuple[float, float] | None:
     return None
 
 
-def _widths(numbers: Sequence[float]) -> Sequence[float]:
+def round_widths(numbers: Sequence[float]) -> Sequence[float]:
     """Round widths, each dividing the next, between the usual gap and the whole range."""
     if len(numbers) < 3:
         return ()

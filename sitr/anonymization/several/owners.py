@@ -7,7 +7,8 @@ from functools import partial, reduce
 import polars as pl
 
 from sitr.anonymization.engines import ROW, Stage, Table, nothing
-from sitr.anonymization.people import by_person, canonical_cells
+from sitr.anonymization.key_formats import respelled
+from sitr.anonymization.people import by_person, identities
 from sitr.anonymization.plan import File, Plan
 from sitr.anonymization.several.members import Member
 from sitr.errors import InputError
@@ -19,11 +20,16 @@ _LINKING = Stage(Text("Linking the files", "ربط الملفات"), 0.08, 0.08)
 def with_owners(members: Sequence[Member], plan: Plan) -> tuple[list[Table], dict[str, int]]:
     """Each file's table with the subject in it, and how many rows found none."""
     subject = str(plan.subject)
-    known = {member.name: member.table for member in members if subject in member.headers}
+    tables = {
+        m.name: m.table.mapped(partial(respelled, plan=plan), list(m.headers)) for m in members
+    }
+    known = {member.name: tables[member.name] for member in members if subject in member.headers}
     ownerless = {}
     for member, key in links(members, plan):
         holders = [table for table in known.values() if key in table.columns]
-        known[member.name], ownerless[member.name] = _owned(member, holders, key, subject)
+        known[member.name], ownerless[member.name] = _owned(
+            member.name, tables[member.name], holders, key, subject
+        )
     return [known[member.name] for member in members], ownerless
 
 
@@ -56,8 +62,9 @@ def _unlinked(file: str, subject: str) -> InputError:
     )
 
 
-def _owned(member: Member, holders: list[Table], key: str, subject: str) -> tuple[Table, int]:
-    table = member.table
+def _owned(
+    file: str, table: Table, holders: list[Table], key: str, subject: str
+) -> tuple[Table, int]:
     columns, count = [*table.columns, subject], max(each.shards for each in (table, *holders))
 
     def widened(rows: pl.DataFrame) -> pl.DataFrame:
@@ -82,12 +89,12 @@ def _owned(member: Member, holders: list[Table], key: str, subject: str) -> tupl
     if shared:
         raise InputError(
             f"{shared:,} value(s) of {key} belong to more than one {subject}, as a joint account "
-            f"does, so Sitr cannot tell whose their rows in {member.name} are. Export "
-            f"{member.name} with its own {subject} column."
+            f"does, so Sitr cannot tell whose their rows in {file} are. Export "
+            f"{file} with its own {subject} column."
         )
     if 2 * ownerless > table.rows:
         raise InputError(
-            f"The {key} of {ownerless:,} of the {table.rows:,} rows of {member.name} leads to no "
+            f"The {key} of {ownerless:,} of the {table.rows:,} rows of {file} leads to no "
             f"{subject}. Check that it is written alike in the files, or name another `through`."
         )
     batches = matched.map(lambda found: found[0])
@@ -98,11 +105,11 @@ def _matched(key: str, subject: str, rows: pl.DataFrame) -> tuple[pl.DataFrame, 
     """The file's rows with their subjects, and how many keys have several."""
     pairs, own = rows.filter(rows[subject].is_not_null()), rows.filter(rows[subject].is_null())
     owners = pl.DataFrame(
-        {"key": canonical_cells(pairs[key]), "who": canonical_cells(pairs[subject])}
+        {"key": identities(pairs[key]), "who": identities(pairs[subject])}
     ).with_columns(cell=pairs[subject])
     owners = owners.filter(pl.col("key") != "", pl.col("who") != "")
     owners = owners.group_by("key").agg(pl.col("cell").min(), pl.col("who").n_unique())
-    keys = canonical_cells(own[key]).to_frame("key")
+    keys = identities(own[key]).to_frame("key")
     found = keys.join(owners, on="key", how="left", maintain_order="left")
     shared = found.filter(pl.col("who") > 1)["key"].n_unique()
     return own.with_columns(found["cell"].fill_null("").alias(subject)), shared

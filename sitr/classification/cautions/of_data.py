@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from sitr.anonymization.people import subjects
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.anonymization.vocabulary import Kind, Role, Technique
 from sitr.classification.cautions.caution import Caution, Fix, give_role, set_option
+from sitr.classification.date_order import WHICH_ORDER, unsettled_dates
 from sitr.classification.relations import Relations
 from sitr.classification.subject import Candidates
 from sitr.language import Text, listed
@@ -24,12 +24,6 @@ _COUNTED_TWICE = Text(
     "{count:,} ممن عُدّوا أشخاصًا مستقلين يطابقون غيرهم في {name} وفي الصفات. إن كانوا شخصًا واحدًا "
     "فقيمة k الحقيقية أقل.",
 )
-_SPELT_TWICE = Text(
-    "{count:,} values of {name} differ from another only in spacing, leading zeros or a country "
-    "code, and count as separate people. If they are not, k is overstated: write them one way.",
-    "{count:,} من قيم {name} لا تختلف عن غيرها إلا في المسافات أو الأصفار الأولى أو رمز الدولة، "
-    "وتُعدّ أشخاصًا مستقلين. إن لم تكن كذلك فقيمة k الحقيقية أقل، فوحّد كتابتها.",
-)
 _SHORT_SPAN = Text(
     "The dates span {span} days, less than the shift of up to {most}. Trends over time will be "
     "lost, and each person's offset can be estimated. A smaller shift keeps trends, a shift by "
@@ -37,12 +31,6 @@ _SHORT_SPAN = Text(
     "تمتد التواريخ {span} يومًا، وهذا أقل من الإزاحة التي تبلغ {most}. ستضيع الاتجاهات الزمنية "
     "ويمكن تقدير إزاحة كل شخص. الإزاحة الأصغر تحفظ الاتجاهات، والإزاحة بأسابيع كاملة تحفظ أيام "
     "الأسبوع، وتعميم {name} ينشره بلا إزاحة ضمن k.",
-)
-_AMBIGUOUS = Text(
-    "Is {name} written day first or month first? Its dates fit both. Until its date_order says "
-    "otherwise, it is read day first.",
-    "هل يُكتب {name} باليوم أولًا أم بالشهر أولًا؟ تواريخه تحتمل الوجهين. يُقرأ باليوم أولًا ما لم "
-    "يحدد date_order غير ذلك.",
 )
 
 
@@ -73,23 +61,13 @@ def _counted_twice(table: pl.DataFrame, plan: ResolvedPlan) -> Iterator[Caution]
         say = Text("the subject is {name}", "{name} يميز الأشخاص").fill(name=other)
         text = _COUNTED_TWICE.fill(count=merged, name=other)
         yield Caution("counted_twice", text, (other,), Fix(say, {"subject": other}))
-    if plan.subject is not None:
-        spellings = subjects(table, plan.subject).unique()
-        digits = spellings.filter(spellings.str.contains(r"^[\d +()-]+$")).str.replace_all(
-            r"\D", ""
-        )
-        if twins := len(digits) - digits.str.replace(r"^0*(966)?0*", "").n_unique():
-            text = _SPELT_TWICE.fill(count=twins, name=plan.subject)
-            yield Caution("spelt_twice", text, (plan.subject,))
 
 
 def ambiguous_dates(plan: ResolvedPlan) -> Iterator[Caution]:
-    for name, column in plan.columns.items():
-        dated = column.kind in (Kind.DATE, Kind.BIRTH_DATE) or column.role is Role.DATE
-        if dated and column.date_order is None and column.role in (Role.DATE, Role.QUASI):
-            say = Text("read {name} month first", "اقرأ {name} بالشهر أولًا")
-            fix = set_option(say, name, date_order="mdy")
-            yield Caution("ambiguous_dates", _AMBIGUOUS.fill(name=name), (name,), fix)
+    for name in unsettled_dates(plan):
+        say = Text("read {name} month first", "اقرأ {name} بالشهر أولًا")
+        fix = set_option(say, name, date_order="mdy")
+        yield Caution("ambiguous_dates", WHICH_ORDER.fill(name=name), (name,), fix)
 
 
 def _short_span(relations: Relations, plan: ResolvedPlan) -> Iterator[Caution]:

@@ -17,7 +17,8 @@ from sitr.classification.cautions.caution import Caution, Fix, give_role, set_op
 from sitr.classification.headers import mentions
 from sitr.classification.profile import Profile
 from sitr.language import Text, joined, listed
-from sitr.tables.cells import encoded, number_text
+from sitr.tables.cells import encoded
+from sitr.tables.numbers import number_text
 from sitr.tables.shapes import extracted
 
 _NEARLY_UNIQUE = 0.8

@@ -121,11 +121,9 @@ def _settings(words: Wording) -> Iterator[tuple[str, str]]:
     subject = isolated(plan["subject"]) if plan["subject"] else each_row
     yield say("People are told apart by", "ما يميّز الأشخاص"), subject
     if any(column["technique"] == "DATE_SHIFT" for column in words.fields["columns"]):
-        shift = say(
-            "Up to {n:,} days either way",
-            "حدها الأقصى بالأيام {n:,}، تقديمًا أو تأخيرًا",
-            n=plan["max_shift_days"],
-        )
+        shift = say("Up to {n:,} days", "حدها الأقصى بالأيام {n:,}", n=plan["max_shift_days"])
+        back, either = say(" back", "، إلى الوراء"), say(" either way", "، تقديمًا أو تأخيرًا")
+        shift += back if plan.get("shift_back") else either
         weeks = say(", in whole weeks", "، بأسابيع كاملة") * plan["shift_weeks"]
         yield say("Date shift", "إزاحة التواريخ"), shift + weeks
     kept, shuffled = say("As in the original", "كما في الأصل"), say("Shuffled", "مخلوط")

@@ -7,7 +7,7 @@ from sitr.anonymization.plan import ResolvedPlan
 from sitr.anonymization.vocabulary import TECHNIQUE_OF_ROLE, Role, Technique
 from sitr.errors import InputError
 from sitr.saudi.text import plain
-from sitr.tables.cells import as_number
+from sitr.tables.numbers import as_number
 from sitr.ui.page.levels import levels_of
 from sitr.ui.page.view import Action
 
