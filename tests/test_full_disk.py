@@ -7,13 +7,21 @@ import random
 import subprocess
 import sys
 
+import polars as pl
 import pytest
 
+from sitr.agent.conversation import Agent
+from sitr.desk import Desk
 from sitr.errors import InputError, explained_failure
 from sitr.files import staged
 from sitr.store import register
 from sitr.store.history import keys_of_releases
 from sitr.store.keys import load_key
+from sitr.tables.parquet import join_parquet
+from sitr.ui.page.drawing import draw
+from sitr.ui.page.sittings import Sittings
+from sitr.ui.page.view import Action, View
+from sitr.ui.page.visit import Visit
 from tests.helpers import KEPT, LINKAGE, disk_full, plan_fields
 from tests.large import command, streaming, write_bank
 
@@ -66,6 +74,14 @@ def test_room_for_all_but_the_last_byte_keeps_the_earlier_file(name, out, tmp_pa
     whole = (out / name).read_bytes()
     refused(len(whole) - 1, *arguments)
     assert [path.read_bytes() for path in out.iterdir()] == [whole]
+
+
+def test_no_room_to_join_the_parts_of_a_streamed_parquet_file(out, tmp_path):
+    write_table(tmp_path, 4000)
+    pl.read_csv("in.csv").write_parquet(part := tmp_path / "part")
+    with disk_full(4000), pytest.raises(InputError, match="no room"), staged(out / "r") as draft:
+        join_parquet([part, part], draft)
+    assert not list(out.iterdir())
 
 
 def test_no_room_for_one_of_several_files(out, tmp_path, sitr_home):
@@ -126,3 +142,13 @@ def test_no_room_for_what_is_printed(out):
         )
     english, arabic = run.stderr.decode().splitlines()
     assert run.returncode == 2 and "no room" in english and "مساحة" in arabic
+
+
+def test_the_page_says_so_in_arabic():
+    view, session = View(language="ar"), Desk(Agent(None)).session()
+    visit = Visit(session, Sittings(), view)
+    assert not session.conversations()
+    with disk_full(0):
+        visit.carry_out(Action(do="sample", value="fraud_detection.csv"))
+        visit.sitting().job.wait()
+    assert "لا توجد مساحة" in draw(visit, 30).html

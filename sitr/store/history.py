@@ -11,6 +11,7 @@ from typing import Any
 from sitr.anonymization.keys import Key
 from sitr.anonymization.plan import ResolvedPlan
 from sitr.errors import InputError, is_disk_full, no_room
+from sitr.language import Text
 from sitr.store.clock import now
 from sitr.store.home import private_database
 from sitr.store.inbox import posting_release
@@ -20,6 +21,12 @@ CREATE TABLE IF NOT EXISTS releases (id INTEGER PRIMARY KEY, made_at TEXT NOT NU
     key_fingerprint TEXT NOT NULL, scope TEXT NOT NULL, levels TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS keys (account TEXT PRIMARY KEY, fingerprint TEXT NOT NULL);
 """
+_UNUSABLE = Text(
+    "Cannot use {path}: {error}. Check that its disk has room and is writable. If the file is "
+    "damaged, move it aside to start afresh.",
+    "تعذّر استخدام {path}: {error}. تأكد أن في القرص مساحة وأنه يقبل الكتابة. وإن كان الملف تالفًا "
+    "فانقله إلى مكان آخر ليُنشأ من جديد.",
+)
 
 
 def record_release(
@@ -72,6 +79,4 @@ def _history() -> Iterator[sqlite3.Connection]:
     except sqlite3.Error as error:
         if is_disk_full(error):
             raise no_room(path.parent) from error
-        raise InputError(
-            f"Cannot use {path}: {error}. Check the disk, or move the file aside to start afresh."
-        ) from error
+        raise InputError(_UNUSABLE.fill(path=path, error=error)) from error

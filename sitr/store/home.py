@@ -6,7 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from sitr.errors import InputError, is_disk_full, no_room
+from sitr.language import Text
 from sitr.paths import home_path
+
+_UNWRITABLE = Text(
+    "Cannot write {path}: {cause}. Set SITR_HOME to a folder that you can write to.",
+    "تعذّرت كتابة {path}: {cause}. اضبط SITR_HOME على مجلد تملك حق الكتابة فيه.",
+)
 
 
 def home() -> Path:
@@ -41,12 +47,7 @@ def private_folder(path: Path) -> Path:
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        if is_disk_full(error):
-            raise no_room(path.parent) from error
-        raise InputError(
-            f"Cannot make the folder {path}: {error.strerror}. "
-            "Set SITR_HOME to a folder that you can write to."
-        ) from error
+        raise _unwritable(path, error) from error
     return path.resolve()
 
 
@@ -56,10 +57,11 @@ def private_database(name: str) -> Path:
     try:
         path.touch(mode=0o600)
     except OSError as error:
-        if is_disk_full(error):
-            raise no_room(path.parent) from error
-        raise InputError(
-            f"Cannot write {path}: {error.strerror}. "
-            "Set SITR_HOME to a folder that you can write to."
-        ) from error
+        raise _unwritable(path, error) from error
     return path
+
+
+def _unwritable(path: Path, error: OSError) -> InputError:
+    if is_disk_full(error):
+        return no_room(path.parent)
+    return InputError(_UNWRITABLE.fill(path=path, cause=error.strerror))
