@@ -1,13 +1,13 @@
 """Sitr from Python: pandas or Spark frames in and out, with no language model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import pandas as pd
 
-from sitr.anonymization.engines import Table
 from sitr.anonymization.engines.local import held
 from sitr.anonymization.engines.opening import Opened
 from sitr.anonymization.pipeline import Draft
@@ -23,7 +23,7 @@ from sitr.store.history import record_release
 from sitr.store.keys import fingerprint_for_plans, load_key
 from sitr.store.uploads import sweep_temporary_files
 from sitr.tables.frames import from_pandas, to_pandas
-from sitr.tables.read import Remarks
+from sitr.tables.read import ReadOptions, Remarks, read_frames
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame as SparkFrame
@@ -32,12 +32,19 @@ Frame = TypeVar("Frame", pd.DataFrame, "SparkFrame")
 
 
 def classify(
-    frame: "pd.DataFrame | SparkFrame", *, key_file: str | PathLike[str] | None = None
+    frame: "pd.DataFrame | SparkFrame",
+    *,
+    key_file: str | PathLike[str] | None = None,
+    measurements: Sequence[str] = (),
 ) -> dict[str, Any]:
-    """The proposed plan, as the JSON values that `sitr classify` prints. Edit it freely."""
+    """The proposed plan, as the JSON values that `sitr classify` prints. Edit it freely.
+
+    `measurements` names columns whose long, rounded numbers are no keys.
+    """
     sweep_temporary_files()
     fingerprint = fingerprint_for_plans(None if key_file is None else Path(key_file))
-    plan = cited(propose_for(_table(frame), Advisers()).plan)
+    source, _ = _opened(frame, ReadOptions(measurements=tuple(measurements)))
+    plan = cited(source.noted_in(propose_for(source.table, Advisers()).plan))
     return plan.changed(key_fingerprint=fingerprint).to_dict()
 
 
@@ -53,12 +60,13 @@ def anonymize(
     ones keep their types, and the index is left behind, since it can identify.
     """
     sweep_temporary_files()
-    table = _table(frame)
     given = load_plan(Path(plan))[0] if isinstance(plan, str | PathLike) else Plan.from_dict(plan)
-    resolved = cited(resolve_table(given, table))
+    # A frame's columns are the caller's to drop.
+    source, frame = _opened(frame, replace(given.reading(ReadOptions()), skip_columns=()))
+    resolved = cited(resolve_table(given, source.table))
     key = load_key(None if key_file is None else Path(key_file), given.key_fingerprint)
     require_date_orders(resolved)
-    report, made = rehearsal(Opened(table, Remarks(), "table", lambda: ""), resolved, key)
+    report, made = rehearsal(source, resolved, key)
     released: Any
     if isinstance(frame, pd.DataFrame):
         released = _like(frame, report.draft)
@@ -71,12 +79,17 @@ def anonymize(
     return cast("Frame", released)
 
 
-def _table(frame: Any) -> Table:
-    if not type(frame).__module__.startswith("pyspark.sql"):
-        return held(from_pandas(frame))
-    from sitr.anonymization.engines.spark.frames import from_spark
+def _opened(frame: Any, options: ReadOptions) -> tuple[Opened, Any]:
+    """Also the frame, without the rows that are not data."""
+    remarks = Remarks(options=options)
+    if type(frame).__module__.startswith("pyspark.sql"):
+        from sitr.anonymization.engines.spark.frames import from_spark
 
-    return from_spark(frame)
+        return Opened(from_spark(frame, options), remarks, "table", lambda: ""), frame
+    (rows,) = read_frames([from_pandas(frame)], "the frame", remarks)
+    if left_out := {*remarks.heading_lines, *remarks.total_lines}:
+        frame = frame.iloc[[row for row in range(len(frame)) if row + 1 not in left_out]]
+    return Opened(held(rows), remarks, "table", lambda: ""), frame
 
 
 def _like(frame: pd.DataFrame, draft: Draft) -> pd.DataFrame:

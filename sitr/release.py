@@ -174,7 +174,8 @@ def _outputs(source: Opened | Joined, plan: Plan, suffix: str, written: Path) ->
     if isinstance(source, Opened):
         headers = {name: name for name in source.table.columns if name in plan.released}
         keeps_format = source.is_folder and suffix not in _FORMATS
-        return [Output(written, source.remarks.suffix if keeps_format else suffix, headers, {})]
+        own = source.remarks.suffix if keeps_format else suffix
+        return [Output(written, own, headers, {}, source.remarks.types)]
     outputs = []
     for member, implied in zip(source.members, source.implied, strict=True):
         headers = {name: header for name, header in member.headers.items() if name in plan.released}
@@ -184,7 +185,7 @@ def _outputs(source: Opened | Joined, plan: Plan, suffix: str, written: Path) ->
         path = written / (member.name + ("" if member.source.is_folder else own))
         if member.source.is_folder:
             path.mkdir(0o700)
-        outputs.append(Output(path, own, headers, implied))
+        outputs.append(Output(path, own, headers, implied, member.source.remarks.types))
     return outputs
 
 

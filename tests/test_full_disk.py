@@ -17,7 +17,7 @@ from sitr.files import staged
 from sitr.store import register
 from sitr.store.history import keys_of_releases
 from sitr.store.keys import load_key
-from sitr.tables.parquet import join_parquet
+from sitr.tables.parts import join_parquet
 from sitr.ui.page.drawing import draw
 from sitr.ui.page.sittings import Sittings
 from sitr.ui.page.view import Action, View

@@ -24,7 +24,7 @@ from sitr.agent.insight import Insight, insight_of
 from sitr.agent.prompts import OPENING
 from sitr.agent.state import ATTACH, LOAD_PLAN, STATE_VERSION, Phase, State, ToolCall, new_turn
 from sitr.agent.turn import Event, Turn
-from sitr.agent.workspaces import forget_sources, releases_folder, workspace_of
+from sitr.agent.workspaces import answers_of, forget_sources, releases_folder, workspace_of
 from sitr.anonymization.plan_file import load_plan
 from sitr.documents.score import Score
 from sitr.documents.statements import forget_documents
@@ -91,9 +91,8 @@ class Agent:
             user=user.name,
             key_file=str(user.key_file) if user.key_file else None,
             source=str(path.resolve()),
-            sheet=options.sheet,
-            skip_bad_rows=options.skip_bad_rows,
         )
+        opening |= answers_of(options)
         if language:
             opening["language"] = language
         conversation = conversation or uuid4().hex

@@ -9,6 +9,7 @@ from sitr.language import Text, joined
 from sitr.regulations.cite import cited
 from sitr.report.summary import treatments
 from sitr.store.keys import OTHER_KEY
+from sitr.tables.options import ANSWERS
 from sitr.tools.changes import differences, settings
 from sitr.tools.tool import Outcome, Workspace
 
@@ -51,7 +52,7 @@ def loaded(workspace: Workspace, fields: dict[str, Any]) -> Outcome:
         for name, column in saved.columns.items()
         if column.kind is None or column.role is not current.columns[name].role
     }
-    read_as = {"sheet": current.sheet, "skip_bad_rows": current.skip_bad_rows}
+    read_as = {name: getattr(current, name) for name in ANSWERS}
     saved = saved.with_columns(columns).changed(
         key_fingerprint=workspace.key.fingerprint, **read_as
     )

@@ -67,6 +67,14 @@ class Question(TypedDict):
     words: str
 
 
+class Unread(TypedDict):
+    """A reading of the file that stopped at a question."""
+
+    answers: dict[str, Any]
+    # The words of each choice, in English and Arabic, its flag, and the answer that it gives.
+    choices: list[tuple[list[str], str, dict[str, Any]]]
+
+
 class Focus(TypedDict):
     """What the next message may lean on: "it", "the same for the city", "use that"."""
 
@@ -116,8 +124,15 @@ class State(TypedDict, total=False):
     key_file: str | None
     source: str
     source_sha256: str
+    # The answers of ReadOptions. A conversation from before one existed lacks it.
     sheet: str | None
     skip_bad_rows: bool
+    header_rows: str | None
+    pad_short_rows: bool
+    hidden: str | None
+    skip_columns: list[str]
+    measurements: list[str]
+    unread: Unread | None
     # None until the file has been read.
     plan: dict[str, Any] | None
     # Each column's reason, in English and Arabic.

@@ -31,6 +31,8 @@ class Turn:
     # A question waits for a yes or a no, and whether it is about hiding an identifier less well.
     awaiting: bool
     weakening: bool
+    # What she may say to a question about how to read the file.
+    choices: list[Text]
     # The agent asked instead of acting.
     asked: bool
     decided_by: Decider
@@ -40,7 +42,7 @@ class Turn:
     @classmethod
     def of(cls, conversation: str, state: State) -> "Turn":
         replies = (m["content"] for m in reversed(state["transcript"]) if m["role"] == "assistant")
-        question = state.get("question")
+        question, unread = state.get("question"), state.get("unread")
         return cls(
             conversation=conversation,
             phase=Phase(state["phase"]),
@@ -54,6 +56,7 @@ class Turn:
             status=state.get("status", 0),
             awaiting=question is not None,
             weakening=question is not None and question["weakens"],
+            choices=[Text(*words) for words, _, _ in unread["choices"]] if unread else [],
             asked=state["asked"],
             decided_by=state["decided_by"],
             model_ran=state["model_ran"],

@@ -2,6 +2,7 @@
 
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import cast
 
 from sitr.agent.act import Act
 from sitr.agent.state import State
@@ -42,8 +43,12 @@ def read_source(path: Path, options: ReadOptions) -> Source:
     return _read(path, options, stat.st_mtime_ns, stat.st_size)
 
 
+def answers_of(options: ReadOptions) -> State:
+    return cast(State, options.answers)
+
+
 def source_of(state: State) -> Source:
-    return read_source(Path(state["source"]), ReadOptions(state["sheet"], state["skip_bad_rows"]))
+    return read_source(Path(state["source"]), ReadOptions().given(state))
 
 
 def forget_sources() -> None:

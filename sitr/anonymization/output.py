@@ -13,15 +13,16 @@ from sitr.anonymization.engines import FILE, WHO, Stage, Table, concatenated, nu
 from sitr.anonymization.measures import Measures
 from sitr.anonymization.order import PLACE, in_order
 from sitr.anonymization.pipeline import Run
-from sitr.anonymization.plan import Plan
+from sitr.anonymization.plan import Column, Plan
 from sitr.anonymization.verify import own_fault, shows_subject, summarized, verify
-from sitr.anonymization.vocabulary import Role
+from sitr.anonymization.vocabulary import Role, Technique
 from sitr.files import scratch_folder
 from sitr.language import Text
 from sitr.tables.parts import Extent, Part, assembled, write_part
 from sitr.tables.read import ReadOptions
 from sitr.tables.stored import Stored, combined_digest
-from sitr.tables.write import written_names
+from sitr.tables.types import ColumnType, Types
+from sitr.tables.write import as_read_back, written_names
 
 _WRITING = Stage(Text("Writing the file", "كتابة الملف"), 0.8, 0.88)
 _HASHING = Stage(_WRITING.text, 1, 1)
@@ -35,6 +36,26 @@ class Output:
     headers: Mapping[str, str]
     # The cells that its rows have without their being written.
     implied: Mapping[str, str]
+    # How the input stored each of its columns, by header.
+    stored_types: Types
+
+    def types(self, plan: Plan) -> Types:
+        """Of the columns that keep their type."""
+        found = {
+            header: _type_after(plan.columns[name], self.stored_types[header])
+            for name, header in self.headers.items()
+            if header in self.stored_types and self.suffix in (".xlsx", ".parquet")
+        }
+        return {header: kind for header, kind in found.items() if kind}
+
+
+def _type_after(column: Column, kind: ColumnType) -> ColumnType | None:
+    if column.technique is Technique.ROUND and kind.dtype.is_numeric():
+        steps = column.round_to or 1, column.top_code or 1
+        is_whole = kind.dtype.is_integer() and not any(step % 1 for step in steps)
+        return ColumnType(pl.Int64() if is_whole else pl.Float64(), kind.mixed)
+    keeps = column.technique in (Technique.KEEP, Technique.DATE_SHIFT) and not column.is_quasi
+    return kind if keeps else None
 
 
 @dataclass(frozen=True)
@@ -42,7 +63,7 @@ class _Written:
     file: int
     place: int
     part: Part
-    # Who each row is, where the file does not show it.
+    # Who each row is, where the file does not show it, and the text of measured, typed columns.
     side_file: Path | None
 
 
@@ -51,19 +72,20 @@ def write_verified(run: Run[Any], outputs: Sequence[Output], whole: Path) -> tup
 
     Also gives the SHA-256 of `whole`, which is the one output or the folder of them all.
     """
-    plan = run.draft.plan
+    plan, needed = run.draft.plan, _needed(run)
     with scratch_folder(whole) as folder, ThreadPoolExecutor(1) as thread:
-        work = partial(_write, outputs=outputs, plan=plan, folder=folder)
+        work = partial(_write, outputs=outputs, plan=plan, needed=needed, folder=folder)
         written = run.released.for_the_last_time().total(work, concatenated, _WRITING)
         written.sort(key=lambda each: each.place)
         extents = []
         for file, output in enumerate(outputs):
             own = [each for each in written if each.file == file]
             headers = list(output.headers.values())
-            found = assembled([each.part for each in own], headers, output.path, output.suffix)
+            parts = [each.part for each in own]
+            found = assembled(parts, headers, output.path, output.suffix, output.types(plan))
             extents += list(zip(own, found, strict=True))
         digest = thread.submit(_digest_of, run, whole)
-        read = partial(_read, outputs=outputs, plan=plan, needed=_needed(run))
+        read = partial(_read, outputs=outputs, plan=plan, needed=needed)
         batches = run.released.beside(extents).map(read)
         return _verified(Table(batches, plan.released, 0, shards=run.shards), run), digest.result()
 
@@ -87,7 +109,7 @@ def _verified(released: Table, run: Run[Any]) -> Measures:
 
 
 def _write(
-    rows: pl.DataFrame, outputs: Sequence[Output], plan: Plan, folder: Path
+    rows: pl.DataFrame, outputs: Sequence[Output], plan: Plan, needed: list[str], folder: Path
 ) -> list[_Written]:
     rows, written = in_order(rows), []
     for file, output in enumerate(outputs):
@@ -96,13 +118,22 @@ def _write(
             continue
         path, side_file = folder / f"{file}-{own[PLACE][0]}", None
         cells = pl.DataFrame(own[name].alias(header) for name, header in output.headers.items())
+        types = output.types(plan)
+        side = [own[name] for name in _respelled(output, types, needed)]
         if plan.subject and not (shows_subject(plan) and plan.subject in output.headers):
-            side_file = path.with_suffix(".who")
-            who = own[plan.subject if shows_subject(plan) else WHO]
-            who.to_frame(WHO).write_parquet(side_file)
-        part = write_part(cells, path, output.suffix)
+            side.append(own[plan.subject if shows_subject(plan) else WHO].alias(WHO))
+        if side:
+            side_file = path.with_suffix(".side")
+            pl.DataFrame(side).write_parquet(side_file)
+        part = write_part(cells, path, output.suffix, types)
         written.append(_Written(file, own[PLACE][0], part, side_file))
     return written
+
+
+def _respelled(output: Output, types: Types, needed: list[str]) -> dict[str, ColumnType]:
+    """The measured columns whose text the file does not hold letter for letter."""
+    kinds = {name: types.get(output.headers[name]) for name in needed if name in output.headers}
+    return {name: kind for name, kind in kinds.items() if kind and kind.dtype != pl.String}
 
 
 def _read(
@@ -117,7 +148,12 @@ def _read(
         raise own_fault("It does not read back with the columns and rows that were written.")
     rows = pl.DataFrame(map(pl.Series.alias, cells, (names[position] for position in wanted)))
     if written.side_file:
-        rows = rows.hstack(pl.read_parquet(written.side_file, glob=False))
+        side = pl.read_parquet(written.side_file, glob=False)
+        for name, kind in _respelled(output, output.types(plan), needed).items():
+            if not as_read_back(side[name], kind, output.suffix).equals(rows[name]):
+                raise own_fault(f"{name} does not read back with the values that were written.")
+        # The same values, spelled as in the input, with which they are compared.
+        rows = rows.with_columns(side.get_columns())
     if len(outputs) > 1:
         absent = (name for name in needed if name not in rows.columns)
         rows = rows.with_columns(

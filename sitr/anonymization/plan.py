@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from operator import not_
 from types import MappingProxyType
 from typing import Annotated, Any, Literal, Self
 
@@ -22,6 +23,7 @@ from sitr.anonymization.vocabulary import TECHNIQUE_OF_ROLE, Kind, Purpose, Role
 from sitr.errors import InputError
 from sitr.saudi.dates import DateOrder, TimeUnit
 from sitr.tables.numbers import DecimalMark
+from sitr.tables.options import Hidden, ReadOptions, header_lines
 
 FORMAT_VERSION = 1
 
@@ -32,6 +34,12 @@ def _not_a_flag(value: object) -> object:
     return value
 
 
+def _header_rows(value: object) -> str:
+    header_lines(str(value))
+    return str(value)
+
+
+HeaderRows = Annotated[str, BeforeValidator(_header_rows)]
 _Numeric = BeforeValidator(_not_a_flag)
 GroupSize = Annotated[int, Field(ge=1), _Numeric]
 Share = Annotated[float, Field(ge=0, le=1), _Numeric]
@@ -195,6 +203,12 @@ class Plan(Frozen):
     ner: Annotated[str, Field(min_length=1)] | None = None
     sheet: str | None = None
     skip_bad_rows: bool = False
+    # Left out while unused, so that a plan from before they existed keeps its digest.
+    header_rows: HeaderRows | None = Field(None, exclude_if=not_)
+    pad_short_rows: bool = Field(False, exclude_if=not_)
+    hidden: Hidden | None = Field(None, exclude_if=not_)
+    skip_columns: tuple[str, ...] = Field((), exclude_if=not_)
+    measurements: tuple[str, ...] = Field((), exclude_if=not_)
     # Of the key that it was made under, so that running it under another can be warned of.
     key_fingerprint: str | None = None
 
@@ -268,6 +282,15 @@ class Plan(Frozen):
     @property
     def released(self) -> list[str]:
         return [n for n, c in self.columns.items() if c.technique is not Technique.SUPPRESS]
+
+    def reading(self, given: ReadOptions) -> ReadOptions:
+        """How to read a file for this plan. What the user has just `given` comes first."""
+        dropped = set(self.columns) - {*self.released, self.subject}
+        known = ReadOptions(
+            planned=frozenset(self.columns),
+            unused=frozenset(dropped if self.names_subject and not self.files else ()),
+        )
+        return known.given(self.to_dict()).given(given.answers)
 
     def with_role(self, role: Role) -> list[str]:
         return [name for name, column in self.columns.items() if column.role is role]

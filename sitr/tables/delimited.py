@@ -9,28 +9,61 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 from itertools import islice
 from typing import BinaryIO
 
 import polars as pl
 
 from sitr.errors import InputError
+from sitr.language import Text
 from sitr.tables import limits
-from sitr.tables.decoding import SAVE_AS_CSV, TextFile, as_text
-from sitr.tables.footer import MOST_FOOTER_ROWS
-from sitr.tables.header import SNIFFED_ROWS, Record, usual_width
+from sitr.tables.header import SNIFFED_ROWS, usual_width
 from sitr.tables.regular import Regular, regular_rows, whole_lines
+from sitr.tables.text_file import SAVE_AS_CSV, as_text, encoding_of, utf8_blocks
+from sitr.tables.top_row import Record
 
 _SEPARATORS = ",;\t|،؛"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[^\w\r\n]*(?=[\r\n])', re.IGNORECASE)
 _FIRST_BLOCK_BYTES = 2**16
 _MOST_BLOCKS_AT_ONCE = 2
+_HEAD_BYTES = 2**21
+_SIGNATURES = {
+    b"\xd0\xcf\x11\xe0": Text(
+        "an old .xls workbook, a password-protected one or another Office file",
+        "مصنف xls قديم أو محمي بكلمة مرور أو ملف Office آخر",
+    ),
+    b"PAR1\x15": Text("a Parquet file that was cut short", "ملف Parquet مبتور"),
+    b"%PDF": Text("a PDF", "ملف PDF"),
+    b"\x1f\x8b": Text("a compressed file", "ملف مضغوط"),
+}
+_MARKUP = re.compile(r'\s*(\{\s*"|\[\s*[\[{"]|<(!doctype|html|\?xml|table)\b)', re.IGNORECASE)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_BINARY = Text("binary data", "بيانات ثنائية")
+_DOCUMENT = Text("JSON, HTML or XML", "JSON أو HTML أو XML")
+_NO_TABLE = Text(
+    "{name} is {what}, not a table that Sitr reads. {cure}",
+    "{name} هو {what}، وليس جدولًا يقرؤه ستر. {cure}",
+)
+_OPEN_QUOTE = Text(
+    "The row at line {line} of {name} has a quotation mark that is not closed where the cell "
+    "ends. Correct that row. {cure}",
+    "في الصف الذي يبدأ بالسطر {line} من {name} علامة تنصيص لا تُغلق عند نهاية الخلية. صحّح ذلك "
+    "الصف. {cure}",
+)
+
+
+@dataclass(frozen=True)
+class Batch:
+    rows: pl.DataFrame
+    # The line on which each starts.
+    lines: pl.Series
 
 
 class Delimited:
     def __init__(self, file: BinaryIO, name: str) -> None:
-        self._text, self._name = TextFile(file, name), name
-        head, self._hint = self._text.head, b""
+        self._file, self._name, self._hint = file, name, b""
+        self._encoding, head = _head_of(file, name)
         csv.field_size_limit(limits.LONGEST_CELL)
         if hint := _EXCEL_HINT.match(head):
             head, self._separator, self._hint = head[hint.end() :], hint[1], hint[0].encode()
@@ -48,8 +81,8 @@ class Delimited:
         if width > 1 and self._separator.isascii() and not self._padded:
             self._width, self._is_plain = width, is_plain
 
-    def __iter__(self) -> Iterator[Record | pl.DataFrame]:
-        blocks = whole_lines(self._text.blocks(_block_sizes()))
+    def __iter__(self) -> Iterator[Record | Batch]:
+        blocks = whole_lines(utf8_blocks(self._file, self._encoding, _block_sizes()))
         yield from self._records(next(blocks, b"").removeprefix(self._hint), blocks)
         ahead = self._read_ahead(blocks)
         for block, regular in ahead:
@@ -57,12 +90,7 @@ class Delimited:
                 yield from self._records(block, (following for following, _ in ahead))
                 continue
             rows, lines = regular
-            # The last rows may turn out to be a footer, which is judged record by record.
-            last = rows.tail(MOST_FOOTER_ROWS)
-            if rows.height > last.height:
-                yield rows.head(rows.height - last.height)
-            for line, row in zip(lines[-last.height - 1 :], last.iter_rows(), strict=False):
-                yield self._line + int(line), list(row)
+            yield Batch(rows, pl.Series(self._line + lines[:-1]))
             self._line += int(lines[-1])
 
     def _read_ahead(self, blocks: Iterator[bytes]) -> Iterator[tuple[bytes, Regular | None]]:
@@ -101,14 +129,34 @@ class Delimited:
                 self._line = first + reader.line_num
         except csv.Error as error:
             if "field limit" in str(error):
-                raise limits.cell_too_long(f"Line {self._line} of {self._name}") from None
-            raise InputError(
-                f"The row at line {self._line} of {self._name} has a quotation mark that is not "
-                f"closed where the cell ends. Correct that row. {SAVE_AS_CSV}"
-            ) from None
+                place = Text("Line {line} of {name}", "السطر {line} من {name}")
+                raise limits.cell_too_long(place.fill(line=self._line, name=self._name)) from None
+            text = _OPEN_QUOTE.fill(line=self._line, name=self._name, cure=SAVE_AS_CSV)
+            raise InputError(text) from None
 
     def _lines(self, block: bytes, first: int) -> Iterator[str]:
         return io.StringIO(as_text(block, self._name, first), newline="")
+
+
+def _head_of(file: BinaryIO, name: str) -> tuple[str, str]:
+    """The encoding and the start of the text, unless the file is plainly something else."""
+
+    def no_table(what: Text) -> InputError:
+        return InputError(_NO_TABLE.fill(name=name, what=what, cure=SAVE_AS_CSV))
+
+    file.seek(0)
+    start = file.read(_HEAD_BYTES)
+    for signature, what in _SIGNATURES.items():
+        if start.startswith(signature):
+            raise no_table(what)
+    encoding = encoding_of(file, name)
+    head = start.decode(encoding, errors="replace").lstrip("\ufeff").removesuffix("\x1a")
+    sample = head[:_FIRST_BLOCK_BYTES]
+    if len(_CONTROL.findall(sample)) > len(sample) / 100:
+        raise no_table(_BINARY)
+    if _MARKUP.match(sample):
+        raise no_table(_DOCUMENT)
+    return encoding, head
 
 
 def _block_sizes() -> Iterator[int]:

@@ -1,30 +1,58 @@
-"""Finding the header among a file's first rows, and naming the columns."""
+"""Finding the header: the first row that spans the table and is unlike the rows below it.
 
-import re
+Headers are released untreated, so a row that could be a person's is never taken for one, nor
+passed over. Where the rows do not settle it, the user is asked.
+"""
+
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import dataclass
+from itertools import pairwise, takewhile
 
-from sitr.saudi.text import INVISIBLE_MARKS, plain, without_article, words
+from sitr.errors import InputError
+from sitr.language import Text
+from sitr.tables.likeness import Sign
+from sitr.tables.names import grouped, with_questions
+from sitr.tables.options import ReadOptions, header_lines
+from sitr.tables.questions import HEADERLESS, Question, header_at
+from sitr.tables.top_row import Record, TopRow
 
-_IDENTIFIER_OR_DATE = re.compile(
-    r"\d{7,}|\S@\S+\.\w|^\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|^\+?\d[\d -]{8,}$"
-)
-_HEADER_WORDS = frozenset(
-    "id no number code name date age sex gender city region type status amount balance phone "
-    "mobile email address mrn diagnosis salary notes job nationality "
-    "رقم اسم تاريخ عمر جنس مدينه منطقه نوع حاله مبلغ رصيد جوال هاتف عنوان تشخيص راتب ملاحظات هويه "
-    "مهنه جنسيه".split()
-)
-_NUMBER = re.compile(r"-?\d[\d,]*(\.\d+)?")
-# Polars would take such a name for "every column" or for a regular expression.
-_POLARS_PATTERN = re.compile(r"^(?:\*|\^+(.*)\$)$")
-_COMMENT = re.compile(r"(#+|//)\s")
-_MOST_TITLE_ROWS = 30
 SNIFFED_ROWS = 200
+_MOST_TITLE_ROWS = 50
 
-# A row, with the line on which it starts.
-Record = tuple[int, list[str]]
+_NO_HEADER = Text(
+    "{name} seems to have no header: row {line} looks like data, and headers are released as they "
+    "are. Which row names the columns?",
+    "يبدو أن {name} بلا صف عناوين، فالصف {line} يشبه البيانات، والعناوين تُنشر كما هي. أي صف "
+    "يسمّي الأعمدة؟",
+)
+_IN_DOUBT = Text(
+    "Row {line} of {name} is unlike the rows below it. Is it part of the header, or data?",
+    "الصف {line} من {name} يختلف عن الصفوف التي تحته. هل هو من العناوين أم من البيانات؟",
+)
+_HOLDS_DATA = Text(
+    "Row {line} of {name} holds data, so it can be neither a header nor passed over. Put the "
+    "header above all the data, or give other rows as the header.",
+    "في الصف {line} من {name} بيانات، فلا يُتخذ عنوانًا ولا يُتجاوز. ضع العناوين فوق البيانات "
+    "كلها، أو اذكر صفوفًا أخرى للعناوين.",
+)
+_DATA_AS_NAMES = Text(
+    "The names of the columns of {name} are a row of data, and names are released as they are. "
+    "Make the table again, with a header.",
+    "أسماء أعمدة {name} صف من البيانات، والأسماء تُنشر كما هي. أنشئ الجدول من جديد بصف عناوين.",
+)
+_NO_SUCH_ROW = Text(
+    "{name} has no header at row {rows}: that row is empty, or too far down.",
+    "لا عناوين في الصف {rows} من {name}، فهو فارغ أو بعيد عن أول الملف.",
+)
+
+
+@dataclass(frozen=True)
+class Heading:
+    header: list[str]
+    # The records above the data, and the lines of those that gave no name.
+    records: list[Record]
+    passed_over: list[int]
 
 
 def usual_width(rows: Sequence[Sequence[str]]) -> int:
@@ -33,88 +61,137 @@ def usual_width(rows: Sequence[Sequence[str]]) -> int:
     return max(counts, key=lambda width: (counts[width], width))
 
 
-def find_header(rows: Sequence[Sequence[str]]) -> range | None:
-    """The header's row, below any titles, and its translation if one follows.
-
-    None if the data starts at once.
-    """
-    width = usual_width(rows)
-    used = len({i for row in rows for i, cell in enumerate(row[:width]) if cell.strip()})
-    candidates = []
-    for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-        filled = _filled(row)
-        if filled <= used / 2 or _COMMENT.match(row[0]):
-            continue
-        if not _looks_like_data(row) and not _recurs(row, rows[index + 1 :]):
-            candidates.append(index)
-        elif filled >= used or candidates:
-            # What was passed over as a title may be a header with blank names, or "# of visits".
-            if not candidates and index and _could_head(rows[index - 1], width):
-                candidates.append(index - 1)
-            break
-    else:
-        candidates = candidates or [0] * _could_head(rows[0], width)
-    if not candidates:
-        return None
-    # Titles and group headings can fill a row too, but they read less like a header.
-    sure = [index for index in candidates[:5] if _reads_as_header(rows[index])]
-    first = (sure or candidates)[0]
-    return range(first, first + 1 + (first + 1 in sure))
+def find_heading(records: list[Record], name: str, options: ReadOptions) -> Heading:
+    top = _Top(records, name, options.planned)
+    if options.released:
+        return top.of_release()
+    if options.header_rows is None or options.one_of_several:
+        try:
+            return top.found()
+        except Question:
+            if options.header_rows is None:
+                raise
+    return top.stated(options.header_rows)
 
 
-def column_names(header: Sequence[str]) -> list[str]:
-    """Headers without outer spaces. A blank one is named by its position; a repeat gets _2, _3."""
-    given = [
-        _POLARS_PATTERN.sub(r"\1", cell.strip().strip(INVISIBLE_MARKS).strip())
-        or f"column_{position}"
-        for position, cell in enumerate(header, start=1)
-    ]
-    names: dict[str, None] = {}
-    reserved, copies = set(given), Counter[str]()
-    for name in given:
-        unique = name
-        while unique in names or (unique != name and unique in reserved):
-            copies[name] += 1
-            unique = f"{name}_{copies[name] + 1}"
-        names[unique] = None
-    return list(names)
+def rows_of_labels(names: list[str], records: list[Record], name: str) -> int:
+    """For a table that has its names already: how many of its first rows are units or the like."""
+    rows = _Top([(0, names), *records], name, frozenset()).rows
+    # pandas numbers the columns that have no names.
+    if rows[0].is_surely_data and names != ["0", "1"]:
+        raise InputError(_DATA_AS_NAMES.fill(name=name))
+    pairs = takewhile(lambda pair: pair[1].continues(pair[0]), pairwise(rows))
+    return len(list(pairs))
 
 
-def _filled(row: Sequence[str]) -> int:
-    return sum(bool(cell.strip()) for cell in row)
+class _Top:
+    """The first rows of a file."""
 
+    def __init__(self, records: list[Record], name: str, known: frozenset[str]) -> None:
+        self._records, self._name, self._known = records, name, known
+        self._width = usual_width([row for _, row in records])
+        used = {
+            p for _, row in records for p, cell in enumerate(row[: self._width]) if cell.strip()
+        }
+        self.rows = [
+            TopRow(record, records[index + 1 :], used, known)
+            for index, record in enumerate(records[: SNIFFED_ROWS // 2])
+        ]
 
-def _reads_as_header(row: Sequence[str]) -> bool:
-    known = sum(
-        not _HEADER_WORDS.isdisjoint(map(without_article, words(c))) for c in row if ":" not in c
-    )
-    return known >= 2 and known >= len(row) / 4
+    def found(self) -> Heading:
+        first = self._first_of_header()
+        last, doubted = first, None
+        for index, row in enumerate(self.rows[first + 1 : _MOST_TITLE_ROWS], start=first + 1):
+            if index + 1 < len(self._records) and row.continues(self.rows[last]):
+                last, doubted = index, None
+                continue
+            doubted = doubted or (row if row.is_in_doubt and not row.is_caption else None)
+            # More titles may stand between a wide one and the header.
+            if not row.is_caption and (row.is_wide or row.data or not row.labels):
+                break
+        if doubted:
+            raise self._doubt(self.rows[first], self.rows[last], doubted)
+        return self._heading(first, last)
 
+    def of_release(self) -> Heading:
+        """One row only. Whatever follows it is measured."""
+        named = not self._known.isdisjoint(self.rows[0].cells)
+        try:
+            first = 0 if named else self._first_of_header()
+        except Question as question:
+            raise InputError(question.text) from None
+        lines = [row.line for row in self.rows[:first]]
+        return Heading(self.rows[first].fields, self._records[: first + 1], lines)
 
-def _recurs(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    """Whether its cells turn up again in their columns, as "Female" and "Riyadh" would."""
-    others = [other for other in below if other != row]
-    again = sum(
-        bool(cell.strip()) and any(other[position : position + 1] == [cell] for other in others)
-        for position, cell in enumerate(row)
-    )
-    return again >= max(2, len(row) / 3) and not _reads_as_header(row)
+    def stated(self, rows: str) -> Heading:
+        if not (lines := header_lines(rows)):
+            titles = [row.line for row in takewhile(TopRow.is_lone_title, self.rows[:-1])]
+            return Heading([""] * self._width, self._records[: len(titles)], titles)
+        chosen = [index for index, row in enumerate(self.rows) if row.line in lines]
+        if not chosen:
+            raise InputError(_NO_SUCH_ROW.fill(name=self._name, rows=rows))
+        for index, row in enumerate(self.rows[: chosen[-1] + 1]):
+            # Her word stands for a header of figures, but not for a person's row.
+            if row.is_surely_data and (index != chosen[0] or row.signs[Sign.PERSON]):
+                raise InputError(_HOLDS_DATA.fill(name=self._name, line=row.line))
+        return self._heading(chosen[0], chosen[-1], highest=chosen[0])
 
+    def _first_of_header(self) -> int:
+        for index, row in enumerate(self.rows[:_MOST_TITLE_ROWS]):
+            if row.is_wide and not row.is_comment and row.could_head:
+                # "Report, Customers" above a table of three columns is a title.
+                if row.is_full or not row.is_title or not self._header_follows(index):
+                    return index
+            elif not row.is_title:
+                break
+        # What was passed over as a title may be a header with blank names, or "# of visits".
+        if index and (above := self.rows[index - 1]).could_head and above.filled != [0]:
+            return index - 1
+        own = [header_at(row.line, row.line)] * (not row.signs[Sign.PERSON])
+        raise Question(_NO_HEADER.fill(name=self._name, line=row.line), [HEADERLESS, *own])
 
-def _could_head(row: Sequence[str], width: int) -> bool:
-    return len(row) <= width and not _looks_like_data(row)
+    def _header_follows(self, index: int) -> bool:
+        following = next((row for row in self.rows[index + 1 :] if row.is_full), None)
+        return following is not None and not following.data and following.labels > 0
 
+    def _doubt(self, first: TopRow, last: TopRow, row: TopRow) -> Question:
+        spans = (first.line, last.line), (first.line, row.line), (row.line, row.line)
+        text = _IN_DOUBT.fill(name=self._name, line=row.line)
+        return Question(text, [header_at(*span) for span in spans])
 
-def _looks_like_data(row: Sequence[str]) -> bool:
-    """Headers are released untreated, so a person's row must never be taken for them."""
-    cells = [plain(cell) for cell in row]
-    if any(_IDENTIFIER_OR_DATE.search(cell) for cell in cells):
-        return True
-    # Such as "name, 30, 60, 90" over days overdue.
-    if _reads_as_header(row):
-        return False
-    numbers = [float(cell.replace(",", "")) for cell in cells if _NUMBER.fullmatch(cell)]
-    # Such as the 0, 1, 2 that pandas writes, or the months of a pivot table.
-    steps = {b - a for a, b in pairwise(numbers)}
-    counting = steps == {1} and (len(numbers) > 3 or numbers[0] == 0)
-    return not counting and not all(1990 <= number <= 2100 for number in numbers)
+    def _heading(self, first: int, last: int, highest: int = 0) -> Heading:
+        """The names are those of the fullest row, completed from the row above or below it."""
+        own = [i for i in range(first, last + 1) if not self.rows[i].is_caption] or [first]
+        most = max(len(self._unmerged(index)[1]) for index in own)
+        fullest = [index for index in own if len(self._unmerged(index)[1]) == most]
+        main = next((i for i in fullest if self.rows[i].is_worded_as_header), fullest[0])
+        row, naming = self.rows[main], {main}
+        header, filled = self._unmerged(main)
+        is_full = row.is_full and len(filled) == len(row.filled)
+        if is_full and len(set(filled)) == len(filled):
+            header = with_questions(header, self._cells(main + 1)) if main < last else row.fields
+        elif main > highest and self._holds_headings(main - 1):
+            upper = self._cells(main - 1)
+            suffices = all(below or not above for above, below in zip(upper, header, strict=True))
+            header, naming = grouped(upper, header, suffices), {main - 1, main}
+        elif main < last:
+            header, naming = grouped(header, self._unmerged(main + 1)[0], False), {main, main + 1}
+        else:
+            header = row.fields
+        records = self._records[: last + 1]
+        lines = [line for index, (line, _) in enumerate(records) if index not in naming]
+        return Heading(header, records, lines)
+
+    def _holds_headings(self, index: int) -> bool:
+        row = self.rows[index]
+        is_next = row.line + 1 == self.rows[index + 1].line or row.is_wide
+        return is_next and row.filled != [0] and not row.is_caption and row.could_head
+
+    def _cells(self, index: int) -> list[str]:
+        return (self.rows[index].cells + [""] * self._width)[: self._width]
+
+    def _unmerged(self, index: int) -> tuple[list[str], list[str]]:
+        """Its cells, without those that run down from the row above; and the filled ones."""
+        above = self._cells(index - 1) if index else [""] * self._width
+        cells = ["" if a == b else b for a, b in zip(above, self._cells(index), strict=True)]
+        return cells, list(filter(None, cells))

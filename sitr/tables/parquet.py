@@ -1,73 +1,86 @@
-"""Parquet in and out."""
+"""Parquet as Spark, Hive and pyarrow write it. Arrow reads it, since Polars lacks some types."""
 
-from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path
-from typing import BinaryIO
+import re
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+from uuid import UUID
 
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from sitr.errors import InputError
+from sitr.language import Text
 from sitr.tables import limits
-from sitr.tables.header import column_names
+from sitr.tables.header import SNIFFED_ROWS
+from sitr.tables.names import column_names
+from sitr.tables.remarks import Remarks
+from sitr.tables.typed_text import as_text, opaque, whole_floats
+from sitr.tables.types import ColumnType
 
 _BYTES_A_CELL = 16
-_ROW_GROUP_CELLS = 1_000_000
+_WIDEST_DECIMAL = 38
+_OFFSET = re.compile(r"(?:GMT|UTC?)?([+-])(\d\d?)(?::?(\d\d))?(?::00)?")
+_DAMAGED = Text(
+    "{name} is a damaged Parquet file. Export it again.", "{name} ملف Parquet تالف. صدّره من جديد."
+)
 
 
-def parquet_batches(file: BinaryIO, name: str) -> Iterator[pl.DataFrame]:
+def parquet_batches(file: BinaryIO, name: str, remarks: Remarks) -> Iterator[pl.DataFrame]:
     try:
-        file.seek(0)
-        scan = pl.scan_parquet(file)
-        width = len(scan.collect_schema())
-        limits.require_shape(name, width)
-        whole = whole_floats(scan)
-        step = max(limits.BLOCK_BYTES // (_BYTES_A_CELL * max(width, 1)), 1)
-        for start in range(0, scan.select(pl.len()).collect().item(), step):
-            yield as_text(scan.slice(start, step).collect(), name, whole)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise InputError(f"{name} is a damaged Parquet file. Export it again.") from error
+        # In nanoseconds, INT96 would overflow at dates such as 9999-12-31.
+        stored = pq.ParquetFile(file, coerce_int96_timestamp_unit="us", pre_buffer=False)
+        schema = stored.schema_arrow
+        limits.require_shape(name, len(schema))
+        names = column_names(schema.names)
+        step = max(limits.BLOCK_BYTES // (_BYTES_A_CELL * max(len(names), 1)), SNIFFED_ROWS)
+
+        def frames(wanted: list[str]) -> Iterator[pl.DataFrame]:
+            # Arrow picks columns by name, which a repeated or dotted one would confuse.
+            by_name = names == schema.names and not any("." in each for each in wanted)
+            for batch in stored.iter_batches(step, columns=wanted if by_name else None):
+                columns = dict(zip(wanted if by_name else names, batch.columns, strict=True))
+                yield pl.DataFrame(_series(columns[each], each, name) for each in wanted)
+
+        remarks.skipped_columns += [n for n in names if n in remarks.options.skip_columns]
+        kept = [each for each in names if each not in remarks.skipped_columns]
+        floats = [n for n in kept if pa.types.is_floating(schema.types[names.index(n)])]
+        whole = set(floats).intersection(*map(whole_floats, frames(floats) if floats else ()))
+        for typed in frames(kept):
+            if typed.height:
+                remarks.types = {cells.name: ColumnType(cells.dtype) for cells in typed}
+                yield as_text(typed, name, whole)
+    except (pa.ArrowException, pl.exceptions.PolarsError, OSError) as error:
+        raise InputError(_DAMAGED.fill(name=name)) from error
 
 
-def as_text(typed: pl.DataFrame, name: str, whole: Collection[str] = ()) -> pl.DataFrame:
-    """`whole` names the columns of floats that hold only whole numbers."""
-    return pl.DataFrame(
-        _text(cells, name, cells.name in whole).fill_null("").alias(title)
-        for cells, title in zip(typed, column_names(typed.columns), strict=True)
-    )
+def _series(cells: Any, column: str, name: str) -> pl.Series:
+    if isinstance(cells.type, pa.UuidType):
+        texts = [value and str(UUID(bytes=value)) for value in cells.storage.to_pylist()]
+        return pl.Series(column, texts, dtype=pl.String)
+    if isinstance(cells.type, pa.BaseExtensionType):
+        return _series(cells.storage, column, name)
+    if pa.types.is_dictionary(cells.type):
+        return _series(cells.dictionary_decode(), column, name)
+    if pa.types.is_nested(cells.type):
+        raise opaque(column, name)
+    if pa.types.is_decimal(cells.type):
+        precision, scale = cells.type.precision, cells.type.scale
+        if precision > _WIDEST_DECIMAL:
+            texts = [None if value is None else f"{value:f}" for value in cells.to_pylist()]
+            return pl.Series(column, texts, dtype=pl.String)
+        cells = cells.cast(pa.decimal128(precision, scale))
+    elif pa.types.is_timestamp(cells.type) and cells.type.tz:
+        cells = cells.cast(pa.timestamp(cells.type.unit, _named_zone(cells.type.tz)))
+    elif pa.types.is_float16(cells.type):
+        cells = cells.cast(pa.float32())
+    return pl.Series(column, cells)
 
 
-def write_parquet(table: pl.DataFrame, path: Path) -> None:
-    """Every column is text, and a blank is null."""
-    pl.DataFrame(cells.replace("", None) for cells in table).write_parquet(path)
-
-
-def join_parquet(parts: Sequence[Path], path: Path) -> None:
-    """In row groups of one size, so that the bytes do not depend on how the rows were parted."""
-    scan = pl.scan_parquet(list(parts), glob=False, hive_partitioning=False)
-    scan.sink_parquet(path, row_group_size=_ROW_GROUP_CELLS // len(scan.collect_schema()))
-
-
-def whole_floats(scan: pl.LazyFrame) -> set[str]:
-    """One missing value makes pandas store whole numbers as floats."""
-    floats = pl.selectors.float().as_expr().fill_nan(None)
-    whole = scan.select(((floats % 1 == 0) & (floats.abs() < 2**63)).all())
-    return {verdict.name for verdict in whole.collect(engine="streaming") if verdict.item()}
-
-
-def _text(cells: pl.Series, name: str, whole: bool) -> pl.Series:
-    kind = cells.dtype
-    if kind.is_nested() or kind in (pl.Binary, pl.Object):
-        raise InputError(
-            f"The column {cells.name} of {name} holds lists, records or bytes, which Sitr cannot "
-            "look into. Flatten or remove it."
-        )
-    if isinstance(kind, pl.Datetime):
-        return cells.dt.to_string("%F %T%.f" + ("%:z" if kind.time_zone else ""))
-    if kind == pl.Duration:
-        return cells.dt.to_string("iso")
-    if kind.is_float():
-        cells = cells.fill_nan(None).cast(pl.Int64 if whole else kind)
-    text = cells.cast(pl.String)
-    if (text.str.len_chars() > limits.LONGEST_CELL).any():
-        raise limits.cell_too_long(f"The column {cells.name} of {name}")
-    return text
+def _named_zone(zone: str) -> str:
+    """Polars knows zones only by name. Those of whole hours have one, with its sign reversed."""
+    offset = _OFFSET.fullmatch(zone)
+    if not offset:
+        return "UTC" if zone == "Z" else zone
+    sign, hours, minutes = offset[1], int(offset[2]), int(offset[3] or 0)
+    return "UTC" if minutes or not hours else f"Etc/GMT{'-' if sign == '+' else '+'}{hours}"

@@ -3,15 +3,18 @@
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 
 import polars as pl
 
-from sitr.tables.parquet import join_parquet
+from sitr.tables.typed_text import as_text
+from sitr.tables.types import Types
 from sitr.tables.write import csv_header, read_back, write_table
 
 _COPIED_BYTES = 2**22
+_ROW_GROUP_CELLS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Extent:
         if self.suffix == ".parquet":
             scan = pl.scan_parquet(self.path, glob=False, hive_partitioning=False)
             rows = scan.slice(self.start, self.size).select(pl.nth(positions)).collect()
-            return scan.collect_schema().names(), rows.fill_null("")
+            return scan.collect_schema().names(), as_text(rows, self.path.name)
         with self.path.open("rb") as file:
             header = file.read(self.header_size)
             file.seek(self.start)
@@ -48,27 +51,33 @@ class Extent:
         return pl.read_csv(header, infer_schema=False).columns, rows.fill_null("")
 
 
-def write_part(table: pl.DataFrame, path: Path, suffix: str) -> Part:
-    write_table(table, path, ".parquet" if suffix == ".xlsx" else suffix)
+def write_part(table: pl.DataFrame, path: Path, suffix: str, types: Types) -> Part:
+    if suffix == ".xlsx":
+        write_table(table, path, ".parquet")
+    else:
+        write_table(table, path, suffix, types)
     return Part(path, table.height)
 
 
-def assembled(parts: Sequence[Part], names: list[str], path: Path, suffix: str) -> list[Extent]:
+def assembled(
+    parts: Sequence[Part], names: list[str], path: Path, suffix: str, types: Types
+) -> list[Extent]:
     """Move the parts, in order, into `path`, which may be a folder. Returns where each is."""
+    join = partial(_joined, names=names, suffix=suffix, types=types)
     if path.is_dir():
         return [
             extent
             for number, part in enumerate(parts)
-            for extent in _joined([part], names, path / f"part-{number:05}{suffix}", suffix, True)
+            for extent in join([part], path / f"part-{number:05}{suffix}", as_it_is=True)
         ]
-    return _joined(parts, names, path, suffix, as_it_is=False)
+    return join(parts, path, as_it_is=False)
 
 
 def _joined(
-    parts: Sequence[Part], names: list[str], path: Path, suffix: str, as_it_is: bool
+    parts: Sequence[Part], path: Path, names: list[str], suffix: str, types: Types, as_it_is: bool
 ) -> list[Extent]:
     if not parts:
-        write_table(pl.DataFrame(schema=dict.fromkeys(names, pl.String)), path, suffix)
+        write_table(pl.DataFrame(schema=dict.fromkeys(names, pl.String)), path, suffix, types)
         return []
     paths, sizes, header_size = [part.path for part in parts], [part.rows for part in parts], 0
     if suffix == ".xlsx":
@@ -76,7 +85,7 @@ def _joined(
 
         require_rows(sum(sizes))
         rows = pl.read_parquet(paths, glob=False, hive_partitioning=False)
-        write_table(rows.fill_null(""), path, suffix)
+        write_table(rows.fill_null(""), path, suffix, types)
     elif suffix == ".parquet" and as_it_is:
         shutil.move(paths[0], path)
     elif suffix == ".parquet":
@@ -90,6 +99,12 @@ def _joined(
     return [
         Extent(path, suffix, *extent, header_size) for extent in zip(starts, sizes, strict=False)
     ]
+
+
+def join_parquet(parts: list[Path], path: Path) -> None:
+    """In row groups of one size, so that the bytes do not depend on how the rows were parted."""
+    scan = pl.scan_parquet(parts, glob=False, hive_partitioning=False)
+    scan.sink_parquet(path, row_group_size=_ROW_GROUP_CELLS // len(scan.collect_schema()))
 
 
 def _join_csv(parts: list[Path], header_size: int, path: Path) -> None:

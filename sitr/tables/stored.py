@@ -13,7 +13,8 @@ import polars as pl
 
 from sitr.errors import InputError
 from sitr.files import read_bytes, unreadable
-from sitr.tables.read import NoRowsError, ReadOptions, Remarks, read_batches
+from sitr.tables.read import ReadOptions, Remarks, read_batches
+from sitr.tables.records import NoRowsError
 
 _HIVE_BLANK = "__HIVE_DEFAULT_PARTITION__"
 
@@ -98,14 +99,15 @@ class Stored:
         whole, done = max(sum(file.stamp[0] for file in self.files), 1), 0
         columns: dict[str, list[str]] = {}
         for file in self.files:
-            for batch in file.batches(remarks, lambda at: on_share((done + at) / whole)):  # noqa: B023
+            own = Remarks() if file.is_part else remarks
+            for batch in file.batches(own, lambda at: on_share((done + at) / whole)):  # noqa: B023
                 if file.name not in columns:
                     columns[file.name] = batch.columns
                     self.agreed(columns)
                 yield batch
             done += file.stamp[0]
-            if file.is_part:
-                remarks.unused_columns = []
+            if file.is_part and file.name in columns:
+                remarks.add_part(own)
         self.agreed(columns)
 
     def agreed(self, columns: dict[str, list[str]]) -> list[str]:

@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from sitr.tables.parquet import write_parquet
+from sitr.tables.cells import per_value
+from sitr.tables.typed_text import as_text
+from sitr.tables.types import TEXT, ColumnType, Types
 
 _FORMULA_START = r"^([\t\r]|\s*[=+\-@＝＋－＠]\s*\S)"
 _SIGNED_NUMBER = r"^\s*[+-](\d[\d,]*\.?\d*|\.\d+)([eE][+-]?\d+)?%?\s*$"
@@ -14,7 +16,7 @@ _SIGNED_NUMBER = r"^\s*[+-](\d[\d,]*\.?\d*|\.\d+)([eE][+-]?\d+)?%?\s*$"
 _HARMLESS = np.array([bytes([n]).isalnum() or n in (0, 0xD8, 0xD9) for n in range(256)])
 
 
-def _as_text(cells: pl.Series) -> pl.Series:
+def _defused(cells: pl.Series) -> pl.Series:
     """With an apostrophe before each cell that a spreadsheet would run as a formula."""
     runs = cells.str.contains(_FORMULA_START)
     runs = runs & ~cells.str.contains(_SIGNED_NUMBER) if runs.any() else runs
@@ -22,7 +24,7 @@ def _as_text(cells: pl.Series) -> pl.Series:
 
 
 def written_names(names: list[str]) -> list[str]:
-    return _as_text(pl.Series(names, dtype=pl.String)).to_list()
+    return _defused(pl.Series(names, dtype=pl.String)).to_list()
 
 
 def csv_header(names: list[str]) -> bytes:
@@ -34,7 +36,7 @@ def csv_header(names: list[str]) -> bytes:
 def _write_csv(table: pl.DataFrame, path: Path) -> None:
     starts = table.select(pl.all().cast(pl.Binary).bin.get(0, null_on_oob=True).fill_null(0))
     safe = pl.DataFrame(
-        cells if _HARMLESS.take(start.to_numpy()).all() else _as_text(cells)
+        cells if _HARMLESS.take(start.to_numpy()).all() else _defused(cells)
         for cells, start in zip(table, starts, strict=True)
     )
     # Polars quotes an empty string. Only a lone column needs that, lest the row vanish.
@@ -45,15 +47,27 @@ def _write_csv(table: pl.DataFrame, path: Path) -> None:
         safe.write_csv(file, include_header=False)
 
 
-def write_table(table: pl.DataFrame, path: Path, suffix: str = ".csv") -> None:
+def write_table(
+    table: pl.DataFrame, path: Path, suffix: str = ".csv", types: Types | None = None
+) -> None:
+    types = types or {}
     if suffix == ".xlsx":
         from sitr.tables.excel.write import write_workbook
 
-        write_workbook(table, path)
+        write_workbook(table, path, types)
     elif suffix == ".parquet":
-        write_parquet(table, path)
+        pl.DataFrame(types.get(c.name, TEXT).of_text(c) for c in table).write_parquet(path)
     else:
         _write_csv(table, path)
+
+
+def as_read_back(cells: pl.Series, kind: ColumnType, suffix: str) -> pl.Series:
+    """A type has its own spelling: 12.50 comes back from a workbook as 12.5."""
+    if suffix == ".xlsx":
+        from sitr.tables.excel.values import as_shown, format_of, value_of
+
+        return per_value(cells, lambda c: as_shown(value := value_of(c, kind), format_of(value)))
+    return as_text(kind.of_text(cells).to_frame(), cells.name).to_series()
 
 
 def read_back(path: Path, suffix: str = ".csv") -> pl.DataFrame:
@@ -63,5 +77,5 @@ def read_back(path: Path, suffix: str = ".csv") -> pl.DataFrame:
 
         return read_workbook_back(path)
     if suffix == ".parquet":
-        return pl.read_parquet(path, glob=False).fill_null("")
+        return as_text(pl.read_parquet(path, glob=False), path.name)
     return pl.read_csv(path, infer_schema=False, glob=False).fill_null("")

@@ -18,7 +18,8 @@ from sitr.errors import InputError
 from sitr.language import Text
 from sitr.progress import Watcher, watched_by
 from sitr.store.uploads import process_folder
-from sitr.tables.read import LongRowError, ReadOptions
+from sitr.tables.questions import Question
+from sitr.tables.read import ReadOptions
 from sitr.ui.terminal import show, tell
 
 
@@ -31,7 +32,7 @@ def chat(
 ) -> int:
     """Returns the exit status."""
     # A bad file is refused before gigabytes are downloaded, unless the user can talk it right.
-    with suppress(LongRowError):
+    with suppress(Question):
         read_source(file.resolve(), options)
     for document in documents:
         read_contents(document, document.name)

@@ -13,6 +13,7 @@ from sitr.errors import InputError, explained_failure
 from sitr.language import Language
 from sitr.models.offline import keep_libraries_local
 from sitr.store.uploads import sweep_temporary_files
+from sitr.tables.options import Hidden, ReadOptions
 from sitr.ui import models, records_cli
 from sitr.ui.memory import reuse_freed_memory
 from sitr.ui.stopping import exit_on_signals
@@ -46,7 +47,22 @@ Sheet = Annotated[
     str | None, typer.Option(help="The sheet of a workbook. Default: the first table.")
 ]
 SkipBadRows = Annotated[
-    bool, typer.Option("--skip-bad-rows", help="Leave out rows that have too many fields.")
+    bool,
+    typer.Option("--skip-bad-rows", help="Leave out rows that have too many fields or too few."),
+]
+PadShortRows = Annotated[
+    bool, typer.Option("--pad-short-rows", help="A short row's missing cells are its last ones.")
+]
+HeaderRows = Annotated[
+    str | None, typer.Option(metavar="ROWS", help="Such as 3, 1-2 or none. Default: found.")
+]
+HiddenCells = Annotated[Hidden | None, typer.Option(help="A sheet's hidden rows and columns.")]
+SkipColumns = Annotated[
+    list[str] | None, typer.Option("--skip-column", metavar="NAME", help="Do not read this column.")
+]
+Measurements = Annotated[
+    list[str] | None,
+    typer.Option("--measurement", metavar="NAME", help="Its rounded numbers are no keys."),
 ]
 KeyFile = Annotated[
     Path | None, typer.Option(help="Made if missing. Default: the key under SITR_HOME.")
@@ -93,6 +109,7 @@ def serve(
 
 @app.command()
 def chat(
+    context: typer.Context,
     file: Table,
     model: Model = None,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON line for each turn.")] = False,
@@ -100,33 +117,43 @@ def chat(
         list[Path] | None, typer.Option(help="A policy or agreement of your own, to ask about.")
     ] = None,
     sheet: Sheet = None,
+    header_rows: HeaderRows = None,
     skip_bad_rows: SkipBadRows = False,
+    pad_short_rows: PadShortRows = False,
+    hidden: HiddenCells = None,
+    skip_columns: SkipColumns = None,
+    measurements: Measurements = None,
 ) -> None:
     """Talk to the agent, one message a line."""
-    from sitr.tables.read import ReadOptions
     from sitr.ui.chat import chat
 
-    raise typer.Exit(chat(file, ReadOptions(sheet, skip_bad_rows), model, as_json, attach or ()))
+    raise typer.Exit(chat(file, ReadOptions().given(context.params), model, as_json, attach or ()))
 
 
 @app.command()
 def classify(
+    context: typer.Context,
     files: Tables,
     model: Model = None,
     key_file: KeyFile = None,
     sheet: Sheet = None,
+    header_rows: HeaderRows = None,
     skip_bad_rows: SkipBadRows = False,
+    pad_short_rows: PadShortRows = False,
+    hidden: HiddenCells = None,
+    skip_columns: SkipColumns = None,
+    measurements: Measurements = None,
 ) -> None:
     """Print the proposed plan as JSON."""
-    from sitr.tables.read import ReadOptions
     from sitr.ui.commands import classify
 
     with _showing_progress():
-        classify(files, ReadOptions(sheet, skip_bad_rows), model, key_file)
+        classify(files, ReadOptions().given(context.params), model, key_file)
 
 
 @app.command()
 def anonymize(
+    context: typer.Context,
     files: Tables,
     plan_file: PlanFile,
     output: Annotated[
@@ -150,12 +177,16 @@ def anonymize(
         str | None, typer.Option(help="A Spark master's URL. Default: a Spark on this machine.")
     ] = None,
     sheet: Sheet = None,
+    header_rows: HeaderRows = None,
     skip_bad_rows: SkipBadRows = False,
+    pad_short_rows: PadShortRows = False,
+    hidden: HiddenCells = None,
+    skip_columns: SkipColumns = None,
+    measurements: Measurements = None,
 ) -> None:
     """Carry out a plan, verify the result and write it."""
     reuse_freed_memory()
     from sitr.release import Destination
-    from sitr.tables.read import ReadOptions
     from sitr.ui.commands import anonymize
 
     spark = engine is Engine.SPARK
@@ -163,7 +194,7 @@ def anonymize(
         raise InputError("--master needs --engine spark.")
     destination = Destination(output, report, save_plan, language)
     with _showing_progress():
-        options = ReadOptions(sheet, skip_bad_rows)
+        options = ReadOptions().given(context.params)
         anonymize(files, options, plan_file, destination, key_file, spark, master)
 
 

@@ -44,6 +44,7 @@ def _spill() -> Path:
 def _opened(
     files: Sequence[Path], options: ReadOptions, spill: Path, keys: Sequence[str] = ()
 ) -> list[Opened]:
+    options = replace(options, one_of_several=len(files) > 1)
     return [open_table(file, options, spill, len(files), keys) for file in in_turn(files)]
 
 
@@ -64,10 +65,6 @@ def _on_demand(choice: str | None) -> "Callable[[], BaseChatModel | None]":
     return (lambda: None) if choice and choice.lower() == NO_MODEL else started
 
 
-def _read_as(options: ReadOptions) -> dict[str, object]:
-    return {"sheet": options.sheet, "skip_bad_rows": options.skip_bad_rows}
-
-
 def classify(
     files: Sequence[Path], options: ReadOptions, model_choice: str | None, key_file: Path | None
 ) -> None:
@@ -81,7 +78,7 @@ def classify(
         plan = sources[0].noted_in(propose_for(sources[0].table, advisers).plan)
         cautions = file_cautions(sources[0].remarks)
     else:
-        plan = propose_several(sources, advisers).changed(**_read_as(options))
+        plan = propose_several(sources, advisers).changed(**options.answers)
         members = members_of(sources, plan)
         cautions = reading_cautions(members)
         try:
@@ -110,7 +107,7 @@ def anonymize(
     plan, remarks = load_plan(plan_file)
     hierarchies = [Path(column.hierarchy) for column in plan.columns.values() if column.hierarchy]
     destination.check(*files, plan_file, key_file or key_file_of(OWNER), *hierarchies)
-    options = ReadOptions(options.sheet or plan.sheet, options.skip_bad_rows or plan.skip_bad_rows)
+    options = replace(plan.reading(options), one_of_several=len(files) > 1)
     with ExitStack() as running:
         if spark:
             context = running.enter_context(started(master, destination.output))
@@ -144,15 +141,16 @@ def _resolved(
     if len(sources) == 1:
         return sources[0], sources[0].noted_in(resolve_table(plan, sources[0].table))
     members = members_of(sources, plan)
-    resolved = resolve_several(plan, members).changed(**_read_as(options))
+    resolved = resolve_several(plan, members).changed(**options.answers)
     return Joined.of(members, resolved), resolved
 
 
 def check(released: Sequence[Path], plan_file: Path) -> None:
     plan, _ = load_plan(plan_file)
+    options = ReadOptions(planned=frozenset(plan.columns), released=True)
     sources = [
         replace(source, table=verify.with_plan_names(source.table, plan))
-        for source in _opened(released, ReadOptions(released=True), _spill())
+        for source in _opened(released, options, _spill())
     ]
     if len(sources) == 1:
         table, plan = sources[0].table, resolve_released(plan, sources[0].table)

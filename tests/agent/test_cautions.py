@@ -88,7 +88,7 @@ def test_long_rows_are_left_out_only_when_the_user_says_so(chat):
     assert (talk.turn.phase, talk.turn.status) == ("FAILED", 2) and "Line 3" in talk.turn.reply
     assert talk.say("yes").plan is None
     assert talk.say("leave those rows out").plan.skip_bad_rows
-    assert "1 row(s) with too many fields are left out" in talk.say("yes").reply
+    assert "1 row(s) with too many fields or too few are left out" in talk.say("yes").reply
 
 
 def test_another_sheet_can_be_chosen_and_comes_back_as_a_workbook(chat, tmp_path):

@@ -207,8 +207,8 @@ def test_an_identifier_in_the_last_row_stops_the_run_and_leaves_nothing(folder, 
 def test_it_is_the_file_on_disk_that_is_verified(folder, monkeypatch):
     honest = output.assembled
 
-    def tampered(parts, names, path, suffix):
-        extents = honest(parts, names, path, suffix)
+    def tampered(parts, names, path, suffix, types):
+        extents = honest(parts, names, path, suffix, types)
         before, _, after = path.read_bytes().rpartition(b",F,")
         path.write_bytes(before + b",X," + after)
         return extents

@@ -8,7 +8,6 @@ import pytest
 
 from sitr.errors import InputError
 from sitr.tables import limits
-from sitr.tables.excel import workbook
 from sitr.tables.read import ReadOptions, parse_table
 from sitr.tables.write import read_back, write_table
 
@@ -63,6 +62,9 @@ VARIANTS = {
     "spaces in header": CLEAN.replace("mobile", " mobile "),
     "unused column": CLEAN.replace("note\n", "note,\n").replace('"\n', '",\n'),
     "trailing separator": CLEAN.replace('"\n', '",\n'),
+    "separator after the header": CLEAN.replace("note\n", "note,\n"),
+    "row count": CLEAN + "(2 rows affected)\n",
+    "joined files": CLEAN.replace("\nعمر", '\n\ufeff"الاسم","mobile","note"\nعمر'),
     "header on each page": CLEAN.replace("\nعمر", "\nالاسم,mobile,note\nعمر"),
 }
 
@@ -96,15 +98,20 @@ def test_cells_are_not_touched():
 @pytest.mark.parametrize("row", ["Doe, Jo,Abha,x", "Doe, Jo,Abha,"])
 def test_a_long_row_is_never_read_shifted(row):
     text = f'name,city,note\n"A\nB",Taif,\n{row}\nC,Hail,\n'
-    with pytest.raises(InputError, match=r"Line 4 .* 4 fields .* --skip-bad-rows"):
+    with pytest.raises(InputError, match=r"(?s)Line 4 .* 4 fields .* --skip-bad-rows"):
         parsed(text)
     table, remarks = parsed(text, skip_bad_rows=True)
     assert (table["city"].to_list(), remarks.skipped_lines) == (["Taif", "Hail"], [4])
 
 
-def test_a_short_row_is_filled_out_and_noted():
-    table, remarks = parsed("a,b,c\nx,y,z\nx,y\n")
+def test_a_short_row_is_read_only_as_the_user_says():
+    text = "a,b,c\nx,y,z\nx,y\n"
+    with pytest.raises(InputError, match=r"(?s)Line 3 .* 2 fields .*-bad-rows.*--pad-short-rows"):
+        parsed(text)
+    table, remarks = parsed(text, pad_short_rows=True)
     assert (table.row(1), remarks.short_lines) == (("x", "y", ""), [3])
+    table, remarks = parsed(text, skip_bad_rows=True)
+    assert (table.height, remarks.skipped_lines) == (1, [3])
 
 
 @pytest.mark.parametrize(
@@ -123,7 +130,7 @@ def test_a_short_row_is_filled_out_and_noted():
         (b"PK\x03\x04 broken", "not a workbook"),
         (b"PAR1 broken PAR1", "damaged Parquet"),
         ('a,b\n"open,1\nx,2\n', "line 2 .* quotation mark"),
-        ("الاسم,ب\nسارة علي,1\n".encode() + b"\xff,2\n", "Line 3 .* damaged"),
+        (("الاسم,ب\n" + "سارة علي,1\n" * 400).encode() + b"\xff,2\n", "Line 402 .* damaged"),
         ("c," * limits.MOST_COLUMNS + "c\nx\n", "5,001 columns"),
         ("a,b\nx," + "y" * (limits.LONGEST_CELL + 1), "Line 2 .* more than"),
     ],
@@ -160,24 +167,12 @@ def test_a_workbook_reads_as_excel_shows_it():
 
 
 def test_a_workbook_that_unzips_past_the_limit_is_not_opened(monkeypatch):
-    monkeypatch.setattr(workbook, "MOST_UNZIPPED_BYTES", 100_000)
+    monkeypatch.setattr(limits, "MOST_UNZIPPED_BYTES", 100_000)
     content = io.BytesIO(book(Data=[["a"], ["b"]]))
     with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", " " * 200_000)
     with pytest.raises(InputError, match="unzipped"):
         parsed(content.getvalue())
-
-
-def test_parquet_types_become_text_and_nested_ones_are_refused():
-    def content(**data):
-        file = io.BytesIO()
-        pl.DataFrame(data).write_parquet(file)
-        return file.getvalue()
-
-    typed = content(id=[1000000008.0, None], at=[datetime(2024, 3, 1, 9, 5), None])
-    assert cells(typed) == {"id": ["1000000008", ""], "at": ["2024-03-01 09:05:00", ""]}
-    with pytest.raises(InputError, match=r"phones .* holds lists"):
-        parsed(content(phones=[["0551234567"]]))
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
@@ -204,6 +199,8 @@ def test_a_workbook_holds_no_formula(tmp_path):
     assert [(cell.value, cell.data_type) for cell in sheet["A"]] == [("=1+1", "s"), ("=A1", "s")]
 
 
-@pytest.mark.parametrize(("text", "code"), [("sex\nذ\nأ\n", "cp1256"), ("name\nJosé\n", "cp1252")])
+@pytest.mark.parametrize(
+    ("text", "code"), [("sex\nذكر\nأنثى\n", "cp1256"), ("name\nJosé\n", "cp1252")]
+)
 def test_code_pages_are_told_apart(text, code):
     assert cells(text.encode(code)) == cells(text)

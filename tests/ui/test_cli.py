@@ -80,7 +80,7 @@ def test_check_without_the_subject_says_that_it_counted_rows(folder):
     ("text", "fields", "more", "status", "message"),
     [
         ("", plan_fields({"age": QUASI}), [], 2, "is empty"),
-        ("<html><p>hi</p></html>", plan_fields({"age": QUASI}), [], 2, "not a CSV table"),
+        ("<html><p>hi</p></html>", plan_fields({"age": QUASI}), [], 2, "JSON, HTML or XML"),
         ("age / 31", plan_fields({"age": QUASI, "sex": QUASI}), [], 2, "the file lacks: sex"),
         ("age / 31", plan_fields({"age": QUASI}, k=0), [], 2, "k must be greater"),
         ("age / 31", plan_fields({"age": DIRECT}), [], 2, "drops every column"),

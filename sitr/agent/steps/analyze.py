@@ -6,10 +6,10 @@ import polars as pl
 
 from sitr.agent import replies
 from sitr.agent.act import Act, saying
-from sitr.agent.state import Happening, Phase, State, ToolCall, no_focus
+from sitr.agent.state import Happening, Phase, State, ToolCall, Unread, no_focus
 from sitr.agent.steps.calling import call_tool, failed, taken_up
-from sitr.agent.understanding.file_requests import rereading
-from sitr.agent.workspaces import plan_of, workspace_of
+from sitr.agent.understanding.file_requests import options_tried, rereading
+from sitr.agent.workspaces import answers_of, plan_of, workspace_of
 from sitr.anonymization.plan import Plan
 from sitr.classification.advisers import Advisers
 from sitr.classification.doubts import UNSETTLED
@@ -18,9 +18,13 @@ from sitr.errors import explained_failure
 from sitr.language import Language, Text, joined, language_of
 from sitr.progress import reached, said
 from sitr.report.summary import treatments
+from sitr.tables.options import ReadOptions
+from sitr.tables.questions import Question
 from sitr.tools.classify_columns import lists_of
 
 _READING = Text("Reading the file", "قراءة الملف")
+_ANSWER = Text("Correct the file, or say:", "صحّح الملف، أو قل:")
+_CHOICE = Text("- {words}", "- {words}")
 _CLASSIFYING = Text("Classifying the columns", "تصنيف الأعمدة")
 
 
@@ -38,8 +42,10 @@ def analyze(state: State, act: Act) -> State:
         weakened={},
         question=None,
         focus=no_focus(),
+        unread=None,
     )
-    update.update(rereading(act.message, state))
+    options = rereading(act.message, state) or options_tried(state)
+    update.update(answers_of(options))
     try:
         reached(_READING)
         workspace = workspace_of(state | update, act)
@@ -51,6 +57,8 @@ def analyze(state: State, act: Act) -> State:
             _show_first_sight(table, update["language"])
         advisers = Advisers(lambda: act.model)
         outcome = call_tool(call, state | update, replace(workspace, advisers=advisers))
+    except Question as question:
+        return _asking(state | State(language=update["language"]), question, options)
     except Exception as error:
         if state.get("plan"):
             return saying(state, replies.REFUSED.fill(error=explained_failure(error).text))
@@ -67,6 +75,20 @@ def analyze(state: State, act: Act) -> State:
         source_sha256=sha256,
         events=[Happening(kind="upload", detail=detail)],
     )
+
+
+def _asking(state: State, question: Question, options: ReadOptions) -> State:
+    """Any plan stands until the file can be read another way."""
+    choices = [(list(choice.say), choice.flag, choice.change) for choice in question.choices]
+    items = (_CHOICE.fill(words=choice.say) for choice in question.choices)
+    update = saying(state, joined([question.text, _ANSWER, *items])) | State(
+        language=state["language"],
+        unread=Unread(answers=options.answers, choices=choices),
+        question=None,
+        asked=True,
+    )
+    stopped = State(phase=Phase.FAILED.value, status=question.exit_status)
+    return update if state.get("plan") else update | stopped
 
 
 def _filled_in(call: ToolCall, plan: Plan) -> ToolCall:

@@ -16,7 +16,7 @@ from sitr.tools.changes import settings
 
 
 def gate(state: State, act: Act) -> State:
-    talking = State(phase=Phase.DISCUSSING.value, question=None)
+    talking = State(phase=Phase.DISCUSSING.value, question=None, unread=None)
     if act.pressed:
         return talking | State(calls=list(act.pressed), decided_by="button")
     question = state.get("question")

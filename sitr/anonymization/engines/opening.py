@@ -39,10 +39,10 @@ class Opened:
 
     def noted_in(self, plan: ResolvedPlan) -> ResolvedPlan:
         """The plan, with what it takes to read the file this way again."""
-        sheet = self.remarks.sheet if self.remarks.other_sheets else plan.sheet
-        return plan.changed(
-            sheet=sheet, skip_bad_rows=plan.skip_bad_rows or bool(self.remarks.skipped_lines)
-        )
+        remarks = self.remarks
+        sheet = remarks.sheet if remarks.other_sheets else plan.sheet
+        skips = plan.skip_bad_rows or bool(remarks.skipped_lines)
+        return plan.changed(**remarks.options.answers | {"sheet": sheet, "skip_bad_rows": skips})
 
 
 def open_table(

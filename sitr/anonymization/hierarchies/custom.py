@@ -11,8 +11,8 @@ from sitr.files import read_bytes
 from sitr.language import Text
 from sitr.saudi.places import find_place
 from sitr.saudi.text import fold
-from sitr.tables.decoding import decode
 from sitr.tables.numbers import as_number
+from sitr.tables.text_file import decoded
 
 
 def custom_ladder(path: Path) -> Ladder:
@@ -36,7 +36,7 @@ def _loose(value: str) -> Hashable:
 
 
 def _read_rows(path: Path) -> list[list[str]]:
-    text = decode(read_bytes(path), path.name)
+    text = decoded(read_bytes(path), path.name)
     lines = [line for line in text.splitlines() if line.strip()]
     if not lines:
         raise InputError(f"The hierarchy {path.name} is empty. Give it one row for each value.")

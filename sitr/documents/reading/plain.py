@@ -6,9 +6,14 @@ from collections.abc import Sequence
 from sitr.documents.reading.limits import require_length
 from sitr.documents.sentences import ends_sentence, starts_item
 from sitr.errors import InputError
-from sitr.tables.decoding import guess_encoding
+from sitr.language import Text
+from sitr.tables.text_file import decoded
 
-_CURE = "Save it as text (UTF-8), PDF or DOCX."
+_CURE = Text("Save it as text (UTF-8), PDF or DOCX.", "احفظه نصًا (UTF-8) أو PDF أو DOCX.")
+_NO_DOCUMENT = Text(
+    "{name} is not a text, Markdown, PDF or DOCX document. {cure}",
+    "{name} ليس مستندًا نصيًا ولا Markdown ولا PDF ولا DOCX. {cure}",
+)
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
 _MARKUP = re.compile(r"\s*(?:\{\\rtf|<!doctype|<html|<\?xml)", re.IGNORECASE)
 _OWN_LINE = re.compile(r"\s*(?:#{1,6}\s|\|)")
@@ -32,9 +37,9 @@ def plain_paragraphs(content: bytes, name: str) -> list[str]:
             f"{name} is encrypted with a password, or is an old .doc file. Save a copy as DOCX "
             "without a password."
         )
-    text = content.decode(guess_encoding(content), errors="replace")
+    text = decoded(content, name, _CURE)
     if len(_BINARY.findall(text)) > len(text) / 100 or _MARKUP.match(text):
-        raise InputError(f"{name} is not a text, Markdown, PDF or DOCX document. {_CURE}")
+        raise InputError(_NO_DOCUMENT.fill(name=name, cure=_CURE))
     require_length(name, len(text))
     return text_paragraphs(text)
 

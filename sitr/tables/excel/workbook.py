@@ -1,42 +1,58 @@
-"""Reading the sheets of a workbook."""
+"""Opening a workbook, and choosing its sheet."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from datetime import datetime, time
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import openpyxl
 import polars as pl
-from openpyxl.utils.escape import unescape
 
 from sitr.errors import InputError
-from sitr.tables.header import Record
-from sitr.tables.limits import MOST_UNZIPPED_BYTES, require_shape, require_size
+from sitr.language import Text, listed
+from sitr.tables.excel.layout import Layout, layout_of
+from sitr.tables.excel.values import as_shown
+from sitr.tables.limits import require_shape, require_unzipped_size
 
 _SIZED_ROWS = 30
-_CURE = "Open it in Excel and save it again as .xlsx, without a password, or as CSV."
+# "Strict Open XML" is the usual format under other namespaces, which openpyxl does not know.
+_STRICT = re.compile(rb"(?<=[\"'])http://purl\.oclc\.org/ooxml/(\w+)/")
+_USUAL = rb"http://schemas.openxmlformats.org/\1/2006/"
+_RECALCULATES = re.compile(rb"fullCalcOnLoad=[\"'](1|true)")
+_DAMAGED = Text(
+    "{name} is damaged, or is not a workbook that Sitr can read. Open it in Excel and save it "
+    "again as .xlsx, without a password, or as CSV.",
+    "{name} تالف أو ليس مصنفًا يقرؤه ستر. افتحه في Excel واحفظه من جديد بصيغة xlsx دون كلمة مرور، "
+    "أو بصيغة CSV.",
+)
+_NO_SUCH_SHEET = Text(
+    "{name} has no sheet {wanted!r}. Its sheets are: {sheets}.",
+    "ليس في {name} ورقة باسم {wanted!r}. أوراقه: {sheets}.",
+)
 
 
 class Workbook:
     def __init__(self, content: bytes, name: str) -> None:
         self._name = name
-        try:
-            with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                size = sum(member.file_size for member in archive.infolist())
-            require_size(name, size, MOST_UNZIPPED_BYTES, " unzipped")
-            with warnings.catch_warnings(action="ignore"):
-                book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        except InputError:
-            raise
-        # A damaged archive fails in the ways of zipfile, of the XML parser and of openpyxl.
-        except Exception as error:
-            raise InputError(f"{name} is not a workbook that Sitr can read. {_CURE}") from error
+        with self._explained():
+            self._archive = zipfile.ZipFile(io.BytesIO(content))
+            require_unzipped_size(name, sum(part.file_size for part in self._archive.infolist()))
+            parts = (part for part in self._archive.namelist() if part.endswith("workbook.xml"))
+            settings = b"".join(map(self._archive.read, parts))
+            if _STRICT.search(settings):
+                content = _as_usual(self._archive)
+                self._archive = zipfile.ZipFile(io.BytesIO(content))
+            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        self._recalculates = bool(_RECALCULATES.search(settings))
         shown_first = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
         self._sheets: dict[str, Any] = {sheet.title: sheet for sheet in shown_first}
+        if not self._sheets:
+            raise InputError(_DAMAGED.fill(name=name))
 
     @property
     def sheets(self) -> list[str]:
@@ -50,50 +66,56 @@ class Workbook:
         for title in self._sheets:
             if title.strip().casefold() == wanted.strip().casefold():
                 return title
-        raise InputError(
-            f"{self._name} has no sheet {wanted!r}. Its sheets are: {', '.join(self._sheets)}."
-        )
+        sheets = listed(self._sheets)
+        raise InputError(_NO_SUCH_SHEET.fill(name=self._name, wanted=wanted, sheets=sheets))
 
-    def records(self, title: str) -> Iterator[Record]:
-        sheet = self._sheets[title]
+    def rows(self, title: str, most: int | None = None) -> list[list[tuple[object, str]]]:
+        """The value and the number format of each cell, up to the last that is filled."""
+        sheet, rows = self._sheets[title], []
         # The stated size of a sheet is often wrong, and may be all of Excel's 17 billion cells.
         sheet.reset_dimensions()
-        try:
-            for line, cells in enumerate(sheet.iter_rows(), start=1):
+        with self._explained():
+            for cells in islice(sheet.iter_rows(), most):
                 filled = len(cells)
                 while filled and cells[filled - 1].value is None:
                     filled -= 1
                 require_shape(self._name, filled)
-                yield line, [_text(cell) for cell in cells[:filled]]
-        except InputError:
-            raise
-        except Exception as error:
-            raise InputError(f"The sheet {title} of {self._name} is damaged. {_CURE}") from error
+                rows.append([(cell.value, cell.number_format) for cell in cells[:filled]])
+        return rows
+
+    def layout(self, title: str) -> Layout:
+        with self._explained(), self._archive.open(self._sheets[title]._worksheet_path) as sheet:
+            return layout_of(sheet, self._recalculates)
 
     def _size(self, title: str) -> int:
         """Filled cells in the first rows. A hidden sheet is the last resort."""
-        filled = sum(sum(map(bool, row)) for _, row in islice(self.records(title), _SIZED_ROWS))
+        cells = (value for row in self.rows(title, _SIZED_ROWS) for value, _ in row)
+        filled = sum(value not in (None, "") for value in cells)
         return filled if self._sheets[title].sheet_state == "visible" else 0
 
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            # openpyxl's warnings quote cells.
+            with warnings.catch_warnings(action="ignore"):
+                yield
+        except (InputError, MemoryError):
+            raise
+        # A damaged archive fails in the ways of zipfile, of the XML parser and of openpyxl.
+        except Exception as error:
+            raise InputError(_DAMAGED.fill(name=self._name)) from error
 
-def _text(cell: Any) -> str:
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, datetime):
-        dated_only = value.time() == time() and "h" not in cell.number_format.lower()
-        return str(value.date() if dated_only else value.replace(microsecond=0))
-    if isinstance(value, int | float) and value == int(value):
-        # A format such as 0000000000 is how Excel keeps the zero before a phone number.
-        zeros = len(cell.number_format) if set(cell.number_format) == {"0"} else 0
-        return f"{int(value):0{zeros}}"
-    return f"{value:.15g}" if isinstance(value, float) else unescape(str(value))
+
+def _as_usual(strict: zipfile.ZipFile) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as usual:
+        for part in strict.namelist():
+            usual.writestr(part, _STRICT.sub(_USUAL, strict.read(part)))
+    return content.getvalue()
 
 
 def read_workbook_back(path: Path) -> pl.DataFrame:
     book = Workbook(path.read_bytes(), path.name)
-    (_, names), *records = book.records(book.sheets[0])
-    rows = [row + [""] * (len(names) - len(row)) for _, row in records]
+    names, *rows = ([as_shown(*cell) for cell in row] for row in book.rows(book.sheets[0]))
+    rows = [row + [""] * (len(names) - len(row)) for row in rows]
     return pl.DataFrame(rows, schema=dict.fromkeys(names, pl.String), orient="row")

@@ -1,19 +1,21 @@
 """Writing a table as a workbook."""
 
 import io
-import re
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 
 import polars as pl
 import xlsxwriter
 
 from sitr.errors import InputError
+from sitr.tables.excel.values import format_of, value_of
+from sitr.tables.types import Types
 
 _MOST_ROWS = 1_048_575
 _LONGEST_CELL = 32_767
-# Written as a number only if Excel will show the same digits: no leading zero, no exponent.
-_PLAIN_NUMBER = re.compile(r"0|-?[1-9]\d{0,8}|-?(0|[1-9]\d{0,8})\.\d{0,3}[1-9]")
+# Where a date or a number does not fit, Excel shows ####.
+_TYPED_WIDTH = 19
 
 
 def require_rows(rows: int) -> None:
@@ -23,7 +25,7 @@ def require_rows(rows: int) -> None:
         )
 
 
-def write_workbook(table: pl.DataFrame, path: Path) -> None:
+def write_workbook(table: pl.DataFrame, path: Path, types: Types) -> None:
     """No cell is ever written as a formula or a link."""
     require_rows(table.height)
     for cells in table:
@@ -35,12 +37,17 @@ def write_workbook(table: pl.DataFrame, path: Path) -> None:
         # A fixed date, so that the same input, plan and key give the same bytes.
         book.set_properties({"created": datetime(2000, 1, 1)})
         sheet = book.add_worksheet()
-        for position, name in enumerate(table.columns):
+        style = cache(lambda code: book.add_format({"num_format": code}))
+        kinds = [types.get(name) for name in table.columns]
+        for position, (name, kind) in enumerate(zip(table.columns, kinds, strict=True)):
             sheet.write_string(0, position, name)
+            if kind and kind.dtype != pl.String:
+                sheet.set_column(position, position, _TYPED_WIDTH)
         for line, row in enumerate(table.iter_rows(), start=1):
             for position, cell in enumerate(row):
-                if cell.isascii() and _PLAIN_NUMBER.fullmatch(cell):
-                    sheet.write_number(line, position, float(cell))
-                elif cell or not position:
-                    sheet.write_string(line, position, cell)
+                value = cell and value_of(cell, kinds[position])
+                if not isinstance(value, str):
+                    sheet.write(line, position, value, style(format_of(value)))
+                elif value or not position:
+                    sheet.write_string(line, position, value)
     path.write_bytes(content.getvalue())

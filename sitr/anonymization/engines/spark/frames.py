@@ -26,14 +26,22 @@ from sitr.anonymization.engines.spark.opening import shards_on
 from sitr.anonymization.engines.spark.shards import SparkShards
 from sitr.anonymization.order import in_order
 from sitr.errors import InputError
+from sitr.language import Text
 from sitr.tables import limits
-from sitr.tables.header import column_names
-from sitr.tables.parquet import as_text, whole_floats
+from sitr.tables.names import column_names
+from sitr.tables.read import ReadOptions, Remarks, read_frames
+from sitr.tables.typed_text import as_text, whole_floats
 
 _PACKED = "partition int, rows binary"
+_NOT_ONLY_DATA = Text(
+    "The frame has rows of totals, notes, units or repeated headers, which would count as people. "
+    "Filter them out, or give the file to `sitr anonymize`, which leaves them out.",
+    "في الإطار صفوف مجاميع أو ملاحظات أو وحدات أو عناوين مكررة ستُعدّ أشخاصًا. استبعدها، أو قدّم "
+    "الملف إلى `sitr anonymize` فهو يستبعدها.",
+)
 
 
-def from_spark(frame: DataFrame) -> Table:
+def from_spark(frame: DataFrame, options: ReadOptions) -> Table:
     if not isinstance(frame, ClassicFrame) or frame.isStreaming:
         raise InputError(
             "Give a batch DataFrame of a classic Spark session. Spark Connect and streams lack "
@@ -44,7 +52,8 @@ def from_spark(frame: DataFrame) -> Table:
     plain = frame.toDF(*(f"c{position}" for position in range(len(names))))
     # A DataFrame may give other rows, or another order, each time that it is computed.
     pieces = plain.mapInArrow(_pack, _PACKED).localCheckpoint(eager=False).rdd
-    by_partition = SparkShards.of(pieces, lambda own: [[_measured(names, piece) for piece in own]])
+    measure = partial(_measured, names, options)
+    by_partition = SparkShards.of(pieces, lambda own: [list(map(measure, own))])
     found = by_partition.total(list, concatenated, READING) if pieces.getNumPartitions() else []
     if not found:
         raise InputError("The frame is empty. Give one with columns and rows.")
@@ -85,10 +94,13 @@ def _blocks(batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
         yield pl.concat(waiting)
 
 
-def _measured(names: list[str], piece: Row) -> tuple[int, int, int, set[str]]:
+def _measured(names: list[str], options: ReadOptions, piece: Row) -> tuple[int, int, int, set[str]]:
     typed = _typed(names, piece)
-    size = size_of(as_text(typed, "the frame"))
-    return piece.partition, typed.height, size, whole_floats(typed.lazy())
+    whole = whole_floats(typed)
+    text = as_text(typed, "the frame", whole)
+    if sum(map(len, read_frames([text], "the frame", Remarks(options=options)))) < text.height:
+        raise InputError(_NOT_ONLY_DATA)
+    return piece.partition, typed.height, size_of(text), whole
 
 
 def _batches(

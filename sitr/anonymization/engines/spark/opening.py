@@ -1,7 +1,7 @@
 """A file or a folder as a table that the executors read, each part with Sitr's own reader."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
@@ -70,13 +70,10 @@ def _measured(file: StoredFile) -> list[_Measured]:
 
 
 def _of_folder(parts: list[Remarks]) -> Remarks:
-    return replace(
-        parts[-1],
-        skipped_lines=concatenated([part.skipped_lines for part in parts]),
-        short_lines=concatenated([part.short_lines for part in parts]),
-        footer_lines=concatenated([part.footer_lines for part in parts]),
-        unused_columns=[],
-    )
+    remarks = Remarks()
+    for part in parts:
+        remarks.add_part(part)
+    return remarks
 
 
 def _batches(starts: Iterator[tuple[StoredFile, int]], unused: list[str]) -> Iterator[pl.DataFrame]:
