@@ -49,13 +49,18 @@ _ARABIC_PREFIX = re.compile(r"[وف]?(?:[بك]?ال|لل|[بلكس])?")
 _ARABIC_SUFFIXES = ("", *"ه ها هم ك ت ات ين ون وا نا ا ته تها يه".split())
 _IMPERFECT_PREFIXES = "يتن"
 _SHORTEST_STEM = 3
+# With those of the dialects: هالحساب, عالبطاقة, ماوصل.
+_ARTICLE = re.compile(r"[وف]?(?:[بكعف]?ال|لل|[بل]?هال)")
+_PROCLITICS = re.compile(rf"{_ARTICLE.pattern}|[وف]?(?:[بل]|ما|لا)?")
+_PRONOUNS = ("ه", "ها", "هم", "كم", "ني")
+_COLLOQUIAL = re.compile(r"([^ل])\1\1|اا|^[وبل]?هال(?!ه$|ين$)..")
 
 
 @lru_cache(maxsize=200_000)
 def grade(word: str) -> Grade:
     if not word.isalpha():
         return Grade.WORD
-    if word in _names("given") or word in _names("family"):
+    if is_listed_name(word):
         if word in marked("everyday"):
             return Grade.NAME_OR_WORD
         is_word = word in marked("rarely_a_name") or word in _english() or len(word) < 3
@@ -72,6 +77,49 @@ def grade(word: str) -> Grade:
 
 def is_listed_word(word: str) -> bool:
     return word in (_english() if word.isascii() else _arabic())
+
+
+def is_listed_name(word: str) -> bool:
+    return word in _names("given") or word in _names("family")
+
+
+@lru_cache(maxsize=200_000)
+def is_attested_word(word: str) -> bool:
+    """Whether the large lists hold it. They are wide enough to hold some unlisted names too."""
+    if word.isascii():
+        singular = word.removesuffix("s") if len(word) > 5 else word
+        return is_medical_word(word) or singular in _wide("english_rare_words.txt")
+    # People draw a letter out for emphasis: رااائع. No name does, nor begins with "this".
+    if _COLLOQUIAL.search(word):
+        return True
+    forms = {word, *without_clitics(word)}
+    return not _wide("arabic_inflecting_words.txt").isdisjoint(forms) or any(
+        len(form) > _SHORTEST_STEM and form in _arabic() for form in forms
+    )
+
+
+def is_medical_word(word: str) -> bool:
+    """A disease, a part of the body or a medicine, that is no name."""
+    return word in _wide("medical_words.txt")
+
+
+def is_listed_eponym(word: str) -> bool:
+    return word in _wide("eponyms.txt") or word in _wide("more_eponyms.txt")
+
+
+def without_clitics(word: str) -> set[str]:
+    """What an Arabic word could be without the small words that are written as part of it."""
+    bodies = {word[cut:] for cut in range(6) if _PROCLITICS.fullmatch(word[:cut])}
+    # No word has both the article and a pronoun: الصاعدي is not "the, my, rising".
+    owners = () if _ARTICLE.match(word) else bodies
+    stems = {body[: -len(end)] for body in owners for end in _PRONOUNS if body.endswith(end)}
+    stems |= {f"{stem[:-1]}ه" for stem in stems if stem.endswith("ت")}
+    stems |= {body[:-1] for body in owners if body.endswith(("اتي", "اتك"))}
+    stems |= {f"{body[:-2]}ه" for body in owners if body.endswith(("تي", "تك"))}
+    # Too many names would pass for three letters and one more: برجس, جوسي.
+    is_plain = word.startswith(("و", "ما")) or _ARTICLE.match(word)
+    short = {body for body in bodies if is_plain and len(body) == _SHORTEST_STEM}
+    return ({form for form in bodies | stems if len(form) > _SHORTEST_STEM} | short) - {word}
 
 
 def is_family_name(word: str) -> bool:
@@ -144,6 +192,11 @@ def _english() -> frozenset[str]:
 @cache
 def _arabic() -> frozenset[str]:
     return frozenset(_read("arabic_words.txt").split())
+
+
+@cache
+def _wide(file_name: str) -> frozenset[str]:
+    return frozenset(_read(file_name).split())
 
 
 def _read(file_name: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from sitr.saudi.lexicon import is_listed_name
 from sitr.scrubbing.vocabulary import context, unprefixed
 
 
@@ -47,6 +48,8 @@ def cues(word: str) -> int:
     for name, bits in _EXACT.items():
         if word in context(name):
             found |= bits
+    if word.startswith(("و", "ف")) and word[1:] in context("function") and not is_listed_name(word):
+        found |= Cue.FUNCTION
     forms = {word, *(rest for _, rest in unprefixed(word))}
     nouns = {form.removeprefix("ال") for form in forms}
     nouns |= {_NOUN_ENDING.sub(ending, noun) for noun in nouns for ending in ("", "ه")}
@@ -66,4 +69,7 @@ def cues(word: str) -> int:
     ):
         if not context(name).isdisjoint(candidates):
             found |= cue
+    if word.removeprefix("و") == "ابي":
+        # In the Gulf it is "I want" far more often than "my father".
+        found &= ~Cue.ROLE
     return found

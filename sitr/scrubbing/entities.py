@@ -42,8 +42,8 @@ def _names_no_one(text: str, start: int, end: int) -> bool:
     following = words_of(folded(text[end : end + 20].removeprefix("'s")))[:1]
     return (
         bool(find_country(text[start:end]))
-        or folded(text[start:end]) in context("medical_names")
-        or not context("eponyms").isdisjoint(following)
+        or folded(text[start:end]) in context("lone_eponyms")
+        or not context("named_things").isdisjoint(following)
     )
 
 

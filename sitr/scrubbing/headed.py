@@ -3,16 +3,27 @@
 That word leads in Arabic (مستشفى النور) and trails in English (Al Noor Hospital).
 """
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
 from sitr.saudi.countries import find_country
-from sitr.saudi.lexicon import Grade, grade
+from sitr.saudi.lexicon import (
+    Grade,
+    grade,
+    is_attested_word,
+    is_listed_name,
+    is_listed_word,
+    is_medical_word,
+)
+from sitr.saudi.places import find_place
 from sitr.scrubbing.addresses import with_house_number
 from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.found import Found
+from sitr.scrubbing.neighbours import next_word
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.vocabulary import context, prefixed
+from sitr.scrubbing.word_forms import could_be_adjective, could_be_name
 
 _KINDS = {"street": "ADDRESS", "district": "PLACE", "organization": "ORGANIZATION"}
 _LONGEST_NAME = 7
@@ -22,6 +33,7 @@ _HONORIFICS = frozenset(
 )
 # After these, طريق is "by way of" or "on the way to".
 _NOT_A_ROAD = ("عن", "وعن")
+_SPECIALTY = re.compile(r"(?:ology|iatry|iatrics?|pa?edics?|therapy)$")
 _AT = ("at", "for", "by", "في", "لدي")
 
 
@@ -72,6 +84,7 @@ def _name_before(note: Note, tail: int) -> int:
         if cues(key) & (Cue.FUNCTION | Cue.VERB):
             break
         is_generic = key in context("generic") or (key in _tails() and not by_capitals)
+        is_generic |= is_medical_word(key) or bool(_SPECIALTY.search(key))
         if is_generic and not (is_street and by_capitals and note.stands_out(index)):
             continue
         is_capitalized = by_capitals and note.words[index].written[0].isupper()
@@ -96,6 +109,8 @@ def _name_after(note: Note, head: int) -> int:
                 break
             if key.startswith("ي") and grade(key) not in _NAMES and key != "ينبع":
                 break
+            if _describes(note, head):
+                break
         elif not (
             _is_distinctive(key)
             or cues(before) & Cue.PARTICLE
@@ -108,10 +123,30 @@ def _name_after(note: Note, head: int) -> int:
     return last
 
 
+def _describes(note: Note, head: int) -> bool:
+    """An adjective that agrees with the head, a verb or a new phrase is no name: بنك ممتاز."""
+    key, is_feminine = note.key(head + 1), note.key(head).endswith(("ه", "ات"))
+    is_adjective = key in context("adjectives")
+    is_word = grade(key) is Grade.WORD or (not is_listed_name(key) and is_attested_word(key))
+    if key.isascii() or key.startswith("ال") or not (is_word or is_adjective) or find_place(key):
+        return False
+    if key.startswith(("و", "بال", "لل")) and not is_listed_word(key) and key != "وادي":
+        return True
+    if _heads()[note.key(head)][0] != "ORGANIZATION":
+        return is_adjective
+    # مؤسسة ركن البناء
+    if next_word(note, head + 1).startswith("ال") or key in _HONORIFICS or cues(key) & Cue.PARTICLE:
+        return False
+    if is_adjective or could_be_adjective(key):
+        return key.endswith("ه") or not is_feminine
+    return not could_be_name(key) and not key.endswith("نا")
+
+
 def _is_distinctive(key: str) -> bool:
     if key in _HONORIFICS or cues(key) & Cue.PARTICLE:
         return True
     is_rare = key.isascii() and len(key) > 3 and grade(key) is Grade.UNKNOWN
+    is_rare &= not is_attested_word(key)
     return (grade(key) in _NAMES or is_rare) and key not in _tails()
 
 

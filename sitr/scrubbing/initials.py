@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from sitr.saudi.lexicon import Grade, grade, is_family_name
 from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.found import Found
-from sitr.scrubbing.name_extent import could_be_name, name_end
+from sitr.scrubbing.name_extent import name_end
 from sitr.scrubbing.neighbours import acts, cue_before, has_title
 from sitr.scrubbing.note import Note, words_of
 from sitr.scrubbing.own import Own
 from sitr.scrubbing.vocabulary import context
+from sitr.scrubbing.word_forms import could_be_name
 
 # One Arabic letter takes two Latin ones.
 _INITIAL = r"(?:[kgsdtz]h|ch|[a-zء-ي])"

@@ -3,19 +3,19 @@
 import re
 
 from sitr.saudi.countries import find_country
-from sitr.saudi.lexicon import Grade, grade, is_family_name
+from sitr.saudi.lexicon import Grade, grade, is_attested_word, is_family_name
+from sitr.scrubbing.clinical import is_clinical_term, is_eponym
 from sitr.scrubbing.cues import Cue, cues
-from sitr.scrubbing.name_extent import could_be_name
 from sitr.scrubbing.neighbours import (
     acts,
     cue_before,
     has_family_name,
     has_title,
-    is_eponym,
     next_word,
 )
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.vocabulary import context
+from sitr.scrubbing.word_forms import could_be_name
 
 # Spellings that English and the names of drugs hardly use.
 _ROMANIZED_ARABIC = re.compile(
@@ -25,13 +25,29 @@ _ROMANIZED_ARABIC = re.compile(
 
 def is_latin_name(note: Note, index: int, in_list: bool) -> bool:
     key = note.key(index)
+    if note.key(index + 1) == "t" and note.gap(index + 1) == "'":
+        return False
+    if grade(key) is not Grade.WORD and is_clinical_term(note, index):
+        return has_title(note, index) or has_family_name(note, index)
     if grade(key) is Grade.WORD:
         return _is_word_as_name(note, index)
+    is_unlisted = grade(key) in (Grade.UNKNOWN, Grade.FAMILY_SHAPED)
+    if is_unlisted and is_attested_word(key) and not note.stands_out(index):
+        return has_title(note, index) or _is_introduced(note, index)
     if grade(key) is Grade.UNKNOWN:
         return _is_unknown_name(note, index, in_list)
     if grade(key) is Grade.RARELY_A_NAME or key in context("mostly_words"):
         return _is_rare_name(note, index, in_list)
     return not is_eponym(note, index)
+
+
+def _is_introduced(note: Note, index: int) -> bool:
+    before = cue_before(note, index)
+    is_named = before & Cue.NAMING or (before & (Cue.ROLE | Cue.PERSONAL) and acts(note, index))
+    is_subject = note.words[index].written.istitle() and acts(note, index)
+    return could_be_name(note.key(index)) and bool(
+        is_named or is_subject or has_family_name(note, index)
+    )
 
 
 def _is_rare_name(note: Note, index: int, in_list: bool) -> bool:
@@ -61,7 +77,7 @@ def _is_rare_name(note: Note, index: int, in_list: bool) -> bool:
 
 def _is_unknown_name(note: Note, index: int, in_list: bool) -> bool:
     key = note.key(index)
-    if len(key) < 3 or cues(key):
+    if len(set(key)) < 2 or len(key) < 3 or cues(key):
         return False
     before = cue_before(note, index)
     if has_title(note, index) or before & Cue.NAMING:

@@ -1,34 +1,17 @@
 """Where a name begins and ends, given one word of it."""
 
-import re
 from functools import lru_cache
 
-from sitr.saudi.countries import find_country
-from sitr.saudi.lexicon import Grade, grade, is_family_name, is_listed_word
+from sitr.saudi.lexicon import Grade, grade, is_attested_word, is_family_name, is_listed_word
+from sitr.scrubbing.clinical import is_clinical_term
 from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.neighbours import acts, cue_before, next_word, second_half
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.own import Own
 from sitr.scrubbing.vocabulary import context, unprefixed
+from sitr.scrubbing.word_forms import could_be_name, is_foreign, is_state
 
 LIKELY = (Grade.NAME, Grade.NAME_OR_WORD, Grade.FAMILY_SHAPED)
-# The endings of drugs, diseases and English derivations, which a small dictionary lacks.
-_TECHNICAL = re.compile(
-    r"(?:itis|osis|emia|ology|ectomy|scopy|pathy|gram|tion|ment|ness|ing|ized|ised|ated|able|ical"
-    r"|ally|cillin|mycin|azole|statin|pril|sartan|olol|pine|mab|formin|ide|ate|ive|ous|[ltgmp]ic|oma|algia|uria)s?$"
-    r"|^(?:hyper|hypo|tachy|brady|anti|intra|cardi|neur|gastr|cef)|^[^aeiouy]+$"
-)
-# Verbs, plurals, and words with a preposition or a pronoun attached.
-_INFLECTED = re.compile(
-    r"^(?:[يت]...|بي...|بال|لل|وال|و[يت]|است|مست|مت..|ا..ا.$|م...+ه$)|(?:ات|ها|هم|وا|ته|نا|اوه)$"
-)
-
-
-@lru_cache(maxsize=100_000)
-def could_be_name(key: str) -> bool:
-    """For a word that no list holds: whether its form leaves room for a name."""
-    other_form = _TECHNICAL if key.isascii() else _INFLECTED
-    return len(key) > 2 and not other_form.search(key) and not find_country(key)
 
 
 def name_start(note: Note, index: int, floor: int) -> tuple[int, int]:
@@ -81,6 +64,8 @@ def _words_to_add(note: Note, index: int, own: Own) -> int:
         return 0
     if own.names(key) or grade(key) in LIKELY or _needs_next_word(before):
         return 1
+    if key in context("last_words") and grade(before) is not Grade.WORD and cues(key) & Cue.ROLE:
+        return int(not next_word(note, index).startswith("ال"))
     if cues(key) & (Cue.VERB | Cue.ROLE | Cue.TITLE):
         # السيد and الشيخ are family names too, where no name follows them.
         is_family = grade(key) is Grade.RARELY_A_NAME and is_family_name(key)
@@ -113,7 +98,9 @@ def _particle_words(note: Note, index: int) -> int:
 
 def _continues_latin(note: Note, index: int) -> bool:
     word, before = note.words[index], note.words[index - 1]
-    if word.key in context("calendar") or word.key in context("eponyms"):
+    if word.key in context("calendar") or word.key in context("named_things"):
+        return False
+    if is_clinical_term(note, index) or (is_attested_word(word.key) and word.written.islower()):
         return False
     if grade(word.key) is Grade.UNKNOWN:
         same_case = word.written.isupper() == before.written.isupper() and (
@@ -143,7 +130,13 @@ def _continues_arabic(note: Note, index: int) -> bool:
         return _is_unlisted_family_name(note, index)
     if key in context("last_words") and grade(note.key(index - 1)) is not Grade.WORD:
         return not following.startswith("ال")
+    if is_foreign(key) and not key.startswith("و"):
+        return True
     if key.startswith(("و", "ل")) or not could_be_name(key):
+        return False
+    if is_state(key) and not _is_likely_name(note, index + 1):
+        return not following or (acts(note, index) and not following.startswith(("و", "ي", "ت")))
+    if cues(key):
         return False
     # An unlisted name may look like a known word with affixes.
     could_be_unlisted = not is_listed_word(key) and not key.startswith("ب")
@@ -156,6 +149,8 @@ def _is_unlisted_family_name(note: Note, index: int) -> bool:
     is_nisba = note.words[index].written.endswith("ي")
     if grade(key) is Grade.UNKNOWN or grade(key[2:]) in LIKELY or is_nisba:
         return True
+    if key in context("trades"):
+        return True
     if key.endswith("ات"):
         return False
     is_common = is_listed_word(key) or is_listed_word(key[2:])
@@ -164,13 +159,17 @@ def _is_unlisted_family_name(note: Note, index: int) -> bool:
 
 
 def _is_first_name(note: Note, index: int) -> bool:
-    """Whether the word before a Latin name is an unlisted or capitalized part of it."""
+    """Whether the word before a name is an unlisted or capitalized part of it."""
     key = note.key(index)
-    if cues(key) or not (key + note.key(index + 1)).isascii():
+    if cues(key) or key.isascii() != note.key(index + 1).isascii():
         return False
+    if not key.isascii():
+        return is_foreign(key) and not key.startswith("و")
     if grade(key) is Grade.UNKNOWN:
-        is_capitalized = note.words[index].written.istitle()
-        return could_be_name(key) and (is_capitalized or len(key) > 3)
+        is_marked = note.words[index].written.istitle() or (
+            len(key) > 3 and not is_attested_word(key)
+        )
+        return could_be_name(key) and is_marked and not is_clinical_term(note, index)
     return grade(key) is not Grade.WORD and note.stands_out(index)
 
 

@@ -55,8 +55,9 @@ def has_family_name(note: Note, index: int) -> bool:
     following = next_word(note, index)
     if cues(following) & Cue.OPENER:
         after = next_word(note, index + 1)
+        is_name = after.isalpha() and grade(after) is not Grade.WORD
         return (
-            not cues(following) & Cue.KUNYA and after.isalpha() and grade(after) is not Grade.WORD
+            not cues(following) & Cue.KUNYA and is_name and after.isascii() == following.isascii()
         )
     if grade(following) is Grade.NAME:
         return is_family_name(following)
@@ -65,12 +66,6 @@ def has_family_name(note: Note, index: int) -> bool:
         grade(following) is Grade.FAMILY_SHAPED
         or (grade(following) is Grade.NAME_OR_WORD and is_family_name(following))
     )
-
-
-def is_eponym(note: Note, index: int) -> bool:
-    """Wilson's disease, a Foley catheter."""
-    following = note.key(index + 2 if note.key(index + 1) == "s" else index + 1)
-    return following in context("eponyms") and not has_title(note, index)
 
 
 def acts(note: Note, index: int) -> bool:

@@ -6,7 +6,7 @@ The less a word looks like a name by itself, the more its neighbours have to say
 from collections.abc import Iterator
 from functools import lru_cache
 
-from sitr.saudi.lexicon import Grade, grade, is_family_name, is_listed_word
+from sitr.saudi.lexicon import Grade, grade, is_attested_word, is_family_name, is_listed_word
 from sitr.scrubbing.arabic_names import is_arabic_name
 from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.found import Found
@@ -23,6 +23,7 @@ from sitr.scrubbing.own import Own, read_own
 from sitr.scrubbing.vocabulary import context, unprefixed
 
 _LISTED = (Grade.NAME, Grade.NAME_OR_WORD)
+_SHAPED = (Grade.FAMILY_SHAPED, Grade.RARELY_A_NAME)
 
 
 def find_people(note: Note) -> Iterator[Found]:
@@ -49,6 +50,7 @@ def find_repeated_names(note: Note) -> Iterator[Found]:
         if kind == "NAME"
         for word in words_of(note.text[start:end])
         if len(word) > 2 and grade(word) in (Grade.UNKNOWN, Grade.FAMILY_SHAPED) and not cues(word)
+        if word.isascii() or not is_attested_word(word)
     }
     for index, word in enumerate(note.words if names else ()):
         for prefix, key in [(0, word.key), *unprefixed(word.key)]:
@@ -75,6 +77,12 @@ def _likeliest_reading(key: str) -> tuple[int, str]:
     if grade(key) in (*_LISTED, Grade.RARELY_A_NAME) or is_listed_word(key):
         return 0, key
     readings = unprefixed(key)
+    if is_attested_word(key):
+        # فلوسي is "my money" and not "so Lucy", but بعلي is more often "with Ali" than a word.
+        readings = [r for r in readings if key[0] in "وبل" and grade(r[1]) in _LISTED + _SHAPED]
+        readings += [
+            r for r in unprefixed(key) if cues(r[1]) & (Cue.LINEAGE | Cue.OPENER | Cue.SERVANT)
+        ]
     for wanted in (*LIKELY, Grade.RARELY_A_NAME):
         for prefix, rest in readings:
             if grade(rest) is wanted:
@@ -82,12 +90,15 @@ def _likeliest_reading(key: str) -> tuple[int, str]:
     particles = (r for r in readings if cues(r[1]) & (Cue.KUNYA | Cue.SERVANT | Cue.LINEAGE))
     # Few names begin with و, so before an unknown word it is "and".
     is_conjoined = key.startswith("و") and grade(key) is Grade.UNKNOWN and len(key) > 4
+    is_conjoined &= is_attested_word(key[1:]) or not is_attested_word(key)
     return next(particles, (1, key[1:]) if is_conjoined else (0, key))
 
 
 def _is_name(note: Note, index: int, key: str, previous_end: int) -> bool:
     if (rest := second_half(note, index)) and grade(key + rest) is Grade.NAME:
-        return True
+        # الدين is also "the debt".
+        is_phrase = key in context("blessings") | context("measures") | context("of_debts")
+        return not (is_phrase or key.startswith("ال") or cues(key) & Cue.FUNCTION)
     if key == "o" and rest:
         return has_title(note, index)
     if cues(key) & Cue.PARTICLE:
@@ -103,12 +114,19 @@ def _opens_name(note: Note, index: int, particle: str) -> bool:
     following = next_word(note, index)
     if not following.isalpha() or cues(following) & Cue.FUNCTION:
         return False
+    if particle == "ال" and "آ" not in note.words[index].written:
+        # The article, typed apart from its word.
+        return grade(following) in _LISTED and not following.isascii()
     if cues(particle) & Cue.SERVANT:
         return particle != "abd" or grade(following) in LIKELY or following in ("al", "el", "allah")
     if cues(particle) & Cue.OPENER:
         return grade(following) is not Grade.WORD or not (particle.isascii() or cues(following))
     if cues(particle) & Cue.LINEAGE:
         return is_family_name(following) or grade(following) is Grade.RARELY_A_NAME
+    if particle == "ابي":
+        # In the Gulf it is "I want".
+        return grade(following) is Grade.NAME and not is_attested_word(following)
     is_plain = grade(following) is Grade.WORD or following in context("mostly_words")
+    is_plain |= grade(following) is Grade.UNKNOWN and is_attested_word(following)
     could_be_child = not is_plain and not following.startswith("ال") and not particle.isascii()
     return bool(cues(particle) & Cue.KUNYA) and (grade(following) in _LISTED or could_be_child)

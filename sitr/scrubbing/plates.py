@@ -29,10 +29,12 @@ _ENDS = rf"{END}(?![/.,-]\d)"
 def _is_plate(note: Note, start: int, end: int) -> bool:
     """SAR 4200 and LDL 130 have the shape of a plate."""
     letters = re.sub("[^a-z]", "", note.text[start:end])
-    if letters in context("not_plates") or letters in context("units"):
+    # A plate usually has four digits, and a dose or a reading fewer.
+    digits = sum(map(str.isdigit, note.text[start:end]))
+    is_reading = digits < 4 and letters in context("clinical_abbreviations")
+    if letters in context("not_plates") or letters in context("units") or is_reading:
         is_vehicle = bool(_VEHICLE.search(note.before(start, 12)))
         return is_vehicle and letters not in context("currencies")
-    digits = sum(map(str.isdigit, note.text[start:end]))
     is_vehicle = bool(_VEHICLE.search(note.before(start)))
     in_capitals = note.written(start, end).isupper()
     if grade(letters) is Grade.WORD or (grade(letters) is not Grade.UNKNOWN and not in_capitals):

@@ -1,3 +1,6 @@
+import pytest
+
+from evals import scrubbing_public
 from evals.scrubbing import PATTERNED, LabelledNote, Run, read_notes, run_sitr, tally
 from sitr.scrubbing.found import Found
 
@@ -12,10 +15,44 @@ def test_a_partly_covered_identifier_is_missed():
     assert (counts["en", "", "words"], counts["en", "", "left alone"]) == (1, 0)
 
 
-def test_the_development_notes_meet_the_targets():
-    notes = read_notes("development")
-    counts = tally(notes, run_sitr("", notes))
-    for language in ("ar", "en"):
-        for kind, target in ((PATTERNED, 0.995), ("NAME", 0.95)):
-            assert counts[language, kind, "found"] >= target * counts[language, kind, "marks"]
-        assert counts[language, "", "left alone"] >= 0.97 * counts[language, "", "words"]
+@pytest.fixture(scope="module")
+def counts():
+    notes = read_notes("development") + read_notes("held_out")
+    return tally(notes, run_sitr("", notes, rows=False))
+
+
+# Just under what is measured, without the help of the row's own cells.
+@pytest.mark.parametrize(
+    ("language", "kind", "precision", "recall"),
+    [
+        ("ar", PATTERNED, 0.995, 0.996),
+        ("en", PATTERNED, 0.995, 0.997),
+        ("ar", "NAME", 0.969, 0.976),
+        ("en", "NAME", 0.974, 0.992),
+        ("ar", "PLACE", 0.964, 0.964),
+        ("en", "PLACE", 0.973, 0.959),
+        ("ar", "ORGANIZATION", 0.972, 0.922),
+        ("en", "ORGANIZATION", 0.964, 0.858),
+    ],
+)
+def test_accuracy_holds_its_floor(counts, language, kind, precision, recall):
+    assert counts[language, kind, "right"] >= precision * counts[language, kind, "placeholders"]
+    assert counts[language, kind, "found"] >= recall * counts[language, kind, "marks"] > 0
+
+
+@pytest.mark.parametrize(("language", "share"), [("ar", 0.986), ("en", 0.993)])
+def test_other_words_are_left_alone(counts, language, share):
+    assert counts[language, "", "left alone"] >= share * counts[language, "", "words"]
+
+
+def test_a_folder_of_public_text_is_scored(tmp_path, capsys, monkeypatch):
+    tagged = "اتصلت O\nبخالد B-PERS\nالحربي I-PERS\n\nthe O\nstone B-person\nand O\nNoura B-ORG\n"
+    (tmp_path / "news.conll").write_text(tagged, encoding="utf-8")
+    (tmp_path / "reviews.txt").write_text("ask Noura today\nall good\n", encoding="utf-8")
+    monkeypatch.setattr("sys.argv", ["", str(tmp_path), "--list"])
+    scrubbing_public.main()
+    assert capsys.readouterr().out.splitlines()[2:] == [
+        "| news | 5 | 80.00 | 2 | 2 | 50.0 | 50.0 |",
+        "| reviews | 5 | 80.00 | 1 |  |  |  |",
+        "reviews: ask ⟦Noura⟧ today",
+    ]
