@@ -137,6 +137,8 @@ class _Top:
         return self._heading(chosen[0], chosen[-1], highest=chosen[0])
 
     def _first_of_header(self) -> int:
+        if index := self._below_particulars():
+            return index
         for index, row in enumerate(self.rows[:_MOST_TITLE_ROWS]):
             if row.is_wide and not row.is_comment and row.could_head:
                 # "Report, Customers" above a table of three columns is a title.
@@ -149,6 +151,18 @@ class _Top:
             return index - 1
         own = [header_at(row.line, row.line)] * (not row.signs[Sign.PERSON])
         raise Question(_NO_HEADER.fill(name=self._name, line=row.line), [HEADERLESS, *own])
+
+    def _below_particulars(self) -> int | None:
+        """Lines such as "Run by, Huda" can fill a narrow table. An empty line sets them apart."""
+        top = self.rows[:_MOST_TITLE_ROWS]
+        index = next((i for i in range(1, len(top)) if top[i].line > top[i - 1].line + 1), 0)
+        row, above = top[index], top[:index]
+        if index < 2 or not row.is_full or row.data or not row.labels:
+            return None
+        repeats = any(row.cells == other.cells for other in above)
+        if repeats or any(other.is_surely_data for other in above):
+            return None
+        return index if all(o.is_title or o.labels >= max(o.data, 1) for o in above) else None
 
     def _header_follows(self, index: int) -> bool:
         following = next((row for row in self.rows[index + 1 :] if row.is_full), None)

@@ -1,6 +1,7 @@
 """The rows among a table's data that are not data: totals, notes and repeats of the header."""
 
 import re
+import sys
 from collections.abc import Sequence
 from functools import cache
 
@@ -41,7 +42,7 @@ class NonData:
         ]
         self._column = cache(lambda position: Below(row[position] for row in usual))
         self._totals = Totals(self._column, self._always_filled)
-        self._seen = 0
+        self._seen, self._last_line, self._last_note = 0, sys.maxsize, 0
         self._last_row: Sequence[str] = ()
 
     def without(self, rows: pl.DataFrame, lines: pl.Series) -> tuple[pl.DataFrame, pl.Series]:
@@ -49,28 +50,35 @@ class NonData:
         left_out, suspects = [], self._suspects(rows)
         for index, row in zip(suspects, rows[suspects].iter_rows(), strict=True):
             above = rows.row(index - 1) if index else self._last_row
+            line, before = lines[index], lines[index - 1] if index else self._last_line
+            set_apart = line > before + 1 or before == self._last_note
             if row_key(row) in self._headings:
-                self._remarks.heading_lines.append(lines[index])
-            elif self._totals.is_total(row, above, self._seen + index) or self._is_note(row):
-                self._remarks.total_lines.append(lines[index])
+                self._remarks.heading_lines.append(line)
+            elif self._totals.is_total(row, above, self._seen + index) or self.is_note(
+                row, set_apart
+            ):
+                self._remarks.total_lines.append(line)
+                self._last_note = line
             else:
                 continue
             left_out.append(index)
+        self._last_line = lines[-1]
         self._seen, self._last_row = self._seen + rows.height, rows.row(-1)
         if not left_out:
             return rows, lines
         kept = ~pl.int_range(rows.height, eager=True).is_in(left_out)
         return rows.filter(kept), lines.filter(kept)
 
-    def excuses(self, short_row: Sequence[str]) -> bool:
+    def excuses(self, short_row: Sequence[str], set_apart: bool) -> bool:
         """Whether a row that had too few fields, and is now filled out, is sure to be left out."""
-        if row_key(short_row) in self._headings or self._is_note(short_row):
+        if row_key(short_row) in self._headings or (set_apart and self.is_note(short_row, True)):
             return True
         unrelated = [""] * len(short_row)
         is_value = not self._totals.values.isdisjoint(short_row)
         return not is_value and self._totals.has_the_form(short_row, unrelated)
 
-    def _is_note(self, row: Sequence[str]) -> bool:
+    def is_note(self, row: Sequence[str], set_apart: bool) -> bool:
+        """It is `set_apart` if an empty line, a total or another note comes before it."""
         if _filled(row) != 1 or len(row) == 1:
             return False
         position, cell = next((p, cell) for p, cell in enumerate(row) if cell.strip())
@@ -78,7 +86,7 @@ class NonData:
         sign = column.sign(cell)
         if column.holds_prose or sign in (Sign.DATA, Sign.PERSON):
             return False
-        if _NOTE.fullmatch(text):
+        if _NOTE.fullmatch(text) or (set_apart and len(row) > 2):
             return True
         if position or len(row) < 3:
             return False

@@ -76,23 +76,10 @@ def under_header(source: Iterable[Record | Batch], name: str, remarks: Remarks) 
         source.expect(width + trailing, lambda block: _is_plain(block, width))
     non_data = NonData([(row + [""] * width)[:width] for row in rows], above, remarks)
 
-    def fitted() -> Iterator[Record | Batch]:
-        for record in chain[Record | Batch](body, records):
-            if isinstance(record, Batch):
-                yield Batch(pl.DataFrame(map(pl.Series.alias, record.rows, names)), record.lines)
-                continue
-            line, row = record
-            row = row[:width] if trailing and _ends_blank(row, width) else row
-            filled_out = row + [""] * (width - len(row))
-            if len(row) == width:
-                yield line, row
-            elif len(row) < width and not released and non_data.excuses(filled_out):
-                remarks.total_lines.append(line)
-            elif _is_kept(line, len(row), width, name, remarks):
-                yield line, filled_out
-
+    trimmed = (_trimmed(record, names, trailing) for record in chain[Record | Batch](body, records))
+    fitted = _fitted(trimmed, width, non_data, name, remarks)
     unused = [name for name, title in zip(names, header, strict=True) if not title.strip()]
-    for batch in _batched(fitted(), names):
+    for batch in _batched(fitted, names):
         data = batch if released else Batch(*non_data.without(batch.rows, batch.lines))
         unused = [name for name in unused if (data.rows[name].str.strip_chars() == "").all()]
         remarks.unused_columns = unused
@@ -119,6 +106,45 @@ def _split_at_header(
     width = usual_width([row for _, row in body])
     header = header if "".join(header[width:]).strip() else header[:width]
     return header, [row for _, row in heading.records], body
+
+
+def _trimmed(record: Record | Batch, names: list[str], trailing: bool) -> Record | Batch:
+    if isinstance(record, Batch):
+        return Batch(pl.DataFrame(map(pl.Series.alias, record.rows, names)), record.lines)
+    line, row = record
+    return (line, row[:-1]) if trailing and _ends_blank(row, len(names)) else record
+
+
+def _fitted(
+    records: Iterator[Record | Batch], width: int, non_data: NonData, name: str, remarks: Remarks
+) -> Iterator[Record | Batch]:
+    """Only rows of the header's width."""
+
+    def decided(line: int, row: list[str]) -> Iterator[Record]:
+        if len(row) == width or _is_kept(line, len(row), width, name, remarks):
+            yield line, row + [""] * (width - len(row))
+
+    # Below the table they are notes. Within it they may be the rest of a cell that was broken.
+    notes: list[Record] = []
+    last_line = 0
+    for record in records:
+        if (
+            not isinstance(record, Batch)
+            and len(record[1]) < width
+            and not remarks.options.released
+        ):
+            line, row = record[0], record[1] + [""] * (width - len(record[1]))
+            if non_data.excuses(row, set_apart=line > last_line + 1):
+                remarks.total_lines.append(line)
+                continue
+            if non_data.is_note(row, set_apart=False):
+                notes.append(record)
+                continue
+        while notes:
+            yield from decided(*notes.pop(0))
+        yield from [record] if isinstance(record, Batch) else decided(*record)
+        last_line = record.lines[-1] if isinstance(record, Batch) else record[0]
+    remarks.total_lines += [line for line, _ in notes]
 
 
 def _is_kept(line: int, fields: int, width: int, name: str, remarks: Remarks) -> bool:

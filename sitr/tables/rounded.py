@@ -52,7 +52,8 @@ class RoundedKeys:
 
     def require_none(self, rows: pl.DataFrame) -> None:
         for column in self._watched:
-            if rows[column].str.contains(_EXPONENT).any():
+            signed = rows[column].filter(rows[column].str.contains("+", literal=True))
+            if signed.str.contains(_EXPONENT).any():
                 raise self._question(column)
 
     def _question(self, column: str) -> Question:

@@ -106,6 +106,9 @@ class TopRow:
             return False
         if self.labels > self.data and self._lacks_key:
             return True
+        # A dash is the unit of what has none.
+        if set(self.cells) == {"", "-"}:
+            return True
         translates = language_of(" ".join(self.cells)) != language_of(" ".join(above.cells))
         outranks = above.is_caption or len(self.filled) > len(above.filled)
         unexplained = self.signs[Sign.NOTHING] + self.signs[Sign.MAYBE_DATA]

@@ -19,6 +19,8 @@ ABOVE = {
 BELOW = {
     "units": [UNITS],
     "one unit": [["", "", "", "(SAR)"]],
+    "no units": [["", "", "-", "-"]],
+    "units with figures": [["-", "-", "10^9/L", "%"]],
     "types": [["text", "text", "integer", "decimal"]],
     "translation": [["الفرع", "العميل", "العمر", "الرصيد"]],
     "translation and units": [["الفرع", "العميل", "العمر", "الرصيد"], UNITS],
@@ -35,6 +37,12 @@ def test_rows_around_the_header_are_left_out_and_told(case, save):
     assert [list(row) for row in table.rows()] == PEOPLE
     assert table.columns == HEADER
     assert len(remarks.heading_lines) == sum(map(bool, above + below))
+
+
+def test_particulars_that_fill_a_narrow_table_are_titles():
+    table = [["who", "owes"], *([person[1], person[3]] for person in PEOPLE)]
+    particulars = [["Report", "Debts"], ["Run on", "2025-03-01"], ["Run by", "Finance"], []]
+    assert rows_of(as_csv(particulars + table)) == table
 
 
 def test_header_words_in_the_data_do_not_make_it_the_header():

@@ -73,6 +73,18 @@ def test_what_only_resembles_a_total_or_a_note_stays(rows):
     assert rows_of(as_csv([["a", "b", "c", "d"], *rows]))[1:] == rows
 
 
+@pytest.mark.parametrize("save", [as_csv, as_workbook])
+def test_words_set_apart_below_the_table_are_notes(save):
+    assert rows_of(save([HEADER, *PEOPLE, [], ["Confidential"], ["Finance"]]))[1:] == PEOPLE
+
+
+def test_the_rest_of_a_broken_cell_is_no_note():
+    rest = ["and will call again"]
+    assert rows_of(as_csv([HEADER, *PEOPLE, rest]))[1:] == PEOPLE
+    with pytest.raises(Question, match="Line 7 "):
+        read(as_csv([HEADER, *PEOPLE[:5], rest, *PEOPLE[5:]]))
+
+
 def test_a_total_deep_in_a_streamed_file_is_left_out(monkeypatch):
     monkeypatch.setattr(limits, "BLOCK_BYTES", 4096)
     people = PEOPLE * 100

@@ -232,6 +232,16 @@ def test_the_table_edits_the_plan_and_a_second_tab_agrees(tab):
     other.page.close()
 
 
+def test_a_question_about_the_file_is_answered_with_a_button(browse, server, tmp_path):
+    rows = ["gender,amount,status", *(f"{'FM'[n % 2]},{n},paid" for n in range(20)), "F,7"]
+    (tmp_path / "short.csv").write_text("\n".join(rows))
+    tab = browse(server.link)
+    tab.give(tmp_path / "short.csv")
+    expect(tab.reply).to_contain_text("Line 22")
+    tab.press("leave those rows out")
+    expect(tab.names).to_have_text(["gender", "amount", "status"])
+
+
 def test_a_reply_streams_and_a_run_can_be_cancelled(tab, server):
     with server.paused():
         tab.field("Message").fill("set k to 4")

@@ -1,7 +1,8 @@
 """What a sheet says beside its values, which openpyxl does not give when it streams them."""
 
+import io
+import re
 from dataclasses import dataclass, field
-from typing import IO
 from xml.etree.ElementTree import Element
 
 from openpyxl.utils.cell import coordinate_to_tuple
@@ -12,6 +13,8 @@ from openpyxl.xml.functions import iterparse
 _ROW, _COLUMN, _MERGE, _FORMULA, _VALUE = (
     f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("row", "col", "mergeCell", "f", "v")
 )
+# Most sheets have none of this, and are spared a second reading. A null is the mark of UTF-16.
+_OF_NOTE = (b"hidden", b"mergeCell", b"<f", b":f", b"\0", rb"ht=.[0.]", rb"width=.[0.]")
 _LAST_COLUMN = 16_384
 # A row's height in points, or a column's width in characters, at which nothing of it shows.
 _SLIVER = 0.8
@@ -28,10 +31,12 @@ class Layout:
     uncalculated: list[tuple[int, int]] = field(default_factory=list)
 
 
-def layout_of(sheet: IO[bytes], recalculates: bool) -> Layout:
+def layout_of(sheet: bytes, recalculates: bool) -> Layout:
     """Libraries that cannot calculate save no result, or save 0 and ask Excel to recalculate."""
     layout, line, zeros, has_results = Layout(), 0, [], False
-    for _, element in iterparse(sheet):
+    if not any(re.search(mark, sheet) for mark in _OF_NOTE):
+        return layout
+    for _, element in iterparse(io.BytesIO(sheet)):
         if element.tag == _ROW:
             line, column = int(float(element.get("r", line + 1))), 0
             if _is_hidden(element, "ht"):

@@ -84,7 +84,8 @@ class Workbook:
         return rows
 
     def layout(self, title: str) -> Layout:
-        with self._explained(), self._archive.open(self._sheets[title]._worksheet_path) as sheet:
+        with self._explained():
+            sheet = self._archive.read(self._sheets[title]._worksheet_path)
             return layout_of(sheet, self._recalculates)
 
     def _size(self, title: str) -> int:
