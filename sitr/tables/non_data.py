@@ -92,7 +92,8 @@ class NonData:
             return False
         if len(text.split()) < _FEWEST_WORDS:
             return sign is Sign.CLASH and not any(map(str.isdigit, text))
-        return sign is Sign.CLASH or not (cell.istitle() or looks_like_name(cell))
+        is_sentence = not (cell.istitle() or looks_like_name(cell))
+        return sign is Sign.CLASH or (is_sentence and len(self._always_filled) > 1)
 
     def _suspects(self, rows: pl.DataFrame) -> list[int]:
         """Polars narrows the rows down to the few that are worth a look."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, BinaryIO
 from uuid import UUID
 
@@ -48,7 +49,7 @@ def parquet_batches(file: BinaryIO, name: str, remarks: Remarks) -> Iterator[pl.
         whole = set(floats).intersection(*map(whole_floats, frames(floats) if floats else ()))
         for typed in frames(kept):
             if typed.height:
-                remarks.types = {cells.name: ColumnType(cells.dtype) for cells in typed}
+                remarks.add_types({cells.name: ColumnType(cells.dtype) for cells in typed})
                 yield as_text(typed, name, whole)
     except (pa.ArrowException, pl.exceptions.PolarsError, OSError) as error:
         raise InputError(_DAMAGED.fill(name=name)) from error
@@ -65,16 +66,22 @@ def _series(cells: Any, column: str, name: str) -> pl.Series:
     if pa.types.is_nested(cells.type):
         raise opaque(column, name)
     if pa.types.is_decimal(cells.type):
-        precision, scale = cells.type.precision, cells.type.scale
-        if precision > _WIDEST_DECIMAL:
-            texts = [None if value is None else f"{value:f}" for value in cells.to_pylist()]
-            return pl.Series(column, texts, dtype=pl.String)
-        cells = cells.cast(pa.decimal128(precision, scale))
-    elif pa.types.is_timestamp(cells.type) and cells.type.tz:
+        return _decimals(cells, column)
+    if pa.types.is_timestamp(cells.type) and cells.type.tz:
         cells = cells.cast(pa.timestamp(cells.type.unit, _named_zone(cells.type.tz)))
     elif pa.types.is_float16(cells.type):
         cells = cells.cast(pa.float32())
     return pl.Series(column, cells)
+
+
+def _decimals(cells: Any, column: str) -> pl.Series:
+    """Polars holds 38 digits. A wider type seldom has a value that needs more."""
+    precision, scale = min(cells.type.precision, _WIDEST_DECIMAL), cells.type.scale
+    if scale <= precision:
+        with suppress(pa.ArrowInvalid):
+            return pl.Series(column, cells.cast(pa.decimal128(precision, scale)))
+    texts = [None if value is None else f"{value:f}" for value in cells.to_pylist()]
+    return pl.Series(column, texts, dtype=pl.String)
 
 
 def _named_zone(zone: str) -> str:

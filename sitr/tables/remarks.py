@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from sitr.tables.options import ReadOptions
-from sitr.tables.types import ColumnType
+from sitr.tables.types import ColumnType, Types
 
 
 @dataclass
@@ -37,5 +37,8 @@ class Remarks:
         self.total_lines += part.total_lines
         self.hidden_lines += part.hidden_lines
         self.skipped_columns += [n for n in part.skipped_columns if n not in self.skipped_columns]
-        for name, own in part.types.items():
+        self.add_types(part.types)
+
+    def add_types(self, types: Types) -> None:
+        for name, own in types.items():
             self.types[name] = self.types.get(name, own).shared_with(own)

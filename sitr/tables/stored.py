@@ -13,10 +13,25 @@ import polars as pl
 
 from sitr.errors import InputError
 from sitr.files import read_bytes, unreadable
+from sitr.language import Text
 from sitr.tables.read import ReadOptions, Remarks, read_batches
 from sitr.tables.records import NoRowsError
 
 _HIVE_BLANK = "__HIVE_DEFAULT_PARTITION__"
+_CHANGED = Text(
+    "{name} changed while it was being read. Run it again.",
+    "تغيّر {name} أثناء قراءته. أعد التشغيل.",
+)
+_NO_ROWS = Text(
+    "The folder {name} holds no rows. Give one of CSV or Parquet.",
+    "لا صفوف في المجلد {name}. قدّم مجلدًا من ملفات CSV أو Parquet.",
+)
+_OTHER_COLUMNS = Text(
+    "{odd} has other columns than {first}, and a folder is read as one table. Give every part the "
+    "same header, or name the files one by one to release them together.",
+    "أعمدة {odd} تخالف أعمدة {first}، والمجلد يُقرأ جدولًا واحدًا. وحّد عناوين الأجزاء، أو اذكر "
+    "الملفات واحدًا واحدًا لتصدر معًا.",
+)
 
 
 @dataclass(frozen=True)
@@ -62,7 +77,7 @@ class StoredFile:
         except OSError as error:
             raise unreadable(self.path, error) from error
         if changed:
-            raise InputError(f"{self.name} changed while it was being read. Run it again.")
+            raise InputError(_CHANGED.fill(name=self.name))
 
 
 @dataclass(frozen=True)
@@ -113,13 +128,10 @@ class Stored:
     def agreed(self, columns: dict[str, list[str]]) -> list[str]:
         """The columns of the table, given those of each part that has rows."""
         if not columns:
-            raise InputError(f"The folder {self.name} holds no rows. Give one of CSV or Parquet.")
+            raise InputError(_NO_ROWS.fill(name=self.name))
         first, usual = next(iter(columns.items()))
         if odd := next((name for name, own in columns.items() if own != usual), None):
-            raise InputError(
-                f"{odd} has other columns than {first}, and a folder is read as one table. Give "
-                "every part the same header, or name the files one by one to release them together."
-            )
+            raise InputError(_OTHER_COLUMNS.fill(odd=odd, first=first))
         return usual
 
     def sha256(self) -> str:

@@ -37,16 +37,23 @@ class TopRow:
     @cached_property
     def _signs_in_order(self) -> list[Sign]:
         positions = self.filled[:_JUDGED_COLUMNS]
-        own = [self.cells[position].casefold() for position in positions]
-        rows = ([row[p] if p < len(row) else "" for p in positions] for _, row in self._below)
-        # Exports repeat the header on each page.
-        others = [row for row in rows if [_bare(cell).casefold() for cell in row] != own]
+        others = [[row[p] if p < len(row) else "" for p in positions] for row in self._others()]
         cells = [self.cells[position] for position in positions]
         columns = [Below(row[index] for row in others) for index in range(len(cells))]
         signs = list(map(Below.sign, columns, cells))
         for index in _numbered_headers(cells, columns, signs):
             signs[index] = Sign.MAYBE_LABEL
         return signs
+
+    def _others(self) -> list[list[str]]:
+        """The rows below, without the repeats that a header has once a page. Data has more."""
+        rows = [row for _, row in self._below]
+        own = row_key(self.cells[:_JUDGED_COLUMNS])
+        first = row_key(self.cells[:1])
+        same = [row_key(r[:1]) == first and row_key(r[:_JUDGED_COLUMNS]) == own for r in rows]
+        if sum(same) > max(2, len(rows) / 5) or any(map(all, pairwise(same[1:]))):
+            return rows
+        return [row for row, is_same in zip(rows, same, strict=True) if not is_same]
 
     @property
     def data(self) -> int:

@@ -161,6 +161,9 @@ def check(released: Sequence[Path], plan_file: Path) -> None:
         table, plan = joined.table, joined.judged_by(plan)
     measures = verify.check(table, plan)
     print(json_text(measures.to_dict()), end="", flush=True)
+    for source in sources:
+        for caution in file_cautions(source.remarks):
+            tell(f"Warning: {source.name}: {caution.text.en}")
     if measures.people is None:
         tell(
             f"The file lacks its subject column, {plan.subject}, so Sitr counted rows, not people. "

@@ -31,6 +31,8 @@ def test_a_command_exits_2_and_its_answer_is_saved(tmp_path, monkeypatch):
     (tmp_path / "plan.json").write_text(json.dumps(plan_fields(ROLES, **saved)))
     run = helpers.sitr("anonymize", "in.xlsx", "--plan", "plan.json", "-o", "out.csv")
     assert run.returncode == 0 and len(helpers.read_csv("out.csv")) == len(PEOPLE) - 1
+    (tmp_path / "titled.csv").write_bytes(b"Balances\n" + (tmp_path / "out.csv").read_bytes()[3:])
+    assert "left out (line 1)" in helpers.sitr("check", "titled.csv", "--plan", "plan.json").stderr
 
 
 def test_a_plan_that_answers_nothing_has_no_new_field():

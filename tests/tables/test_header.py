@@ -94,6 +94,12 @@ def test_a_file_without_a_header_is_asked_about(people, columns, titled):
     assert rows_of(content, header_rows="none")[1:] == rows
 
 
+def test_rows_that_are_all_alike_are_no_repeated_header():
+    rows = [["Open ward", "Day case"]] * 6 + [["Closed unit", "Overnight"]] * 30
+    with pytest.raises(Question, match="no header"):
+        read(as_csv(rows))
+
+
 @pytest.mark.parametrize("options", [{}, {"header_rows": "2"}, PLANNED])
 def test_a_person_above_the_header_is_never_passed_over(options):
     with pytest.raises(InputError, match=r"[Rr]ow 1 ") as refusal:

@@ -33,6 +33,7 @@ def as_parquet(columns, **options):
         (1000000008.0, pa.float64(), "1000000008"),
         (Decimal("12.50"), pa.decimal256(20, 2), "12.50"),
         (Decimal("1E-12"), pa.decimal256(60, 12), "0.000000000001"),
+        (Decimal("9" * 45), pa.decimal256(50, 1), "9" * 45 + ".0"),
         (NOON, pa.timestamp("us", "GMT+03:00"), "2024-03-01 15:00:00+03:00"),
         (NOON, pa.timestamp("ms", "-05:00"), "2024-03-01 07:00:00-05:00"),
         (NOON, pa.timestamp("ns", "+05:30"), "2024-03-01 12:00:00+00:00"),
@@ -120,6 +121,7 @@ def test_parquet_keeps_widths_scales_and_zones(tmp_path):
     columns = {
         "small": pa.array([1, 2], pa.int8()),
         "money": pa.array([Decimal("12.50"), None], pa.decimal128(9, 2)),
+        "wide": pa.array([Decimal("0.50"), None], pa.decimal256(50, 2)),
         "fee": pa.array([149, 251], pa.int32()),
         "at": pa.array([NOON, None], pa.timestamp("ms", "Asia/Riyadh")),
         "day": pa.array([NOON, NOON], pa.timestamp("us", "+03:00")),
@@ -128,6 +130,7 @@ def test_parquet_keeps_widths_scales_and_zones(tmp_path):
     released(as_parquet({"id": [1, 2], "age": [3, 3], **columns}), tmp_path / "o.parquet", **roles)
     found = pq.read_table(tmp_path / "o.parquet")
     assert all(found[name].type == columns[name].type for name in ("small", "money", "at"))
+    assert found["wide"].to_pylist() == [Decimal("0.50"), None]
     assert found["fee"].to_pylist() == [100, 300]
     assert (found["at"][0].as_py() - NOON) % timedelta(days=1) == timedelta()
     assert found["day"][0].as_py().time() == time()

@@ -9,6 +9,7 @@ import polars as pl
 import xlsxwriter
 
 from sitr.errors import InputError
+from sitr.language import Text
 from sitr.tables.excel.values import format_of, value_of
 from sitr.tables.types import Types
 
@@ -16,13 +17,19 @@ _MOST_ROWS = 1_048_575
 _LONGEST_CELL = 32_767
 # Where a date or a number does not fit, Excel shows ####.
 _TYPED_WIDTH = 19
+_TOO_MANY_ROWS = Text(
+    "A sheet holds at most {most:,} rows. Write CSV or Parquet instead.",
+    "تتسع الورقة لـ {most:,} صف على الأكثر. اكتب الملف بصيغة CSV أو Parquet.",
+)
+_TOO_LONG = Text(
+    "{column} has a cell too long for Excel. Write CSV instead.",
+    "في {column} خلية أطول مما يتسع له Excel. اكتب الملف بصيغة CSV.",
+)
 
 
 def require_rows(rows: int) -> None:
     if rows > _MOST_ROWS:
-        raise InputError(
-            f"A sheet holds at most {_MOST_ROWS:,} rows. Write CSV or Parquet instead."
-        )
+        raise InputError(_TOO_MANY_ROWS.fill(most=_MOST_ROWS))
 
 
 def write_workbook(table: pl.DataFrame, path: Path, types: Types) -> None:
@@ -30,7 +37,7 @@ def write_workbook(table: pl.DataFrame, path: Path, types: Types) -> None:
     require_rows(table.height)
     for cells in table:
         if (cells.str.len_chars() > _LONGEST_CELL).any():
-            raise InputError(f"{cells.name} has a cell too long for Excel. Write CSV instead.")
+            raise InputError(_TOO_LONG.fill(column=cells.name))
     # Through memory, so that no cell passes through the shared temporary folder.
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
