@@ -6,10 +6,12 @@ A .txt file has one text a line and no labels, so its placeholders are counted, 
 
 import argparse
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from evals.scrubbing import LabelledNote, Run, run_sitr, tally
+from sitr.models.ner import load_ner
 from sitr.scrubbing.found import Found
 
 _PERSON = re.compile(r"([BI])-(?:PERS?|person)")
@@ -68,14 +70,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--list", action="store_true", help="print each name of the .txt files")
+    parser.add_argument("--ner", metavar="NAME", help="a model to add to the rules")
     options = parser.parse_args()
+    ner = options.ner and load_ner(options.ner, lambda message: print(message, file=sys.stderr))
     print("| File | Other words | Left alone, % | `[NAME]`s | Names | Precision, % | Recall, % |")
     print("|---" * 7 + "|")
     names = []
     for pattern, read in (("*.conll", read_conll), ("*.txt", read_lines)):
         for path in sorted(options.folder.glob(pattern)):
             notes = read(path)
-            run = run_sitr(path.stem, notes)
+            run = run_sitr(path.stem, notes, ner)
             print(f"| {' | '.join([path.stem, *scores(notes, run)])} |")
             if options.list and read is read_lines:
                 names += [f"{path.stem}: {name}" for name in listed_names(notes, run)]

@@ -21,6 +21,8 @@ MAY_BE_ENCODED = (
 )
 
 _OPENS_JSON = re.compile(r'\s*"?[\[{]')
+_NOT_SPACE = re.compile(r"\S")
+_DECODER = json.JSONDecoder(strict=False, parse_int=str)
 _TOKEN = re.compile(
     r'"(?P<string>(?:[^"\\]++|\\.)*+)"(?P<colon>\s*:)?|(?P<number>-?\d[\d.eE+-]*)|[\[\]{}]'
 )
@@ -117,8 +119,13 @@ def _parts(source: Unescaped, keys: tuple[str, ...], quote: str) -> Iterator[Par
 def _is_json(text: str) -> bool:
     if not _OPENS_JSON.match(text):
         return False
+    # A log holds several documents, one after another.
+    position = 0
     try:
-        json.loads(text, strict=False, parse_int=str)
+        while start := _NOT_SPACE.search(text, position):
+            if start[0] not in '"[{':
+                return False
+            position = _DECODER.raw_decode(text, start.start())[1]
     except (ValueError, RecursionError):
         return False
     return True

@@ -1,8 +1,9 @@
 """A field's name as evidence of what its value is: "mobile": 5012, surname=Stone."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import groupby
 
 from sitr.saudi.lexicon import Grade, grade
 from sitr.saudi.text import without_article, words
@@ -17,6 +18,8 @@ QUANTITY = "QUANTITY"
 _PERSON_OR_THING = "NAME?"
 _FEWEST_DIGITS = {"PHONE": 3, "ID": 3, "IBAN": 3, "CARD": 4, "CODE": 3, "DATE": 6, "COORDINATES": 3}
 _FEWEST_DIGITS |= {"PLATE": 1, "IP": 4}
+_PERSONAL = ("NAME", "PHONE", "EMAIL", "ID", "IBAN", "CARD")
+_DEGREES = re.compile(r"-?[1-9]\d{1,2}\.\d{3,}")
 _LONGEST_NAME = 10
 _NAME = r"[^\W\d][\w.-]{0,39}"
 _FIELDS = [
@@ -38,14 +41,29 @@ def find_fields(note: Note) -> Iterator[Found]:
             start, end = field.span("it")
             key, value = note.written(*field.span("key")), note.written(start, end)
             is_left = any(map(str.isalnum, note.remaining[start:end]))
-            if is_left and (kind := kind_of_value((key,), value)):
+            if is_left and (kind := _kind_of_value((key,), value)):
                 yield Found(start, end, kind)
 
 
-def kind_of_value(keys: tuple[str, ...], value: str) -> str | None:
+def kinds_of_values(keys: Sequence[tuple[str, ...]], values: Sequence[str]) -> list[str | None]:
+    """For the values of one document, each of which may say what the others are."""
+    kinds = list(map(_kind_of_value, keys, values))
+    people = {path[:-1] for path, kind in zip(keys, kinds, strict=True) if kind in _PERSONAL}
+    for place, (path, value) in enumerate(zip(keys, values, strict=True)):
+        # Beside a phone number, Sunny Day is a person.
+        if path[:-1] in people and not value.islower():
+            kinds[place] = _kind_of_value(path, value, of_person=True)
+    for _, group in groupby(range(len(keys)), keys.__getitem__):
+        pair = list(group)
+        if len(pair) == 2 and all(_DEGREES.fullmatch(values[place]) for place in pair):
+            kinds[pair[0]] = kinds[pair[1]] = "COORDINATES"
+    return kinds
+
+
+def _kind_of_value(keys: tuple[str, ...], value: str, of_person: bool = False) -> str | None:
     """The placeholder for the whole of a value, if its keys say that it identifies."""
     kind = kind_of_field(keys[-3:])
-    if kind in (None, QUANTITY):
+    if kind in (None, QUANTITY) or ("@" in value and kind not in ("EMAIL", "SECRET")):
         return None
     said = words(value)
     if all(word in context("no_value") or word in ("n", "a", "غير", "لا") for word in said):
@@ -53,10 +71,10 @@ def kind_of_value(keys: tuple[str, ...], value: str) -> str | None:
     digits = "".join(filter(str.isdigit, said))
     if kind in ("NAME", _PERSON_OR_THING):
         letters = [word for word in said if word.isalpha()]
-        if digits or len(letters) > _LONGEST_NAME:
+        if not 0 < len(letters) <= _LONGEST_NAME or (digits and kind != "NAME"):
             return None
-        is_name = kind == "NAME" or any(grade(word) is not Grade.WORD for word in letters)
-        return "NAME" if is_name else None
+        is_odd = any(grade(word) is not Grade.WORD for word in letters)
+        return "NAME" if kind == "NAME" or of_person or is_odd else None
     if kind == "SECRET":
         return "CODE"
     if kind == "EMAIL":

@@ -7,7 +7,7 @@ from sitr.scrubbing.base64_runs import opaque_runs, readable_runs
 from sitr.scrubbing.cell import Cell, Part
 from sitr.scrubbing.entities import trusted_entities
 from sitr.scrubbing.escapes import unescaped
-from sitr.scrubbing.fields import QUANTITY, kind_of_field, kind_of_value
+from sitr.scrubbing.fields import QUANTITY, kind_of_field, kinds_of_values
 from sitr.scrubbing.found import EntityFinder, Found
 from sitr.scrubbing.key_set import KeySet
 from sitr.scrubbing.leftovers import find_leftovers
@@ -18,6 +18,7 @@ from sitr.scrubbing.pipeline import build_pipeline, make_doc
 _JOINING_GAPS = {"NAME": (" ", "-"), "ADDRESS": (" ", ", ", "، "), "ORGANIZATION": (" ",)}
 # An escaped space does not end a link.
 _REST_OF_LINK = re.compile(r"""(?:[^\s<>"%+]?[%+][^\s<>"]*[^\s<>".,;:!?)\]'])?""")
+_SHORT_KEY = re.compile("[a-z]{1,4}")
 _NUMBER = re.compile(r"-?[\d,]+(?:\.\d+)?")
 
 _Own = tuple[str, ...]
@@ -76,7 +77,7 @@ class Scrubber:
 
     def _in_cell(self, cell: Cell, own: _Own, entities: _Entities) -> _Finds:
         values = [unescaped(part.reading.text).text for part in cell.parts]
-        kinds = list(map(kind_of_value, (part.keys for part in cell.parts), values))
+        kinds = kinds_of_values([part.keys for part in cell.parts], values)
         # A name in one field may be mentioned in another.
         own += tuple(value for value, kind in zip(values, kinds, strict=True) if kind == "NAME")
         finds = [
@@ -93,7 +94,7 @@ class Scrubber:
 
     def _in_part(self, part: Part, own: _Own, entities: _Entities) -> list[Found]:
         text = part.reading.text
-        if part.key_of is not None and text.isalpha() and kind_of_field((text,)):
+        if part.key_of is not None and _is_plain_key(text, own):
             return []
         reading = unescaped(text)
         found = [
@@ -109,7 +110,7 @@ class Scrubber:
         self._nlp(make_doc(self._nlp, note))
         found = _merged(text, map(note.in_original, note.found))
         if named := entities.get(text):
-            found = _merged(text, found + trusted_entities(text, named, found))
+            found = _merged(text, found + trusted_entities(note, named, found))
         if encoded := list(self._encoded(text, own, found)):
             found = _merged(text, encoded + found)
         return found
@@ -122,6 +123,13 @@ class Scrubber:
             if inside:
                 yield Found(start, end, inside[0].kind)
         yield from opaque_runs(text)
+
+
+def _is_plain_key(key: str, own: _Own) -> bool:
+    """Short keys are abbreviations, some of them spelt like a name: lang."""
+    if any(key in cell.lower() for cell in own):
+        return False
+    return bool(_SHORT_KEY.fullmatch(key) or (key.isalpha() and kind_of_field((key,))))
 
 
 def _in_source(cell: Cell, finds: _Finds) -> list[Found]:

@@ -17,6 +17,9 @@ SCRUBBED = [
     ({"patient": {"name": "Rock", "id": 7}}, ({"name": "[NAME]", "id": "[CODE]"},)),
     ({"اسم العميل": "بيان", "رقم الجوال": "4412"}, ("[NAME]", "[PHONE]")),
     ({"phones": [4412], "passport_no": "X1234", "pwd": "dog"}, (["[PHONE]"], "[ID]", "[CODE]")),
+    ({"name": "Long Winter", "tel": "4412", "agent": "web"}, ("[NAME]", "[PHONE]", "web")),
+    ({"surname": "Stone42", "card": {"last4": "4421"}}, ("[NAME]", {"last4": "[CARD]"})),
+    ({"at": [24.7136, 46.6753], "lang": [0.125, 0.375]}, (["[COORDINATES]"] * 2, [0.125, 0.375])),
     ({"lat": 24.71, "lng": 46.67}, ("[COORDINATES]",) * 2),
     ({"created_at": 1714127400, "dob": "19850303"}, ("[DATE]",) * 2),
     ({"field": "surname", "value": "Stone"}, ("surname", "[NAME]")),
@@ -46,6 +49,10 @@ def test_json_inside_a_json_string(scrub, depth):
 def test_identifiers_as_keys_go_and_no_value_is_lost(scrub):
     cell = json.dumps({"0551234567": 1, "0559876543": 2, "هيفاء": {"a@example.com": 3}})
     assert json.loads(scrub(cell)) == {"[PHONE]": 1, "[PHONE] (2)": 2, "[NAME]": {"[EMAIL]": 3}}
+
+
+def test_one_document_a_line(scrub):
+    assert scrub('{"x": 966551234567}\n{"x": 2}') == '{"x": "[PHONE]"}\n{"x": 2}'
 
 
 def test_the_rows_own_values_are_found(scrub):

@@ -101,6 +101,11 @@ def test_finds_are_ordered_and_apart(keyed, text, cell):
         ("It was Quillon", Found(7, 14, "NAME"), "It was [NAME]"),
         ("Dr Ali Stone", Found(0, 12, "ORGANIZATION"), "Dr [NAME]"),
         ("back in Egypt", Found(8, 13, "PLACE"), "back in Egypt"),
+        ("Rankin Disability Scale 3", Found(0, 17, "ORGANIZATION"), "Rankin Disability Scale 3"),
+        ("Norton 14 today", Found(0, 6, "NAME"), "Norton 14 today"),
+        ("It was Lexapro", Found(7, 14, "NAME"), "It was Lexapro"),
+        ("Stable.", Found(0, 6, "NAME"), "Stable."),
+        ("in Emergency Department", Found(3, 23, "ORGANIZATION"), "in Emergency Department"),
         ("sent to ICU", Found(8, 11, "ORGANIZATION"), "sent to ICU"),
     ],
 )
