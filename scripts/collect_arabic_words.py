@@ -40,7 +40,7 @@ def inflections(stem: str) -> set[str]:
 def inflects(stem: str, uses: Counter[str]) -> bool:
     forms = [uses[form] for form in inflections(stem) if uses[form] >= RAREST / 2]
     bare, definite = uses[stem], uses[f"ال{stem}"]
-    is_noun = min(bare, definite) >= RAREST / 2 and definite >= INFLECTED_SHARE * bare
+    is_noun = min(bare, definite) >= RAREST / 2 and definite >= min(INFLECTED_SHARE * bare, COMMON)
     if stem.endswith("ي"):
         # A family such as الزرعوني seldom drops its article, and has no feminine and no tenses.
         feminine = uses[f"{stem}ه"] + uses[f"ال{stem}ه"]
@@ -61,6 +61,7 @@ def forms_of(stem: str, uses: Counter[str]) -> set[str]:
     forms = {stem, f"ب{stem}", f"ل{stem}"} if len(stem) > 3 or uses[stem] >= COMMON else {stem}
     forms |= {f"ال{stem}{end}" for end in ("", "ه", "ات", "ين", "ون", "يه")}
     forms |= {stem + end for end in ("ه", "ات", "ين", "ون") if uses[f"ال{stem}{end}"]}
+    forms |= {f"{stem}ا"} if len(stem) > 3 and uses[f"ال{stem}"] else set()
     body = f"{stem[:-1]}ت" if stem.endswith("ه") else stem
     if are_met(*(body + end for end in ("ها", "هم", "ك", "نا", "كم"))):
         forms |= {body + end for end in ("ا", "ي", "ني", "ين", *ENDINGS)}

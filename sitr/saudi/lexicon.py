@@ -51,8 +51,9 @@ _IMPERFECT_PREFIXES = "يتن"
 _SHORTEST_STEM = 3
 # With those of the dialects: هالحساب, عالبطاقة, ماوصل.
 _ARTICLE = re.compile(r"[وف]?(?:[بكعف]?ال|لل|[بل]?هال)")
-_PROCLITICS = re.compile(rf"{_ARTICLE.pattern}|[وف]?(?:[بل]|ما|لا)?")
+_PROCLITICS = re.compile(rf"{_ARTICLE.pattern}|[وف]?(?:[بلك]|ما|لا)?")
 _PRONOUNS = ("ه", "ها", "هم", "كم", "ني")
+_FUTURE = re.compile(r"[حه][يت]....")
 _COLLOQUIAL = re.compile(r"([^ل])\1\1|اا|^[وبل]?هال(?!ه$|ين$)..")
 
 
@@ -93,6 +94,9 @@ def is_attested_word(word: str) -> bool:
     if _COLLOQUIAL.search(word):
         return True
     forms = {word, *without_clitics(word)}
+    # The dialects' future, and their plural without its alef: هتشتغل, كانو.
+    forms |= {word[1:]} if _FUTURE.match(word) else set()
+    forms |= {f"{word}ا"} if word.endswith("و") and len(word) > 4 else set()
     return not _wide("arabic_inflecting_words.txt").isdisjoint(forms) or any(
         len(form) > _SHORTEST_STEM and form in _arabic() for form in forms
     )

@@ -1,5 +1,7 @@
 """Whether an Arabic word is a name where it stands. Many names are words, and there is no case."""
 
+import re
+
 from sitr.saudi.lexicon import (
     Grade,
     grade,
@@ -31,6 +33,8 @@ from sitr.scrubbing.neighbours import (
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.vocabulary import context
 from sitr.scrubbing.word_forms import could_be_name
+
+_VERB_FORM = re.compile(r"[وف]?(?:(?:ب?[يت]|ان)\w{3,}|(?!ال)\w{2,}(?:[^اوي]ت|وا|ون))")
 
 
 def is_arabic_name(note: Note, index: int, key: str, in_list: bool) -> bool:
@@ -68,12 +72,8 @@ def _is_doubtful_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     following, before = next_word(note, index), cue_before(note, index)
     if key == "عمر" and following.isdigit():
         return False
-    # A common spelling of على, "on", and also "on me".
-    if key == "علي" and not (before & (STRONG | Cue.PREPOSITION) or has_verb(note, index)):
-        is_object = following.startswith(("ال", "ا", "ه")) or DEFINITE.search(following)
-        is_word = grade(following) is Grade.WORD or is_attested_word(following)
-        if is_object and is_word and not (before & Cue.VERB or is_listed_name(following)):
-            return False
+    if note.key(index) == "علي" and not in_list and _is_preposition(note, index):
+        return False
     is_adjective = key in context("adjectives")
     if is_adjective and (following in context("complements") or following.startswith("بال")):
         return bool(before & Cue.VERB)
@@ -84,6 +84,19 @@ def _is_doubtful_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     if before & (STRONG | Cue.VERB) or has_owner(note, index):
         return True
     return not governs(following)
+
+
+def _is_preposition(note: Note, index: int) -> bool:
+    """علي is also "on me", and a common spelling of على, "on"."""
+    following, before = next_word(note, index), cue_before(note, index)
+    if before & (STRONG | Cue.PREPOSITION) or has_verb(note, index) or is_listed_name(following):
+        return False
+    if before & Cue.VERB:
+        return not following and note.key(index - 1) in ("رد", "ردت", "ردوا", "يرد", "ترد")
+    is_word = grade(following) is Grade.WORD or is_attested_word(following)
+    has_object = is_word and (following.startswith(("ا", "ه")) or DEFINITE.search(following))
+    previous = note.key(index - 1) if note.joined(index) else ""
+    return bool(has_object or (_VERB_FORM.fullmatch(previous) and not acts(note, index)))
 
 
 def _is_adjective_as_name(note: Note, index: int) -> bool:

@@ -40,6 +40,8 @@ from sitr.scrubbing.word_forms import (
 )
 
 _RELATIVE = re.compile(r"(?:اخو|اخي|اخت|ابن|ابنت|بنت|ولد|زوج|زوجت|والد|والدت|زميل|زميلت)ها?")
+# These only end like a family name: المباني, الأغاني.
+_PLURAL = re.compile(r"ال[ما].ا.ي")
 _TO_NUMBER = re.compile(r"[ ,:(-]{1,3}(?:(?:رقم )?(?:هوي|اقام|جوال)\w{0,3}[ :]{1,2})?")
 
 
@@ -97,7 +99,7 @@ def _is_word_as_name(note: Note, index: int, key: str, in_list: bool) -> bool:
 def _is_word_as_family_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     """An adjective such as البستاني needs a noun before it. النحاس is a noun itself."""
     before = cue_before(note, index)
-    if grade(key) is not Grade.FAMILY_SHAPED:
+    if grade(key) is not Grade.FAMILY_SHAPED or _PLURAL.fullmatch(key):
         is_likely = key in context("trades") or _is_identified(note, index)
         return bool(is_likely and before & STRONG) or note.key(index - 1) == "باسم"
     if in_list or before & STRONG or has_owner(note, index):

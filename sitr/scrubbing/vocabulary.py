@@ -8,8 +8,8 @@ from importlib import resources
 
 from sitr.saudi.text import fold
 
-# Folding would turn these prepositions into the names علي and منى.
-HOMOGRAPHS = {"على": "على", "مني": "من"}
+# Folding would turn these words into the names علي, منى and آية.
+HOMOGRAPHS = {"على": "على", "مني": "من", "أية": "اي"}
 # Conjunctions and prepositions that Arabic writes as part of the next word.
 PREFIXES = ("و", "ب", "ل", "ف", "ك", "وب", "ول", "فب", "فل")
 

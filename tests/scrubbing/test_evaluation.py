@@ -27,7 +27,7 @@ def counts():
     [
         ("ar", PATTERNED, 0.995, 0.996),
         ("en", PATTERNED, 0.995, 0.997),
-        ("ar", "NAME", 0.969, 0.976),
+        ("ar", "NAME", 0.97, 0.976),
         ("en", "NAME", 0.974, 0.992),
         ("ar", "PLACE", 0.964, 0.964),
         ("en", "PLACE", 0.973, 0.959),
@@ -40,7 +40,7 @@ def test_accuracy_holds_its_floor(counts, language, kind, precision, recall):
     assert counts[language, kind, "found"] >= recall * counts[language, kind, "marks"] > 0
 
 
-@pytest.mark.parametrize(("language", "share"), [("ar", 0.986), ("en", 0.993)])
+@pytest.mark.parametrize(("language", "share"), [("ar", 0.987), ("en", 0.993)])
 def test_other_words_are_left_alone(counts, language, share):
     assert counts[language, "", "left alone"] >= share * counts[language, "", "words"]
 
