@@ -11,7 +11,7 @@ from sitr.saudi.names import looks_like_name
 from sitr.saudi.text import fold
 from sitr.tables.likeness import Below, Sign
 from sitr.tables.remarks import Remarks
-from sitr.tables.top_row import row_key
+from sitr.tables.top_row import repeats, row_key
 from sitr.tables.totals import MAY_BE_LABEL, Totals, label_at
 
 _NOTE = re.compile(
@@ -52,7 +52,7 @@ class NonData:
             above = rows.row(index - 1) if index else self._last_row
             line, before = lines[index], lines[index - 1] if index else self._last_line
             set_apart = line > before + 1 or before == self._last_note
-            if row_key(row) in self._headings:
+            if self._is_heading(row):
                 self._remarks.heading_lines.append(line)
             elif self._totals.is_total(row, above, self._seen + index) or self.is_note(
                 row, set_apart
@@ -71,7 +71,7 @@ class NonData:
 
     def excuses(self, short_row: Sequence[str], set_apart: bool) -> bool:
         """Whether a row that had too few fields, and is now filled out, is sure to be left out."""
-        if row_key(short_row) in self._headings or (set_apart and self.is_note(short_row, True)):
+        if self._is_heading(short_row) or (set_apart and self.is_note(short_row, True)):
             return True
         unrelated = [""] * len(short_row)
         is_value = not self._totals.values.isdisjoint(short_row)
@@ -94,6 +94,9 @@ class NonData:
             return sign is Sign.CLASH and not any(map(str.isdigit, text))
         is_sentence = not (cell.istitle() or looks_like_name(cell))
         return sign is Sign.CLASH or (is_sentence and len(self._always_filled) > 1)
+
+    def _is_heading(self, row: Sequence[str]) -> bool:
+        return any(repeats(row, heading) for heading in self._headings)
 
     def _suspects(self, rows: pl.DataFrame) -> list[int]:
         """Polars narrows the rows down to the few that are worth a look."""

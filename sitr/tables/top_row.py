@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from sitr.language import language_of
 from sitr.saudi.text import fold, plain
@@ -50,7 +50,7 @@ class TopRow:
         rows = [row for _, row in self._below]
         own = row_key(self.cells[:_JUDGED_COLUMNS])
         first = row_key(self.cells[:1])
-        same = [row_key(r[:1]) == first and row_key(r[:_JUDGED_COLUMNS]) == own for r in rows]
+        same = [row_key(r[:1]) == first and repeats(r[:_JUDGED_COLUMNS], own) for r in rows]
         if sum(same) > max(2, len(rows) / 5) or any(map(all, pairwise(same[1:]))):
             return rows
         return [row for row, is_same in zip(rows, same, strict=True) if not is_same]
@@ -156,6 +156,13 @@ def row_key(row: Sequence[str]) -> tuple[str, ...]:
     while cells and not cells[-1]:
         cells.pop()
     return tuple(cells)
+
+
+def repeats(row: Sequence[str], header_key: tuple[str, ...]) -> bool:
+    """Where files were joined, one name in five may have been changed between them."""
+    pairs = list(zip_longest(row_key(row), header_key, fillvalue=""))
+    differing = sum(cell != name for cell, name in pairs)
+    return 5 * differing <= sum(bool(name) for _, name in pairs)
 
 
 def _numbered_headers(cells: list[str], columns: list[Below], signs: list[Sign]) -> list[int]:

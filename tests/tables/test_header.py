@@ -130,3 +130,9 @@ def test_among_several_files_an_answer_is_for_those_in_doubt():
 def test_every_row_of_a_release_is_measured():
     rows = [HEADER, UNITS, *PEOPLE, HEADER, ["Total", "", "", "9"]]
     assert rows_of(as_csv(rows), **PLANNED) == rows
+
+
+def test_a_header_that_comes_again_with_one_name_changed_is_left_out():
+    header, people = [*HEADER, "status"], [[*row, "open"] for row in PEOPLE]
+    again = [*HEADER, "state"]
+    assert rows_of(as_csv([header, *people[:9], again, *people[9:]])) == [header, *people]
