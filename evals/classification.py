@@ -1,4 +1,4 @@
-"""How often the proposed role is an accepted one, by evidence alone, the model alone and both."""
+"""How often the proposed role of a column, and the proposed subject, are accepted ones."""
 
 import argparse
 import json
@@ -6,47 +6,37 @@ from collections import Counter
 from pathlib import Path
 
 from sitr.anonymization.vocabulary import Role
-from sitr.classification.advisers import Advisers
-from sitr.classification.profile import Profile
 from sitr.classification.propose import propose
-from sitr.classification.second_opinion import model_chooser
 from sitr.language import language_of
 from sitr.models.progress import announce
-from sitr.models.start import start_model
 from sitr.tables.read import ReadOptions, read_table
 
-HELD_OUT = Path(__file__).parent / "data" / "columns" / "held_out"
+INVENTED = [Path(__file__).parent / "data" / "columns" / name for name in ("first", "second")]
+IDENTIFYING = {Role.DIRECT, Role.LINKAGE}
 RELEASING = (Role.KEPT, Role.QUASI, Role.DATE)
 
 
-def proposing(advisers):
-    def roles(table):
-        plan = propose(table, advisers).plan
-        return {name: column.role for name, column in plan.columns.items()}, [plan.subject]
-
-    return roles
-
-
-def asking(model):
-    choose = model_chooser(model, hinted=False)
-    return lambda table: ({c.name: choose(Profile(c), list(Role)) for c in table}, None)
-
-
-def tally(folder, method, show_misses):
+def tally(folders, show_misses=False):
     counts = Counter()
-    for name, labels in json.loads((folder / "labels.json").read_text("utf-8")).items():
-        roles, subject = method(read_table(folder / name, ReadOptions(skip_bad_rows=True)))
-        if subject and "subject" in labels:
-            counts.update(tables=1, subjects=int(subject[0] in labels["subject"]))
-        for header, accepted in labels.get("columns", labels).items():
-            role = roles[header.strip()]
-            arabic = any(language_of(word) == "ar" for word in header.split())
-            for group in ("all", "ar" if arabic else "en"):
-                counts.update({group: 1, f"{group} right": int(role in accepted)})
-            counts["leaks"] += accepted == [Role.DIRECT] and role in RELEASING
-            if show_misses and role not in accepted:
-                announce(f"{name}: {header} is {role}, not {' or '.join(accepted)}")
+    for folder in folders:
+        for name, labels in json.loads((folder / "labels.json").read_text("utf-8")).items():
+            options = ReadOptions(sheet=labels.get("sheet"), skip_bad_rows=True, hidden="include")
+            plan = propose(read_table(folder / name, options)).plan
+            counts.update(tables=1, subjects=int(plan.subject in labels["subject"]))
+            for header, accepted in labels["columns"].items():
+                column = plan.columns[header.strip() or _unheaded(plan, labels["columns"])]
+                arabic = any(language_of(word) == "ar" for word in header.split())
+                for group in ("all", "ar" if arabic else "en"):
+                    counts.update({group: 1, f"{group} right": int(column.role in accepted)})
+                counts["leaks"] += set(accepted) <= IDENTIFYING and column.role in RELEASING
+                if show_misses and column.role not in accepted:
+                    announce(f"{name}: {header} is {column.role}, not {' or '.join(accepted)}")
     return counts
+
+
+def _unheaded(plan, labelled):
+    """The name that Sitr gave to a column that has no header."""
+    return next(name for name in plan.columns if name not in map(str.strip, labelled))
 
 
 def fraction(right, total):
@@ -55,22 +45,15 @@ def fraction(right, total):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=HELD_OUT, help="holds labels.json")
-    parser.add_argument("--model", help="as for sitr; none leaves out the rows that need one")
+    parser.add_argument("folders", nargs="*", type=Path, default=INVENTED, help="with labels.json")
     parser.add_argument("--misses", action="store_true", help="list them; not for held-out data")
     arguments = parser.parse_args()
-    methods = {"Rules alone": proposing(None), "Evidence alone": proposing(Advisers())}
-    if model := start_model(arguments.model, announce):
-        methods |= {"Both": proposing(Advisers(lambda: model)), "Model alone": asking(model)}
-    print("| Method | All | English | Arabic | Identifiers released | Right subject |")
-    print("|---|--:|--:|--:|--:|--:|")
-    for name, method in methods.items():
-        counts = tally(arguments.folder, method, arguments.misses)
-        shares = [
-            fraction(counts[f"{group} right"], counts[group]) for group in ("all", "en", "ar")
-        ]
-        subjects = fraction(counts["subjects"], counts["tables"])
-        print(f"| {name} | {' | '.join(shares)} | {counts['leaks']} | {subjects} |", flush=True)
+    counts = tally(arguments.folders, arguments.misses)
+    shares = [fraction(counts[f"{group} right"], counts[group]) for group in ("all", "en", "ar")]
+    subjects = fraction(counts["subjects"], counts["tables"])
+    print("| All | English | Arabic | Identifiers released | Right subject |")
+    print("|--:|--:|--:|--:|--:|")
+    print(f"| {' | '.join(shares)} | {counts['leaks']} | {subjects} |")
 
 
 if __name__ == "__main__":

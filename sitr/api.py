@@ -14,7 +14,6 @@ from sitr.anonymization.pipeline import Draft
 from sitr.anonymization.plan import Plan
 from sitr.anonymization.plan_file import load_plan
 from sitr.anonymization.vocabulary import Technique
-from sitr.classification.advisers import Advisers
 from sitr.classification.date_order import require_date_orders
 from sitr.classification.sampled import propose_for, resolve_table
 from sitr.regulations.cite import cited
@@ -44,7 +43,7 @@ def classify(
     sweep_temporary_files()
     fingerprint = fingerprint_for_plans(None if key_file is None else Path(key_file))
     source, _ = _opened(frame, ReadOptions(measurements=tuple(measurements)))
-    plan = cited(source.noted_in(propose_for(source.table, Advisers()).plan))
+    plan = cited(source.noted_in(propose_for(source.table).plan))
     return plan.changed(key_fingerprint=fingerprint).to_dict()
 
 

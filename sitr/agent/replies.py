@@ -70,10 +70,6 @@ TRIAL_CANCELLED = Text(
     "I stopped the trial, so this plan's cost is not known yet.",
     "أوقفت التجربة، فتكلفة هذه الخطة غير معروفة بعد.",
 )
-FIRST_SIGHT = Text(
-    "While the model loads, here is what the evidence alone suggests:",
-    "ريثما يُحمَّل النموذج، هذا ما تشير إليه الدلائل وحدها:",
-)
 NO_QUESTION = Text("No question is open.", "لا يوجد سؤال ينتظر جوابًا.")
 ANSWER_FIRST = Text(
     "I have run nothing: this change needs an answer of its own first.",

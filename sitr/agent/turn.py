@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sitr.agent.state import Decider, Message, Phase, Released, State, ToolCall
 from sitr.agent.workspaces import plan_of, reasons_of
 from sitr.anonymization.plan import ResolvedPlan
+from sitr.classification.date_order import ORDERS_TO_CHOOSE, unsettled_dates
 from sitr.language import Language, Text
 
 
@@ -42,21 +43,21 @@ class Turn:
     @classmethod
     def of(cls, conversation: str, state: State) -> "Turn":
         replies = (m["content"] for m in reversed(state["transcript"]) if m["role"] == "assistant")
-        question, unread = state.get("question"), state.get("unread")
+        question, plan = state.get("question"), plan_of(state) if state.get("plan") else None
         return cls(
             conversation=conversation,
             phase=Phase(state["phase"]),
             language=state["language"],
             reply=next(replies, ""),
             tool_calls=state["ran"],
-            plan=plan_of(state) if state.get("plan") else None,
+            plan=plan,
             reasons=reasons_of(state),
             released=state.get("released"),
             transcript=state["transcript"],
             status=state.get("status", 0),
             awaiting=question is not None,
             weakening=question is not None and question["weakens"],
-            choices=[Text(*words) for words, _, _ in unread["choices"]] if unread else [],
+            choices=_choices(state, plan),
             asked=state["asked"],
             decided_by=state["decided_by"],
             model_ran=state["model_ran"],
@@ -72,3 +73,9 @@ class Turn:
             "output": self.released and self.released["output"],
             "report": self.released and self.released["report"],
         }
+
+
+def _choices(state: State, plan: ResolvedPlan | None) -> list[Text]:
+    if unread := state.get("unread"):
+        return [Text(*words) for words, _, _ in unread["choices"]]
+    return list(ORDERS_TO_CHOOSE) if plan and unsettled_dates(plan) else []

@@ -45,5 +45,5 @@ def _recipes(table: Table, plan: Plan, key: Key) -> dict[str, object]:
         name: (name, column.exact, plan.scope, key.fingerprint)
         for name, column in plan.columns.items()
         if column.technique is Technique.PSEUDONYMIZE and name in table.columns
-        if column.key_format is None
+        if column.key_format is None and not column.joined_with
     }

@@ -11,6 +11,7 @@ import polars as pl
 
 from sitr.anonymization.people import identities
 from sitr.anonymization.plan import Plan
+from sitr.anonymization.vocabulary import Role
 from sitr.saudi.identifiers import canonical, whole_number
 from sitr.tables.cells import mended
 
@@ -26,11 +27,22 @@ _PHONE_PREFIXES = {9: "", 10: "0", 12: "966", 14: "00966"}
 
 
 def respelled(rows: pl.DataFrame, plan: Plan) -> pl.DataFrame:
-    return rows.with_columns(
-        in_format(rows[name], column.key_format)
-        for name, column in plan.columns.items()
-        if column.key_format not in (None, AS_WRITTEN) and name in rows.columns
-    )
+    """With each key in the one form that tells it from the others."""
+    for name, column in plan.columns.items():
+        if name not in rows.columns or column.role not in (Role.DIRECT, Role.LINKAGE):
+            continue
+        if column.key_format not in (None, AS_WRITTEN):
+            rows = rows.with_columns(in_format(rows[name], column.key_format))
+        if column.joined_with and set(column.joined_with) <= set(rows.columns):
+            rows = rows.with_columns(_joined(rows, [*column.joined_with, name]).alias(name))
+    return rows
+
+
+def _joined(rows: pl.DataFrame, names: list[str]) -> pl.Series:
+    *firsts, last = (rows[name].str.strip_chars() for name in names)
+    start = pl.select(pl.concat_str(*firsts, separator=" ")).to_series() + " "
+    is_whole = pl.select(pl.lit(last).str.starts_with(pl.lit(start))).to_series().fill_null(True)
+    return last.zip_with(is_whole | (last == ""), start + last)
 
 
 def in_format(cells: pl.Series, key_format: str) -> pl.Series:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, filterfalse
 
 import polars as pl
 
@@ -12,6 +12,7 @@ from sitr.anonymization.plan import Plan
 from sitr.anonymization.vocabulary import CODE_KINDS, Kind, Role
 from sitr.scrubbing.found import EntityFinder
 from sitr.scrubbing.key_set import KeySet
+from sitr.tables.blanks import is_blank
 
 _WORDED_KINDS = (Kind.NAME, Kind.ADDRESS, Kind.IDENTIFIER)
 _NOTES_A_TASK = 2_500
@@ -67,7 +68,7 @@ def _own_cells(
     for name in hidden_columns(plan, _WORDED_KINDS):
         for person, cell in zip(people, table[name], strict=True):
             worded[person].add(cell)
-    words = {person: sorted(cells) for person, cells in worded.items()}
+    words = {person: sorted(filterfalse(is_blank, cells)) for person, cells in worded.items()}
     codes = (table[name][rows] for name in hidden_columns(plan, CODE_KINDS))
     return [(*words.get(people[row], ()), *own) for row, *own in zip(rows, *codes, strict=True)]
 

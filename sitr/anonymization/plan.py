@@ -96,6 +96,8 @@ class Column(Frozen):
     exact: bool = False
     # How its keys are usually written, so that other spellings of one key count as that key.
     key_format: Annotated[str, Field(min_length=1, max_length=80)] | None = _if_set(None)
+    # Columns that hold the rest of it, as first names do of a surname.
+    joined_with: tuple[str, ...] = _if_set(())
     date_order: DateOrder | None = None
     decimal_mark: DecimalMark | None = _if_set(None)
     weight: Positive | None = None
@@ -223,6 +225,8 @@ class Plan(Frozen):
         for file, link in self.files.items():
             keys = filter(None, (link.through, *link.rename.values()))
             named += [(f"files.{file}", name) for name in keys]
+        for whole, column in self.columns.items():
+            named += [(f"columns.{whole}.joined_with", part) for part in column.joined_with]
         for field, name in named + [("protect", name) for name in self.protect]:
             if name not in self.columns:
                 raise ValueError(

@@ -17,6 +17,7 @@ WHICH_ORDER = Text(
     "that is settled.",
     "هل يُكتب {name} باليوم أولًا أم بالشهر أولًا؟ تواريخه تحتمل الوجهين، ولن يصدر شيء قبل حسم ذلك.",
 )
+ORDERS_TO_CHOOSE = (Text("day first", "اليوم أولًا"), Text("month first", "الشهر أولًا"))
 _STATE_IT = Text(
     'In the plan, give it "date_order": "dmy" or "mdy".',
     'حدّد له في الخطة "date_order": "dmy" أو "mdy".',

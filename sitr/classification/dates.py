@@ -1,15 +1,25 @@
 """Whether a column holds dates, and whether they are birth dates."""
 
+import numpy as np
+import polars as pl
+
 from sitr.anonymization.vocabulary import Kind
+from sitr.classification.findings import Finding
 from sitr.classification.headers import header_kinds, mentions
 from sitr.classification.profile import Profile
+from sitr.language import Text
 from sitr.saudi.calendars import day_number
+from sitr.tables.numbers import as_number
 
 # Unix times from 2012 to 2029. Citizens' IDs and visa numbers would fall before that.
 _RECENT_SECONDS = (1_325_376_000, 1_893_456_000)
 _PLAUSIBLE_SERIALS = (15_000, 60_000)
 _BIRTH = r"\w*birth\w*|born|\w*dob\w*|b ?day|\w*ميلاد|\w*ولاده|مواليد"
 _ADULTS_BORN_BY = day_number(2008, 1, 1) or 0
+_COMPARED_ROWS = 300
+_FOLLOWS_AGE = Text(
+    "Its dates follow {age}, so they are dates of birth.", "تواريخه تتبع {age}، فهي تواريخ ميلاد."
+)
 DATE_WORDS = r"\w*date|datetime|timestamp|dob|dt|\w*تاريخ\w*"
 
 
@@ -47,6 +57,23 @@ def span_lifetimes(profile: Profile) -> bool:
     if len(days) < 5:
         return False
     return days[-1] - days[0] > 15 * 365 and days[len(days) * 4 // 5] < _ADULTS_BORN_BY
+
+
+def births_by_age(table: pl.DataFrame, findings: dict[str, Finding]) -> dict[str, Finding]:
+    """Whatever their header, dates that fall a year earlier for each year of age are births."""
+    rows, found = table.head(_COMPARED_ROWS), {}
+    ages = [name for name, finding in findings.items() if finding.kind is Kind.AGE]
+    for name in (n for n, finding in findings.items() if finding.kind is Kind.DATE and ages):
+        dates = Profile(rows[name]).dates
+        years = np.array(
+            [d.day / 365.25 if (d := dates.get(c.strip())) else np.nan for c in rows[name]]
+        )
+        for age in ages:
+            ended = years + np.array(list(map(as_number, rows[age])), dtype=float)
+            known = ~np.isnan(ended)
+            if known.sum() >= 5 and years[known].std() > max(2, 4 * ended[known].std()):
+                found[name] = Finding(Kind.BIRTH_DATE, _FOLLOWS_AGE.fill(age=age), 0.9)
+    return found
 
 
 def _only_dates_fit(profile: Profile) -> bool:

@@ -98,6 +98,11 @@ class Profile:
     def variety(self) -> float:
         return self.distinct / max(self.filled, 1)
 
+    @property
+    def is_ascending(self) -> bool:
+        numbers = self._filled.cast(pl.Float64, strict=False)
+        return not numbers.has_nulls() and numbers.is_sorted()
+
     @cached_property
     def date_orders(self) -> list[DateOrder]:
         """Judged on the whole column, since one 13 in a million rows settles the order."""

@@ -1,6 +1,6 @@
 """The plan that the evidence suggests."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,22 +9,26 @@ import polars as pl
 from sitr.anonymization.key_formats import respelled
 from sitr.anonymization.plan import Column, Plan, ResolvedPlan
 from sitr.anonymization.vocabulary import Kind, Role
-from sitr.classification.advisers import Advisers
-from sitr.classification.doubts import UNSETTLED, open_findings
-from sitr.classification.evidence import UNEXPLAINED, Finding, examine
+from sitr.classification.copied_keys import copied_keys
+from sitr.classification.dates import births_by_age
+from sitr.classification.doubts import UNSETTLED
+from sitr.classification.evidence import examine
+from sitr.classification.findings import UNEXPLAINED, Finding
 from sitr.classification.headers import header_kinds
+from sitr.classification.health import health_by_company
 from sitr.classification.key_spellings import format_for
 from sitr.classification.kinds import KINDS, ROLE_NAMES, WHY_BIRTH_DATE, WHY_ROLE
 from sitr.classification.profile import Profile
 from sitr.classification.protection import is_worth_ner, with_diversity
 from sitr.classification.relations import Relations
 from sitr.classification.resolve import resolve
+from sitr.classification.shift_leaks import ShiftLeaks
+from sitr.classification.unnamed_subject import full_name, unnamed_subject
 from sitr.errors import InputError
 from sitr.language import Text, joined
-from sitr.models.ner import DEFAULT_NER
+from sitr.models.ner import DEFAULT_NER, weights_folder
+from sitr.models.progress import announce
 
-# The language model takes a second or two for each column.
-_MOST_ASKED = 12
 # Age and the like may change between visits, but they still describe the person.
 _MAY_DESCRIBE_EVENTS = (Kind.PLACE, Kind.POSTAL_CODE, Kind.NATIONALITY, Kind.TRAIT)
 _EVENT = Text(
@@ -39,6 +43,10 @@ _CHOSEN = Text(
     "The user chose to treat it as: {role}. The evidence suggests that it holds {what}.",
     "اختار المستخدم معاملته بوصفه: {role}. والدلائل تشير إلى أنه يحوي {what}.",
 )
+_NO_NER = Text(
+    "The model that finds names in English text is not on this machine, so rules alone will scrub.",
+    "نموذج اكتشاف الأسماء في النص الإنجليزي ليس على هذا الجهاز، فستجري التنقية بالقواعد وحدها.",
+)
 _SO_SUPPRESSED = Text("So it is suppressed.", "ولذلك يُحذف.")
 
 
@@ -47,28 +55,33 @@ class Proposal:
     plan: ResolvedPlan
     # The plan holds each reason in English; these are the same in both languages.
     reasons: dict[str, Text]
+    # What the user should know about help that could not be had.
+    remarks: tuple[Text, ...] = ()
 
 
-def propose(table: pl.DataFrame, advisers: Advisers | None = None, share: float = 1) -> Proposal:
-    """Without advisers, no model of any sort is loaded. `table` is that `share` of the whole."""
-    findings = _findings(table, advisers)
+def propose(table: pl.DataFrame, share: float = 1) -> Proposal:
+    """`table` is that `share` of the whole. No model of any sort is loaded."""
+    findings = _findings(table)
     proposal = _first_proposal(
         table, {name: _alone(found) for name, found in findings.items()}, share
     )
     table = respelled(table, proposal.plan)
     # Each step may change which columns the next one must compare.
-    for step in (_events_and_names, _known_dates, _derived_from_dates, _stand_ins_for_traits):
-        relations = Relations(table, proposal.plan)
-        decisions = {
-            name: decision
-            for name in table.columns
-            if (decision := step(name, proposal.plan, relations))
-        }
-        proposal = _revised(proposal, table, decisions) if decisions else proposal
-    plan = with_diversity(proposal.plan, table)
-    if advisers and is_worth_ner(plan, table, share) and advisers.can_have_ner():
-        plan = plan.changed(ner=DEFAULT_NER)
-    return replace(proposal, plan=plan)
+    for step in _STEPS:
+        if decisions := dict(step(proposal.plan, Relations(table, proposal.plan))):
+            proposal = _revised(proposal, table, decisions)
+    return replace(proposal, plan=with_diversity(proposal.plan, table))
+
+
+def with_ner(proposal: Proposal, table: pl.DataFrame, share: float = 1) -> Proposal:
+    """The model is fetched now, so that no plan is proposed that would fail for want of it."""
+    if not is_worth_ner(proposal.plan, table, share):
+        return proposal
+    try:
+        weights_folder(DEFAULT_NER, announce)
+    except InputError:
+        return replace(proposal, remarks=(_NO_NER,))
+    return replace(proposal, plan=proposal.plan.changed(ner=DEFAULT_NER))
 
 
 def with_choices(
@@ -87,7 +100,7 @@ def with_choices(
             )
             column = column.changed(name, reason=reasons[name].en, confidence=1)
         columns[name] = column
-    return Proposal(resolve(proposal.plan.with_columns(columns), table), reasons)
+    return Proposal(resolve(proposal.plan.with_columns(columns), table), reasons, proposal.remarks)
 
 
 def _holds_dates(cells: pl.Series, column: Column) -> bool:
@@ -95,23 +108,13 @@ def _holds_dates(cells: pl.Series, column: Column) -> bool:
 
 
 Decision = tuple[Role, Finding]
+Decisions = Iterator[tuple[str, Decision]]
 
 
-def _findings(table: pl.DataFrame, advisers: Advisers | None) -> dict[str, Finding]:
-    profiles = {cells.name: Profile(cells) for cells in table}
-    findings = {name: examine(profile) for name, profile in profiles.items()}
-    unsettled = [name for name, finding in findings.items() if finding.confidence < UNSETTLED]
-    if advisers is None or not unsettled:
-        return findings
-    asked = 0
-    for name, nearness in zip(unsettled, advisers.nearness(unsettled), strict=True):
-        options = open_findings(findings[name], profiles[name], nearness)
-        findings[name] = options[0]
-        # The model may confirm or tighten the treatment of a likely identifier, never loosen it.
-        by_role = {option.role: option for option in options}
-        if len(options) > 1 and options[0].role is not Role.DIRECT and asked < _MOST_ASKED:
-            findings[name] = by_role[advisers.choose(profiles[name], list(by_role))]
-            asked += 1
+def _findings(table: pl.DataFrame) -> dict[str, Finding]:
+    findings = {cells.name: examine(Profile(cells)) for cells in table}
+    for beside_the_others in (births_by_age, unnamed_subject, copied_keys):
+        findings |= beside_the_others(table, findings)
     return findings
 
 
@@ -126,6 +129,9 @@ def _first_proposal(table: pl.DataFrame, decisions: dict[str, Decision], share: 
         key_format = format_for(name, table, columns, is_sample=share < 1)
         columns[name] = column.changed(name, key_format=key_format)
     plan = resolve(Plan(columns=columns, shift_back=True), table)
+    if joined_name := full_name(table, columns):
+        by_name = resolve(Plan(columns=columns | joined_name, shift_back=True), table)
+        plan = by_name if by_name.subject in joined_name else plan
     return Proposal(plan, {name: finding.because for name, (_, finding) in decisions.items()})
 
 
@@ -142,38 +148,53 @@ def _columns(decisions: dict[str, Decision]) -> dict[str, Column]:
     }
 
 
-def _events_and_names(name: str, plan: ResolvedPlan, relations: Relations) -> Decision | None:
-    kind = plan.columns[name].kind
-    if kind in _MAY_DESCRIBE_EVENTS and (share := relations.share_varying(name)) > 0.5:
-        return Role.KEPT, Finding(kind, _EVENT.fill(share=share), 0.7)
-    # Repeating on each of a person's rows makes a name look like a category.
-    unexplained = kind is Kind.CATEGORY and not header_kinds(name) and relations.people > 10
-    personal = relations.variety_among_people(name) > 0.5 and relations.share_varying(name) < 0.1
-    if unexplained and personal:
-        return _alone(Finding(Kind.IDENTIFIER, UNEXPLAINED, 0.5))
-    return None
+def _events_and_names(plan: ResolvedPlan, relations: Relations) -> Decisions:
+    for name, column in plan.columns.items():
+        kind = column.kind
+        if kind in _MAY_DESCRIBE_EVENTS and (share := relations.share_varying(name)) > 0.5:
+            yield name, (Role.KEPT, Finding(kind, _EVENT.fill(share=share), 0.7))
+        # Repeating on each of a person's rows makes a name look like a category.
+        elif _is_unexplained(name, column) and relations.is_personal(name):
+            yield name, _alone(Finding(Kind.IDENTIFIER, UNEXPLAINED, 0.5))
 
 
-def _known_dates(name: str, plan: ResolvedPlan, relations: Relations) -> Decision | None:
-    return _removed(name, plan, relations) if name in relations.shifted else None
+def _is_unexplained(name: str, column: Column) -> bool:
+    is_label = column.kind is Kind.CATEGORY and not header_kinds(name)
+    return is_label and (column.confidence or 1) < UNSETTLED
 
 
-def _derived_from_dates(name: str, plan: ResolvedPlan, relations: Relations) -> Decision | None:
-    return _removed(name, plan, relations) if plan.columns[name].role is Role.KEPT else None
+def _known_dates(plan: ResolvedPlan, relations: Relations) -> Decisions:
+    leaks = ShiftLeaks(relations, plan)
+    return _removed(leaks.shifted, plan, leaks)
 
 
-def _removed(name: str, plan: ResolvedPlan, relations: Relations) -> Decision | None:
-    how = relations.offset_given_back(name)
-    kind = plan.columns[name].kind or Kind.CATEGORY
-    return (Role.DIRECT, Finding(kind, joined([how, _SO_SUPPRESSED], " "), 0.8)) if how else None
+def _derived_from_dates(plan: ResolvedPlan, relations: Relations) -> Decisions:
+    # An age is under k, and says no more of a date than the band that it is released in.
+    names = (
+        name
+        for name, column in plan.columns.items()
+        if column.role in (Role.KEPT, Role.QUASI, Role.FREE_TEXT) and column.kind is not Kind.AGE
+    )
+    return _removed(names, plan, ShiftLeaks(relations, plan))
 
 
-def _stand_ins_for_traits(name: str, plan: ResolvedPlan, relations: Relations) -> Decision | None:
-    column = plan.columns[name]
-    if column.role is not Role.KEPT or relations.share_varying(name) > 0.5:
-        return None
-    quasi = relations.quasi_identifier_given_back(name)
-    if quasi is None:
-        return None
-    because = joined([_GIVES_BACK.fill(quasi=quasi), WHY_ROLE[Role.QUASI]], " ")
-    return Role.QUASI, Finding(column.kind or Kind.TRAIT, because, 0.8)
+def _removed(names: Iterable[str], plan: ResolvedPlan, leaks: ShiftLeaks) -> Decisions:
+    for name in names:
+        if how := leaks.offset_given_back(name):
+            kind = plan.columns[name].kind or Kind.CATEGORY
+            yield name, (Role.DIRECT, Finding(kind, joined([how, _SO_SUPPRESSED], " "), 0.8))
+
+
+def _stand_ins_for_traits(plan: ResolvedPlan, relations: Relations) -> Decisions:
+    for name in plan.with_role(Role.KEPT):
+        is_fixed = relations.share_varying(name) <= 0.5
+        if is_fixed and (quasi := relations.quasi_identifier_given_back(name)):
+            because = joined([_GIVES_BACK.fill(quasi=quasi), WHY_ROLE[Role.QUASI]], " ")
+            yield name, (Role.QUASI, Finding(plan.columns[name].kind or Kind.TRAIT, because, 0.8))
+
+
+def _health_data(plan: ResolvedPlan, relations: Relations) -> Decisions:
+    return ((name, _alone(finding)) for name, finding in health_by_company(plan).items())
+
+
+_STEPS = (_events_and_names, _known_dates, _derived_from_dates, _stand_ins_for_traits, _health_data)

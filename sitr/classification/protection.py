@@ -10,6 +10,7 @@ from sitr.anonymization.pipeline import shards_of_people
 from sitr.anonymization.plan import Column, ResolvedPlan
 from sitr.anonymization.search import search
 from sitr.anonymization.vocabulary import Kind, Role
+from sitr.classification.doubts import UNSETTLED
 from sitr.classification.profile import Profile
 from sitr.classification.resolve import resolve
 from sitr.models.ner import estimated_seconds
@@ -50,6 +51,8 @@ def _sensitive(plan: ResolvedPlan, table: pl.DataFrame) -> list[str]:
         Profile(table.get_column(name))
         for name in plan.with_role(Role.KEPT)
         if plan.columns[name].kind in _LEGALLY_SENSITIVE
+        # Not what is health data only by the company that it keeps.
+        if (plan.columns[name].confidence or 1) >= UNSETTLED
     ]
     labels = [p for p in profiles if p.distinct > 1 and not (p.is_numeric and p.variety > 0.3)]
     return [profile.header for profile in sorted(labels, key=lambda p: p.is_flag or p.is_numeric)]

@@ -29,7 +29,6 @@ from sitr.classification.subject import SUBJECT_KINDS, Candidates
 from sitr.saudi.dates import DateStyle, read_date
 
 if TYPE_CHECKING:
-    from sitr.classification.advisers import Advisers
     from sitr.classification.propose import Proposal
 
 _WITNESSES = 200
@@ -55,12 +54,16 @@ def resolve_table(plan: Plan, table: Table) -> ResolvedPlan:
     return resolved.changed(subject=subject_of(table, sample, resolved.columns))
 
 
-def propose_for(table: Table, advisers: "Advisers | None") -> "Proposal":
-    from sitr.classification.propose import propose
+def propose_for(table: Table) -> "Proposal":
+    from sitr.classification.propose import propose, with_ner
+
+    def whole(rows: pl.DataFrame) -> "Proposal":
+        share = rows.height / table.rows
+        return with_ner(propose(rows, share), rows, share)
 
     sample = spread(table)
     if stride(table.rows) == 1:
-        return on_sample(sample, partial(propose, advisers=advisers))
+        return on_sample(sample, whole)
     columns = on_sample(sample, propose).plan.columns
     unsettled = {name: column.changed(name, date_order=None) for name, column in columns.items()}
     tests = on_sample(sample, partial(_doubts, unsettled))
@@ -71,7 +74,7 @@ def propose_for(table: Table, advisers: "Advisers | None") -> "Proposal":
     subject = subject_of(table, sample, columns)
     many = subject is not None and on_sample(sample, partial(_has_many_values, subject))
     people = _with_witnesses(table, subject if many else None, tests)
-    return on_sample(people, lambda rows: propose(rows, advisers, rows.height / table.rows))
+    return on_sample(people, whole)
 
 
 def resolve_released(plan: Plan, table: Table) -> Plan:

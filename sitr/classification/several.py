@@ -1,21 +1,28 @@
 """One plan for several files: each is read on its own, and then they are linked."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
+
+import polars as pl
 
 from sitr.anonymization.engines import Table
 from sitr.anonymization.engines.opening import Opened
+from sitr.anonymization.engines.sampling import spread
+from sitr.anonymization.people import identities
 from sitr.anonymization.plan import Column, File, Plan, ResolvedPlan
 from sitr.anonymization.several.members import Member, member_name
 from sitr.anonymization.vocabulary import CODE_KINDS, Role
 from sitr.classification.headers import mentions
-from sitr.classification.sampled import propose_for, resolve_released, resolve_table
+from sitr.classification.sampled import on_sample, propose_for, resolve_released, resolve_table
 from sitr.classification.subject import NAMES_A_PERSON, SUBJECT_KINDS
 from sitr.errors import InputError
 
 if TYPE_CHECKING:
-    from sitr.classification.advisers import Advisers
+    from sitr.classification.propose import Proposal
 
 _JOINS = "It joins the files, so it becomes a pseudonym that is the same in all of them."
 
@@ -31,9 +38,10 @@ def resolve_several_released(plan: Plan, members: Sequence[Member]) -> Plan:
     return _each_resolved(plan, members, resolve_released)
 
 
-def propose_several(sources: Sequence[Opened], advisers: "Advisers | None") -> ResolvedPlan:
-    plans = {member_name(s.name): propose_for(s.table, advisers).plan for s in sources}
-    names = _names(plans)
+def propose_several(sources: Sequence[Opened]) -> "Proposal":
+    proposals = [propose_for(source.table) for source in sources]
+    plans = {member_name(s.name): p.plan for s, p in zip(sources, proposals, strict=True)}
+    names = _names(plans, _same_subjects(sources, plans))
     members = [
         Member(file, source, {name: header for header, name in names[file].items()})
         for file, source in zip(plans, sources, strict=True)
@@ -48,6 +56,8 @@ def propose_several(sources: Sequence[Opened], advisers: "Advisers | None") -> R
     for member in members:
         for name, header in member.headers.items():
             column = plans[member.name].columns[header]
+            parts = [names[member.name][part] for part in column.joined_with]
+            column = column.changed(name, joined_with=parts)
             if name not in columns or _is_surer_key(column, columns[name]):
                 columns[name] = column
     ner = next((plan.ner for plan in plans.values() if plan.ner), None)
@@ -61,21 +71,50 @@ def propose_several(sources: Sequence[Opened], advisers: "Advisers | None") -> R
         for name, column in plan.columns.items()
         if name in keys and column.role is not Role.LINKAGE and _holders(name, members) > 1
     }
-    return ResolvedPlan.from_dict(plan.with_columns(joining).to_dict())
+    resolved = ResolvedPlan.from_dict(plan.with_columns(joining).to_dict())
+    return replace(max(proposals, key=lambda p: len(p.remarks)), plan=resolved, reasons={})
 
 
-def _names(plans: Mapping[str, Plan]) -> dict[str, dict[str, str]]:
+def _same_subjects(sources: Sequence[Opened], plans: Mapping[str, Plan]) -> dict[str, str]:
+    """For a file whose subject holds the keys of another file's, the header that it has there."""
+    held = {
+        file: (plan.subject, on_sample(spread(source.table), partial(_telling_keys, plan.subject)))
+        for source, (file, plan) in zip(sources, plans.items(), strict=True)
+        if plan.subject is not None
+    }
+    twins: dict[str, str] = {}
+    for file, (_, keys) in held.items():
+        for other, (header, others) in held.items():
+            is_free = other not in twins and header not in plans[file].columns
+            if (
+                is_free
+                and not _is_bare(header)
+                and 2 * len(keys & others) > min(len(keys), len(others))
+            ):
+                twins.setdefault(file, header)
+    return twins
+
+
+def _telling_keys(name: str, rows: pl.DataFrame) -> set[str]:
+    """Any two files may both count 1, 2, 3."""
+    return {key for key in identities(rows[name].unique()) if len(key) > 3}
+
+
+def _names(plans: Mapping[str, Plan], twins: Mapping[str, str]) -> dict[str, dict[str, str]]:
     """For each file, the plan's name of each header. Files share their keys and nothing else."""
     met = Counter(header for plan in plans.values() for header in plan.columns)
     keys = {h for plan in plans.values() for h, column in plan.columns.items() if _is_key(column)}
 
     def name(file: str, header: str) -> str:
         if _is_bare(header):
-            # The id of customers is the customer_id of the others.
-            thing = f"{file.removesuffix('s')}{header}".lower()
-            elsewhere = (h for h in met if h not in plans[file].columns)
-            if found := next((h for h in elsewhere if _letters(h) == _letters(thing)), None):
+            # The id of customers is the customer_id, or the customer, of the others.
+            things = (file, file.removesuffix("s"), re.sub("ies$", "y", file))
+            spellings = [_letters(thing + end) for end in (header, "") for thing in things]
+            elsewhere = {_letters(h): h for h in keys - plans[file].columns.keys()}
+            if found := next(filter(None, map(elsewhere.get, spellings)), None):
                 return found
+        if header == plans[file].subject and (found := twins.get(file)):
+            return found
         is_shared_key = header in keys and not _is_bare(header)
         return header if met[header] == 1 or is_shared_key else f"{file}.{header}"
 
@@ -89,7 +128,8 @@ def _each_resolved(
     columns: dict[str, Column] = {}
     for member, part in zip(members, parts, strict=True):
         for name, header in member.headers.items():
-            columns[name] = _agreed(name, columns.get(name), part.columns[header])
+            column = part.columns[header].changed(name, joined_with=plan.columns[name].joined_with)
+            columns[name] = _agreed(name, columns.get(name), column)
     return _linked(plan.changed(columns=columns | _others(plan, columns)), members, parts)
 
 
@@ -100,13 +140,20 @@ def _others(plan: Plan, columns: Mapping[str, Column]) -> dict[str, Column]:
 def _part(plan: Plan, member: Member) -> Plan:
     """What the plan says of one file, under that file's own headers."""
     fields = plan.to_dict() | {
-        "columns": {header: plan.columns[name] for name, header in member.headers.items()},
+        "columns": {
+            header: _under_headers(name, plan, member) for name, header in member.headers.items()
+        },
         "protect": [member.headers[name] for name in plan.protect if name in member.headers],
         "files": {},
     }
     if plan.names_subject:
         fields["subject"] = None
     return Plan.from_dict(fields)
+
+
+def _under_headers(name: str, plan: Plan, member: Member) -> Column:
+    parts = (member.headers.get(part) for part in plan.columns[name].joined_with)
+    return plan.columns[name].changed(name, joined_with=list(filter(None, parts)))
 
 
 def _agreed(name: str, earlier: Column | None, column: Column) -> Column:

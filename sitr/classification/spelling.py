@@ -1,23 +1,19 @@
 """The words of headers: abbreviations written out, glued words parted and slips mended."""
 
-import tomllib
+import re
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 
-from sitr.anonymization.vocabulary import Kind
-from sitr.saudi.text import without_article, words
+from sitr.saudi.lexicon import is_listed_word
+from sitr.saudi.text import without_article
 
 _SHORTEST_MENDED = 5
 _LONGEST_MENDED = 30
-
-
-@cache
-def header_examples() -> dict[Kind, list[str]]:
-    bank = tomllib.loads(files(__package__).joinpath("header_examples.toml").read_text("utf-8"))
-    return {
-        Kind(kind): [" ".join(e.split()) for e in text.split(",")] for kind, text in bank.items()
-    }
+_ENDS = re.compile(
+    r"(\w+?)(id|num|nbr|no|key|sex|gender|age|dob|name|nam|zip|city|race|educ?|marital|phone|email)"
+    r"|(age|sex|race|ethnic|educ|marit|site|zip|birth|occ)(\w+)"
+)
 
 
 def mended(word: str, abbreviations: dict[str, str]) -> str:
@@ -29,6 +25,14 @@ def mended(word: str, abbreviations: dict[str, str]) -> str:
         return " ".join(abbreviations.get(part, part) for part in parts)
     close = get_close_matches(word, sorted(known), n=1, cutoff=0.83)
     return close[0] if close and close[0][0] == word[0] else word
+
+
+def with_ends_parted(word: str) -> str:
+    """With a space before or after a telling end, as short names have them: CLMAGE, hhid, AGEGR."""
+    if not word.isascii() or is_listed_word(word):
+        return word
+    parts = _ENDS.fullmatch(word)
+    return " ".join(filter(None, parts.groups())) if parts else word
 
 
 def _parted(word: str, known: frozenset[str], most: int) -> list[str] | None:
@@ -43,6 +47,5 @@ def _parted(word: str, known: frozenset[str], most: int) -> list[str] | None:
 
 @cache
 def _known_words() -> frozenset[str]:
-    phrases = (phrase for examples in header_examples().values() for phrase in examples)
-    found = {without_article(word) for phrase in phrases for word in words(phrase)}
-    return frozenset({word for word in found if len(word) > 2} | {"id", "no", "date", "تاريخ"})
+    """Folded, and without the Arabic article."""
+    return frozenset(files(__package__).joinpath("header_words.txt").read_text("utf-8").split())

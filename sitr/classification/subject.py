@@ -11,7 +11,7 @@ import polars as pl
 from sitr.anonymization.people import subjects
 from sitr.anonymization.plan import Column
 from sitr.anonymization.vocabulary import Kind, Role
-from sitr.classification.dependence import Codes, agreement, codes
+from sitr.classification.dependence import Codes, ages_together, agreement, codes, is_stated_once
 from sitr.classification.headers import mentions
 
 NAMES_A_PERSON = (Kind.PERSON_KEY, Kind.NATIONAL_ID, Kind.IQAMA)
@@ -25,24 +25,16 @@ _BELONGS_TO_A_PERSON = (
     Kind.EMAIL,
 )
 SUBJECT_KINDS = NAMES_A_PERSON + _BELONGS_TO_A_PERSON
-PERSONAL = (
-    Kind.BIRTH_DATE,
-    Kind.YEAR,
-    Kind.AGE,
-    Kind.SEX,
-    Kind.NATIONALITY,
-    Kind.MARITAL_STATUS,
-    Kind.EDUCATION,
-    Kind.OCCUPATION,
-    Kind.POSTAL_CODE,
-)
+_LIFELONG = (Kind.BIRTH_DATE, Kind.YEAR, Kind.AGE, Kind.SEX, Kind.NATIONALITY)
+PERSONAL = (*_LIFELONG, Kind.MARITAL_STATUS, Kind.EDUCATION, Kind.OCCUPATION, Kind.POSTAL_CODE)
 _EVENT = (
     "transaction|transfer|order|invoice|payment|visit|encounter|admission|claim|session|event|row|"
     "unnamed|index|ticket|receipt|عمليه|معامله|فاتوره|طلب|زياره|مطالبه|حركه"
 )
 _BYSTANDER = "{other_person}|{thing}|branch|فرع|counterparty|emergency|to|dest\\w*"
 _STAFF = "employee|emp|staff|user|موظف|مستخدم"
-_HOLDING = "account|acc|card|policy|loan|contract|حساب|بطاقه|وثيقه|قرض|عقد"
+# Such a key stands for a whole record, as in a form or a case list, and a record for a person.
+_RECORD = "^((record|case|study|unique|entry|form|submission|سجل|{number}) ?)+$"
 _AGREEING = 0.9
 # A few shared values are slips or placeholders. Changing the subject for them would move every
 # person's dates differently from the same person's in a file that lacks the other column.
@@ -71,6 +63,7 @@ class Candidates:
     def __init__(self, table: pl.DataFrame, columns: Mapping[str, Column]) -> None:
         present = {name: column for name, column in columns.items() if name in table.columns}
         traits = [n for n, c in present.items() if c.kind in PERSONAL]
+        self._has_personal_traits = bool(traits)
         traits = traits or [n for n, c in present.items() if c.is_quasi or c.kind is Kind.NAME]
         self._table, self._columns = table, present
         self._trait_names = traits
@@ -98,12 +91,13 @@ class Candidates:
         if not ranked:
             return None
         chosen = min(ranked).name
-        other, merged = self.coarser(chosen)
+        other, merged = self.coarser(chosen, self._whole)
         return other if merged > _MANY_MERGED * self._people(chosen) else chosen
 
     def overrules(self, name: str, chosen: str) -> bool:
         """Whether the column shows that many of the chosen one's people are the same."""
-        return self.coarser(chosen, [name])[1] > _MANY_MERGED * self._people(chosen)
+        among = [name] if name in self._whole else []
+        return self.coarser(chosen, among)[1] > _MANY_MERGED * self._people(chosen)
 
     def coarser(
         self, subject: str | None, among: list[str] | None = None
@@ -114,7 +108,7 @@ class Candidates:
         """
         others = [
             name
-            for name in among or self.names
+            for name in (self.names if among is None else among)
             if name != subject
             and self._columns[name].kind in (*SUBJECT_KINDS, Kind.NAME)
             and not mentions(name, _BYSTANDER)
@@ -136,6 +130,31 @@ class Candidates:
                 found.append((name, max(repeats for _, repeats in fits)))
         return max(found, key=lambda candidate: candidate[1])
 
+    @cached_property
+    def _whole(self) -> list[str]:
+        """Many people share a first name, or a surname."""
+        names = (name for name in self.names if self._columns[name].kind is Kind.NAME)
+        parts = [name for name in names if is_name_part(self._table.get_column(name))]
+        return [name for name in self.names if name not in parts]
+
+    def _fits(self, name: str) -> list[float]:
+        """For each kind of trait, how well it keeps to the key, by the column that does best.
+
+        Another column of that kind may be about someone else. What is lifelong speaks for the rest.
+        """
+        who, best = self._who(name), dict[Kind | None, float]()
+        for other, trait in self._traits.items():
+            kind = self._columns[other].kind
+            share, repeats = agreement(who, trait)
+            if kind is Kind.AGE and repeats:
+                share = max(share, ages_together(who, self._table.get_column(other)))
+            elif not repeats and is_stated_once(who, trait):
+                share, repeats = 1, 1
+            if repeats and other != name:
+                best[kind] = max(share, best.get(kind, 0))
+        lifelong = [share for kind, share in best.items() if kind in _LIFELONG]
+        return lifelong if len(lifelong) > 1 else list(best.values())
+
     def _people(self, name: str) -> int:
         who = self._who(name)
         return int(who.max()) + 1 + int((who < 0).sum())
@@ -146,12 +165,15 @@ class Candidates:
         filled, distinct = int((who >= 0).sum()), int(who.max()) + 1
         if distinct <= (column.kind is not Kind.PERSON_KEY):
             return None
-        personal = column.kind in SUBJECT_KINDS or mentions(name, f"{{person}}|{_HOLDING}")
+        personal = column.kind in SUBJECT_KINDS or mentions(name, "{person}|{holding}")
         if mentions(name, _EVENT) and not personal:
             return None
-        tested = (agreement(who, trait) for n, trait in self._traits.items() if n != name)
-        fits = [share for share, repeats in tested if repeats]
+        if name not in self._whole:
+            return None
+        fits = self._fits(name)
         agrees = bool(fits) and mean(fits) >= _AGREEING
+        # A person may visit several branches, but has one birth date.
+        disagrees = bool(fits) and not agrees and self._has_personal_traits
         recurs = filled - distinct >= 0.2 * filled
         # Rows without it count as one person a group, which is safe but loses much.
         if 2 * filled < len(who):
@@ -171,11 +193,23 @@ class Candidates:
             return _Standing.LIKELY
         if personal and column.kind is not Kind.NAME:
             return _Standing.POSSIBLE if recurs else _Standing.LAST_RESORT
-        if column.role is Role.LINKAGE and self._traits and mentions(name, "^({number})$"):
-            return None if recurs else _Standing.DOUBTFUL
+        if column.role is Role.LINKAGE and mentions(name, _RECORD):
+            if recurs:
+                return None if disagrees else _Standing.POSSIBLE
+            return _Standing.DOUBTFUL if self._traits else None
         # A name or an address that recurs with the same attributes is one person.
-        names = column.kind is Kind.NAME and not fits
-        return _Standing.POSSIBLE if recurs and (agrees or names) else None
+        if column.kind is Kind.NAME and not disagrees and distinct < filled:
+            return _Standing.POSSIBLE if recurs else _Standing.LAST_RESORT
+        if not (recurs and agrees):
+            return None
+        return _Standing.LAST_RESORT if column.kind is Kind.COORDINATES else _Standing.POSSIBLE
+
+
+def is_name_part(cells: pl.Series) -> bool:
+    filled = cells.filter(cells != "").head(1000).str.strip_chars()
+    # عبد الله and Al Harbi are one name each.
+    single = filled.str.contains(r"^(?i:(عبد|ابو|أبو|آل|بن|al|el|abdul|abu|bin|de|van) )?\S+$")
+    return single.sum() > 0.7 * len(filled)
 
 
 def infer_subject(table: pl.DataFrame, columns: Mapping[str, Column]) -> str | None:

@@ -8,8 +8,10 @@ from hijridate import Gregorian, Hijri
 from sitr.saudi.text import fold
 
 HIJRI_YEARS = range(1343, 1501)
+# Research databases move their dates a century ahead.
+GREGORIAN_YEARS = range(1901, 2220)
 # 1900-01-01 and 2099-12-31 stand for "none" in many systems. Shifted, they would show the offset.
-GREGORIAN_YEARS = range(1901, 2099)
+_FAR_YEAR, _ENDS_OF_A_YEAR = 2099, ((1, 1), (12, 31))
 
 YearMonthDay = tuple[int, int, int]
 MonthNames = tuple[str, ...]
@@ -70,7 +72,7 @@ def day_number(year: int, month: int, day: int) -> int | None:
     try:
         if year in HIJRI_YEARS:
             return Hijri(year, month, day).to_gregorian().toordinal()
-        if year in GREGORIAN_YEARS:
+        if year in GREGORIAN_YEARS and not (year >= _FAR_YEAR and (month, day) in _ENDS_OF_A_YEAR):
             return date(year, month, day).toordinal()
     except (ValueError, OverflowError):
         pass

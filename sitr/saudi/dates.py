@@ -38,7 +38,7 @@ _FORMS = [
         r"(?P<first>\d{1,2})[-/. ](?P<second>\d{1,2})[-/. ](?P<year>\d{4}|\d\d)" + _ENDING,
         _CENTURY_YEAR + r"(?P<month>0\d|1[0-2])(?P<day>\d\d)" + _PACKED_ENDING,
         r"(?P<first>\d\d)(?P<second>\d\d)" + _CENTURY_YEAR + _PACKED_ENDING,
-        _DAY + r"[-/ ]?" + _NAME + r",?[-/ ]?(?P<year>\d{4}|\d\d)" + _ENDING,
+        _DAY + r"[-/. ]?" + _NAME + r",?[-/ ]?(?P<year>\d{4}|\d\d)" + _ENDING,
         _NAME + r"[-/ ] ?" + _DAY + r",?[-/ ](?P<year>\d{4})" + _ENDING,
     )
 ]

@@ -11,6 +11,8 @@ from sitr.saudi.text import plain
 
 # Commercial registrations issued in Riyadh, Dammam and Jeddah.
 REGISTRY_PREFIXES = ("1010", "2050", "4030")
+# Of the Kingdom, in whole degrees.
+LATITUDES, LONGITUDES = range(16, 33), range(34, 56)
 EMAIL = r"[\w.+%'-]{1,64}@(?:[\w-]+\.)+[^\W\d_]{2,}"
 
 _GROUPED_NUMBER = re.compile(r"[+-]?(\d{1,3}(,\d{3})+|\d+)(\.0)?")
@@ -84,7 +86,8 @@ def _are_coordinates(cell: str) -> bool:
         return False
     one, other = sorted(abs(float(number)) for number in degrees[:2])
     places = max(len(number.partition(".")[2]) for number in degrees)
-    return one <= 90 and 1 <= other <= 180 and places >= (2 if _POINT_WORDS.search(text) else 3)
+    is_likely = _POINT_WORDS.search(text) or (int(one) in LATITUDES and int(other) in LONGITUDES)
+    return one <= 90 and 1 <= other <= 180 and places >= (2 if is_likely else 3)
 
 
 # Shapes, not check digits, decide: made-up and mistyped numbers still point at someone.

@@ -24,6 +24,7 @@ _NOT_A_NUMBER = re.compile(
     r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
     r"|(?<![0-9a-f])(?=\d*[a-f]+\d+[a-f])[0-9a-f]{16,}"
     r"|(?<![\d.])\d+(?:,\d{3}){0,6}\.(?!0\b)\d+(?![.\d])|\b\d{4}[-.]\d\d[-.]\d\d\b|\b\d\d[-.]\d\d[-.]\d{4}\b"
+    r"|(?<![\d-])[1-9]\d{0,4}0[01] ?- ?[1-9]\d{0,4}000(?![\d-])"
     r"|(?:SAR|SR|USD|\$|ريال|ر\.س) ?[\d,]+|(?<![\d,])[\d,]+ ?(?:SAR|SR|USD|ريال|ر\.س)",
     re.IGNORECASE,
 )
@@ -52,7 +53,7 @@ def email_or_iban(text: str) -> str | None:
 
 
 def long_numbers(text: str) -> Iterator[Sighting]:
-    """Fractions, sums of money, dates and hexadecimal keys are passed over."""
+    """Fractions, sums of money and their ranges, dates and hexadecimal keys are passed over."""
     text = _NOT_A_NUMBER.sub("#", _STORED.sub(lambda number: whole_number(number[0]), text))
     for run in _RUN.finditer(text):
         announced = bool(_CUE.search(text, max(run.start() - 24, 0), run.start()))

@@ -4,7 +4,7 @@ import polars as pl
 
 from sitr.saudi.identifiers import canonical
 
-_MARKERS = frozenset(
+MARKERS = frozenset(
     [
         "",
         *"- -- --- – — _ . .. ... ? ?? ؟ null (null) <null> [null] \\n nan nat na <na> n/a".split(),
@@ -21,13 +21,13 @@ _NONE_WORDS = frozenset(
         *("not known", "not specified", "لا يوجد", "لا توجد", "غير معروف", "غير محدد"),
     ]
 )
-BLANKS = _MARKERS | _NONE_WORDS
+BLANKS = MARKERS | _NONE_WORDS
 _LONGEST = 2 * max(map(len, BLANKS))
 
 
 def is_blank(cell: str, none_is_answer: bool = False) -> bool:
     return len(cell.strip()) <= _LONGEST and canonical(cell) in (
-        _MARKERS if none_is_answer else BLANKS
+        MARKERS if none_is_answer else BLANKS
     )
 
 

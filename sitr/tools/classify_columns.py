@@ -1,10 +1,11 @@
 """Propose a plan."""
 
+from sitr.anonymization.key_formats import respelled
 from sitr.anonymization.people import subjects
 from sitr.anonymization.plan import Frozen, Plan
 from sitr.anonymization.vocabulary import Role
 from sitr.classification.doubts import doubtful_columns
-from sitr.classification.propose import propose, with_choices
+from sitr.classification.propose import propose, with_choices, with_ner
 from sitr.errors import InputError
 from sitr.language import Text, joined, listed
 from sitr.regulations.cite import cited
@@ -63,16 +64,17 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
             if roles.setdefault(name, role) is not role:
                 raise InputError(f"{name} is in two lists. Give each column one role.")
     table = workspace.source.table
-    proposed = propose(table, workspace.advisers)
+    proposed = with_ner(propose(table), table)
     proposal = with_choices(proposed, table, {name: {"role": role} for name, role in roles.items()})
     plan = cited(workspace.source.noted_in(proposal.plan))
     plan = plan.changed(key_fingerprint=workspace.key.fingerprint)
     people = _BY_ROW
     if plan.subject is not None:
-        count = subjects(table, plan.subject).n_unique()
+        who = subjects(respelled(table, plan), plan.subject)
+        count = who.filter(who != "").n_unique()
         people = _BY_SUBJECT.fill(count=count, subject=plan.subject)
     opening = _READ.fill(rows=table.height, columns=table.width, people=people)
-    lines = [opening, *workspace.advisers.remarks]
+    lines = [opening, *proposal.remarks]
     if doubtful := doubtful_columns(plan):
         lines += [_DOUBTFUL, treatments(plan, doubtful)]
     lines += [_PROPOSE, treatments(plan)]

@@ -9,7 +9,6 @@ from pydantic import ValidationError
 
 from sitr.anonymization.keys import Key
 from sitr.anonymization.plan import Frozen, ResolvedPlan, explained
-from sitr.classification.advisers import Advisers
 from sitr.documents.document import Document
 from sitr.errors import InputError
 from sitr.language import Language, Text
@@ -26,7 +25,6 @@ class Workspace:
     folder: Path
     model: ChatModel | None = None
     language: Language = "en"
-    advisers: Advisers = field(default_factory=Advisers)
     current_plan: ResolvedPlan | None = None
     reasons: Mapping[str, Text] = field(default_factory=dict)
     # The attached documents, the latest last. Few tools need them, so they are read on demand.

@@ -134,7 +134,7 @@ def chat(
 def classify(
     context: typer.Context,
     files: Tables,
-    model: Model = None,
+    model: Annotated[str | None, typer.Option(help="Has no effect: no model is needed.")] = None,
     key_file: KeyFile = None,
     sheet: Sheet = None,
     header_rows: HeaderRows = None,
@@ -148,7 +148,7 @@ def classify(
     from sitr.ui.commands import classify
 
     with _showing_progress():
-        classify(files, ReadOptions().given(context.params), model, key_file)
+        classify(files, ReadOptions().given(context.params), key_file)
 
 
 @app.command()

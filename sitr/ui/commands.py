@@ -1,10 +1,9 @@
 """The commands that read files and print: classify, anonymize and check."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sitr.anonymization import verify
 from sitr.anonymization.engines.opening import Opened, open_table
@@ -32,9 +31,6 @@ from sitr.store.keys import fingerprint_for_plans, key_file_of, load_key
 from sitr.tables.read import ReadOptions
 from sitr.ui.terminal import tell
 
-if TYPE_CHECKING:
-    from langchain_core.language_models import BaseChatModel
-
 
 def _spill() -> Path:
     """For a command that has no output to work beside."""
@@ -48,37 +44,18 @@ def _opened(
     return [open_table(file, options, spill, len(files), keys) for file in in_turn(files)]
 
 
-def _on_demand(choice: str | None) -> "Callable[[], BaseChatModel | None]":
-    """A model that the user names must exist. It is started only if a column needs it."""
-    from sitr.models.fetch import NO_MODEL, is_gguf, is_server, model_folder
-
-    def started() -> "BaseChatModel | None":
-        from sitr.models.start import start_model
-
-        return start_model(choice, tell)
-
-    if choice and (is_server(choice) or is_gguf(choice)):
-        model = started()
-        return lambda: model
-    if choice:
-        model_folder(choice, tell)
-    return (lambda: None) if choice and choice.lower() == NO_MODEL else started
-
-
-def classify(
-    files: Sequence[Path], options: ReadOptions, model_choice: str | None, key_file: Path | None
-) -> None:
-    from sitr.classification.advisers import Advisers
+def classify(files: Sequence[Path], options: ReadOptions, key_file: Path | None) -> None:
     from sitr.classification.doubts import doubtful_columns
 
     fingerprint = fingerprint_for_plans(key_file)
     sources = _opened(files, options, _spill())
-    advisers = Advisers(_on_demand(model_choice))
     if len(sources) == 1:
-        plan = sources[0].noted_in(propose_for(sources[0].table, advisers).plan)
+        proposal = propose_for(sources[0].table)
+        plan = sources[0].noted_in(proposal.plan)
         cautions = file_cautions(sources[0].remarks)
     else:
-        plan = propose_several(sources, advisers).changed(**options.answers)
+        proposal = propose_several(sources)
+        plan = proposal.plan.changed(**options.answers)
         members = members_of(sources, plan)
         cautions = reading_cautions(members)
         try:
@@ -89,7 +66,7 @@ def classify(
     print(json_text(plan.to_dict()), end="", flush=True)
     if doubtful := doubtful_columns(plan):
         tell(f"Check these first, as the evidence is weak: {', '.join(doubtful)}.")
-    for remark in advisers.remarks:
+    for remark in proposal.remarks:
         tell(f"Warning: {remark.en}")
     for caution in (*cautions, *ambiguous_dates(plan)):
         tell(f"Warning: {caution.for_plan_file()}")

@@ -73,13 +73,14 @@ def test_a_caution_and_its_fix(chat, source, code, message, language):
     assert code not in cautions(source, resolve(edited, TABLE))
 
 
-@pytest.mark.parametrize(("answer", "order"), [("day first", "dmy"), ("month first", "mdy")])
-def test_an_ambiguous_date_is_asked_about(chat, answer, order):
+@pytest.mark.parametrize(("choice", "language", "order"), [(0, "ar", "dmy"), (1, "en", "mdy")])
+def test_an_ambiguous_date_is_asked_about(chat, choice, language, order):
     talk = chat("visit_date / 01/02/2024 / 03/04/2020")
     assert "day first or month first?" in talk.turn.reply
     refused = talk.say("yes, proceed")
     assert refused.phase != "COMPLETED" and "day first or month first?" in refused.reply
-    assert talk.say(answer).plan.columns["visit_date"].date_order == order
+    answered = talk.say(refused.choices[choice].say(language))
+    assert (answered.plan.columns["visit_date"].date_order, answered.choices) == (order, [])
     assert talk.say("yes, proceed").phase == "COMPLETED"
 
 

@@ -45,3 +45,9 @@ def test_a_blank_on_a_persons_other_rows_is_no_second_value(blank):
     data = columns(who=[who for who, _ in rows], age=[age for _, age in rows])
     ages = treated(data, {"who": LINKAGE, "age": QUASI}, subject="who")["age"]
     assert ages == [str(30 + 20 * (who % 2)) for who, _ in rows]
+
+
+def test_a_marker_in_a_column_of_names_is_no_ones_name():
+    data = columns(name=["Unknown", "غير معروف"], notes=["Unknown cause", "السبب غير معروف"])
+    notes = treated(data, {"name": DIRECT, "notes": "free_text"})["notes"]
+    assert notes == data["notes"].to_list()

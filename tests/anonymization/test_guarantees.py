@@ -137,20 +137,20 @@ def test_thresholds_hold_on_the_written_file(tmp_path, data, choice, subject_rol
 @settings(max_examples=25)
 @given(tables(), choices)
 def test_values_stay_true_and_a_person_moves_as_one(tmp_path, data, choice):
-    offsets, stated = defaultdict(set), defaultdict(list)
-    for who, age in data.select("who", "age").iter_rows():
-        stated[who] += [age] * bool(who and age)
+    def stated(was, name):
+        """A blank takes the label of the value on the person's other rows."""
+        own = data.filter(data["who"] == was["who"])[name] if was["who"] else []
+        return [was[name]] if was[name] else list(filter(None, own))
+
+    offsets = defaultdict(set)
     for was, now in run(data, choice, LINKAGE, tmp_path / "out.csv") or []:
         offset = date.fromisoformat(now["seen"]) - date.fromisoformat(was["seen"])
         assert 1 <= abs(offset.days) <= 365
         offsets[was["who"] or was["row"]].add(offset)
         assert covers(now["born"], (date.fromisoformat(was["born"]) + offset).year)
-        assert now["city"] in {was["city"], "*", *ANCESTORS[was["city"]]}
-        # A blank takes the label of the age on the person's other rows.
-        ages = [was["age"]] if was["age"] else stated[was["who"]]
-        assert (
-            all(covers(now["age"], int(age)) for age in ages) if ages else now["age"] in ("", "*")
-        )
+        assert all(now["city"] in {c, "*", *ANCESTORS[c]} for c in stated(was, "city") or [""])
+        assert all(covers(now["age"], int(age)) for age in stated(was, "age"))
+        assert stated(was, "age") or now["age"] in ("", "*")
         assert (now["who"] == "") == (was["who"] == "")
     assert all(len(moves) == 1 for moves in offsets.values())
 

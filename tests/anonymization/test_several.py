@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from sitr.errors import InputError, ThresholdError
-from tests.helpers import DIRECT, KEPT, read_csv
+from tests.helpers import DIRECT, KEPT, columns, read_csv
 from tests.large import command, streaming, write_bank
 
 NAMES = ("customers", "accounts", "transactions")
@@ -109,10 +109,7 @@ def test_the_files_may_be_of_any_format_and_the_subject_may_be_dropped(files):
     assert set(read_csv("out/transactions/part-00000.csv")["account_id"]) == set(accounts[:, 0])
 
 
-def test_classify_links_the_files_and_keeps_their_other_columns_apart(files, monkeypatch):
-    monkeypatch.setattr(
-        "sitr.classification.advisers.Advisers.nearness", lambda _, h: [{}] * len(h)
-    )
+def test_classify_links_the_files_and_keeps_their_other_columns_apart(files):
     printed = command("classify", *files, "--model", "none").stdout
     plan = json.loads(printed)
     assert plan["subject"] == "customer_id"
@@ -164,3 +161,14 @@ def test_files_that_cannot_be_linked_are_refused(files, change, settings, messag
 def test_two_files_of_one_name_are_refused(files):
     with pytest.raises(InputError, match="Two of the files are called customers"):
         anonymize([*files, "elsewhere/Customers.parquet"])
+
+
+@pytest.mark.parametrize(("own", "other"), [("Id", "PATIENT"), ("mrn", "patient_no")])
+def test_a_key_links_the_files_under_whatever_header(tmp_path, own, other):
+    keys = [f"{n:04x}-77ab-{7 * n:04}" for n in range(20)]
+    patients, visits = tmp_path / "patients.csv", tmp_path / "encounters.csv"
+    columns(**{own: keys}, GENDER="MF" * 10).write_csv(patients)
+    columns(Id=[f"E{n:05}" for n in range(60)], **{other: keys * 3}).write_csv(visits)
+    plan = json.loads(command("classify", patients, visits, "--model", "none").stdout)
+    renamed = [name for file in plan["files"].values() for name in file.get("rename", {}).items()]
+    assert [{*pair} for pair in renamed] == [{own, other}] and plan["subject"] in (own, other)

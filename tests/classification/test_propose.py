@@ -3,12 +3,10 @@ from datetime import date, timedelta
 
 import pytest
 
-from sitr.anonymization.vocabulary import Kind, Role
-from sitr.classification.advisers import Advisers
+from sitr.anonymization.vocabulary import Role
 from sitr.classification.doubts import doubtful_columns
-from sitr.classification.propose import propose
+from sitr.classification.propose import propose, with_ner
 from sitr.saudi.fake import saudi_faker
-from tests.agent.scripted import ScriptedModel
 from tests.helpers import (
     DATE,
     DIRECT,
@@ -46,8 +44,8 @@ def many(make, count=40):
     return [make() for _ in range(count)]
 
 
-def column_of(header, values, advisers=None):
-    return propose(columns(**{header: values}), advisers).plan.columns[header]
+def column_of(header, values):
+    return propose(columns(**{header: values})).plan.columns[header]
 
 
 @pytest.mark.parametrize(("role", "header", "value"), COMMON)
@@ -104,6 +102,8 @@ def test_patterns_under_a_header_that_says_nothing(value, kind):
         ("zip", many(lambda: f"12345-{draw.randrange(1000, 9999)}"), DIRECT),
         ("deceased", ["Alive"] * 30 + ["2021-03-04"] * 3, TEXT),
         ("YearsAtCompany", [n % 25 for n in range(40)], KEPT),
+        ("How old is she?", many(lambda: draw.randrange(18, 70)), QUASI),
+        ("faith", ["A", "B", "C"] * 9, QUASI),
         ("birth_day", range(1, 31), QUASI),
         ("card_type", ["mada", "visa"] * 20, KEPT),
         ("contact", ["cellular", "telephone"] * 20, KEPT),
@@ -282,59 +282,18 @@ def test_twin_calendars_still_agree_after_the_shift():
     assert [hijri(date.fromisoformat(day)) for day in moved["g"]] == moved["h"]
 
 
-def test_ner_is_proposed_for_english_notes_that_it_can_read_in_good_time():
-    class WithNer(Advisers):
-        def can_have_ner(self):
-            return True
+def test_ner_is_proposed_for_english_notes_that_it_can_read_in_good_time(monkeypatch):
+    monkeypatch.setattr("sitr.classification.propose.weights_folder", lambda *_: None)
 
     def ner(*notes):
-        return propose(columns(notes=notes), WithNer()).plan.ner
+        data = columns(notes=notes)
+        return with_ner(propose(data), data).plan.ner
 
     assert ner("The customer rang about a fee")
     assert ner("اتصل العميل وطلب مراجعة الرسوم") is None
     assert ner("The customer rang about a fee. " * 20_000) is None
 
 
-class Torn(Advisers):
-    """Finds every header equally near a trade and a category."""
-
-    def nearness(self, headers):
-        return [{Kind.OCCUPATION: 0.7, Kind.CATEGORY: 0.71} for _ in headers]
-
-
-TRADES = ["Welder", "Baker", "Clerk"] * 20
-
-
-def test_a_tie_leans_to_the_safer_role_and_is_put_to_the_user():
-    plan = propose(columns(x=TRADES), Torn()).plan
-    assert (plan.columns["x"].role, doubtful_columns(plan)) == (QUASI, ["x"])
-
-
-def test_the_model_chooses_only_among_the_open_roles_and_sees_no_identifier():
-    keeps = ScriptedModel("set_role", role=KEPT)
-    ids = many(fake.national_id, 60)
-    data = columns(**{"x of Khalid Alharbi": TRADES, "y": ids})
-    plan = propose(data, Torn(lambda: keeps)).plan
-    assert [column.role for column in plan.columns.values()] == [KEPT, DIRECT]
-    assert len(keeps.prompts) == 1 and "Khalid" not in keeps.prompts[0]
-    strays = ScriptedModel("set_role", role=DATE)
-    assert column_of("x", TRADES, Torn(lambda: strays)).role == QUASI
-
-
-def test_a_model_that_fails_leaves_the_evidence_to_decide_and_says_so():
-    advisers = Torn(lambda: ScriptedModel(None))
-    assert column_of("x", TRADES, advisers).role == QUASI
-    assert "The language model failed" in advisers.remarks[0].en
-
-
-@pytest.mark.parametrize(
-    ("header", "values", "role"),
-    [
-        ("How old is she?", many(lambda: draw.randrange(18, 70)), QUASI),
-        ("faith", ["A", "B", "C"] * 9, QUASI),
-        ("عدد الليالي", many(lambda: draw.randrange(18, 70)), KEPT),
-    ],
-    ids=["age", "religion", "count"],
-)
-def test_real_embeddings_read_headers_that_no_rule_knows(real_embeddings, header, values, role):
-    assert column_of(header, values, Advisers()).role == role
+def test_unexplained_values_are_removed_and_put_to_the_user():
+    plan = propose(columns(x=many(lambda: "".join(draw.choices("bcdfg", k=8))), age=range(40))).plan
+    assert (plan.columns["x"].role, doubtful_columns(plan)) == (DIRECT, ["x"])

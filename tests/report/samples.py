@@ -39,7 +39,7 @@ def people(count=40):
         customer=[f"C{7000 + n}" for n in range(count)],
         name=["Ahmed Alharbi", "Sara Alqahtani"] * (count // 2),
         age=[20 + n for n in range(count)],
-        visit=["unknown", *(f"{2020 + n % 5}-03-{13 + n % 15}" for n in range(count - 1))],
+        visit=["last spring", *(f"{2020 + n % 5}-03-{13 + n % 15}" for n in range(count - 1))],
         diagnosis=["asthma", "flu"] * (count // 2),
     )
 

@@ -20,7 +20,6 @@ from sitr.ui.guard import SIGN_OUT_URL, Guard, download_url, export_url, release
 from sitr.ui.listening import Site
 from sitr.ui.login import Login
 from tests.desk.people import PASSWORD, actions, files_holding, planted, released_by, write_people
-from tests.helpers import read_csv
 from tests.ui.calls import act, call, log_in, send_file, upload
 
 TOKEN = "the-token"
@@ -240,16 +239,11 @@ def test_a_download_that_is_not_there_is_explained(server, owner, people, sitr_h
     assert not files_holding(planted(people), sitr_home)
 
 
-def test_the_proposal_shows_while_the_model_loads(server, owner, people, real_embeddings):
+def test_the_proposal_shows_while_the_model_loads(server, owner, people):
     loaded = Event()
     server.agent.model = RunningModel.start(lambda _: loaded.wait(), Abilities(False, False, 4096))
     try:
         assert 'id="role-0"' in upload(owner, people)["html"]
-        # The model is asked about a doubtful column, so this proposal is shown as provisional.
-        read_csv(people).assign(zq7=[f"k{n % 9}" for n in range(30)]).to_csv(people, index=False)
-        page = upload(owner, people, until=lambda page: "While the model loads" in page["html"])
-        assert page["busy"] and "Removed: national_id" in page["html"]
-        act(owner, page["conversation"], do="cancel")
         assert not server.agent.model.ready
     finally:
         loaded.set()

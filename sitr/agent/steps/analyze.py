@@ -1,9 +1,5 @@
 """Read the file and propose a plan."""
 
-from dataclasses import replace
-
-import polars as pl
-
 from sitr.agent import replies
 from sitr.agent.act import Act, saying
 from sitr.agent.state import Happening, Phase, State, ToolCall, Unread, no_focus
@@ -11,13 +7,9 @@ from sitr.agent.steps.calling import call_tool, failed, taken_up
 from sitr.agent.understanding.file_requests import options_tried, rereading
 from sitr.agent.workspaces import answers_of, plan_of, workspace_of
 from sitr.anonymization.plan import Plan
-from sitr.classification.advisers import Advisers
-from sitr.classification.doubts import UNSETTLED
-from sitr.classification.propose import propose
 from sitr.errors import explained_failure
-from sitr.language import Language, Text, joined, language_of
-from sitr.progress import reached, said
-from sitr.report.summary import treatments
+from sitr.language import Text, joined, language_of
+from sitr.progress import reached
 from sitr.tables.options import ReadOptions
 from sitr.tables.questions import Question
 from sitr.tools.classify_columns import lists_of
@@ -53,10 +45,7 @@ def analyze(state: State, act: Act) -> State:
         if "language" not in state:
             update["language"] = language_of(" ".join(table.columns))
         reached(_CLASSIFYING)
-        if act.model and not act.model.ready:
-            _show_first_sight(table, update["language"])
-        advisers = Advisers(lambda: act.model)
-        outcome = call_tool(call, state | update, replace(workspace, advisers=advisers))
+        outcome = call_tool(call, state | update, workspace)
     except Question as question:
         return _asking(state | State(language=update["language"]), question, options)
     except Exception as error:
@@ -94,10 +83,3 @@ def _asking(state: State, question: Question, options: ReadOptions) -> State:
 def _filled_in(call: ToolCall, plan: Plan) -> ToolCall:
     """The call is shown with the lists that the evidence supplied."""
     return call | {"arguments": lists_of(plan)}
-
-
-def _show_first_sight(table: pl.DataFrame, language: Language) -> None:
-    """Doubtful columns make the proposal wait for the model. The user need not."""
-    plan = propose(table).plan
-    if any((column.confidence or 1) < UNSETTLED for column in plan.columns.values()):
-        said(joined([replies.FIRST_SIGHT, treatments(plan)]).say(language))

@@ -10,6 +10,7 @@ from sitr.anonymization.vocabulary import Kind, Role, Technique
 from sitr.classification.cautions.caution import Caution, Fix, give_role, set_option
 from sitr.classification.date_order import WHICH_ORDER, unsettled_dates
 from sitr.classification.relations import Relations
+from sitr.classification.shift_leaks import ShiftLeaks
 from sitr.classification.subject import Candidates
 from sitr.language import Text, listed
 from sitr.tables.cells import encoded
@@ -39,20 +40,21 @@ def data_cautions(table: pl.DataFrame, who: pl.Series, plan: ResolvedPlan) -> It
         people = table if plan.subject is None else table[np.sort(encoded(who).first)]
         yield from _counted_twice(people, plan)
     relations = Relations(table, plan, who)
+    leaks = ShiftLeaks(relations, plan)
     for name, column in plan.columns.items():
         exposed = column.technique is Technique.KEEP
         if exposed and (quasi := relations.quasi_identifier_given_back(name)):
             text = _GIVES_BACK.fill(name=name, quasi=quasi)
             yield Caution("gives_back_value", text, (name, quasi), give_role(Role.QUASI, name))
-        shifted = name in relations.shifted
-        how = relations.offset_given_back(name) if exposed or shifted else None
-        if how := how or (relations.shared_date(name) if shifted else None):
+        shifted = name in leaks.shifted
+        how = leaks.offset_given_back(name) if exposed or shifted else None
+        if how := how or (leaks.shared_date(name) if shifted else None):
             text = Text("{name}: {how}", "{name}: {how}").fill(name=name, how=how)
             unshifted = exposed and column.kind is Kind.DATE
             fix = give_role(Role.DATE if unshifted else Role.DIRECT, name)
             yield Caution("gives_back_offset", text, (name,), fix)
     yield from ambiguous_dates(plan)
-    yield from _short_span(relations, plan)
+    yield from _short_span(leaks, plan)
 
 
 def _counted_twice(table: pl.DataFrame, plan: ResolvedPlan) -> Iterator[Caution]:
@@ -70,10 +72,10 @@ def ambiguous_dates(plan: ResolvedPlan) -> Iterator[Caution]:
         yield Caution("ambiguous_dates", WHICH_ORDER.fill(name=name), (name,), fix)
 
 
-def _short_span(relations: Relations, plan: ResolvedPlan) -> Iterator[Caution]:
+def _short_span(leaks: ShiftLeaks, plan: ResolvedPlan) -> Iterator[Caution]:
     spans = {
         name: int(days.max() - days.min())
-        for name, calendar in relations.shifted.items()
+        for name, calendar in leaks.shifted.items()
         if len(days := calendar["number"].drop_nulls().to_numpy())
     }
     short = [name for name, span in spans.items() if 0 < span < plan.max_shift_days]
