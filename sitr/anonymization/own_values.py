@@ -7,7 +7,7 @@ from itertools import pairwise
 import polars as pl
 
 from sitr.anonymization.notes import hidden_columns
-from sitr.anonymization.people import canonical_cells
+from sitr.anonymization.people import canonical_cells, identities
 from sitr.anonymization.plan import Plan
 from sitr.anonymization.vocabulary import CODE_KINDS, Kind
 from sitr.saudi.places import find_place
@@ -151,4 +151,4 @@ def _full_names(cells: pl.Series) -> pl.Series:
     text = _spaced(cells)
     # Arabic attaches "to" and "and" to the front of a name.
     text = text.str.strip_chars_start().zip_with(text.str.contains(r"[^ -~]"), text)
-    return _only(text, text.str.count_matches(r"\S{3,}") >= 2)
+    return _only(text, (text.str.count_matches(r"\S{3,}") >= 2) & (identities(cells) != ""))
