@@ -97,7 +97,7 @@ def cases():
 
 
 def load(folder, form):
-    from sitr.models.weights import load_weights
+    from sitr.models.backends.weights import load_weights
 
     if form == "plain-float32":
         return load_weights(folder, "bfloat16").float()
@@ -127,10 +127,10 @@ def to_int8(model):
 def measure(name, form, count):
     from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 
-    from sitr.models.decoder import Decoder
+    from sitr.models.backends.decoder import Decoder
+    from sitr.models.backends.local import folder_abilities
     from sitr.models.embeddings import load_embeddings
     from sitr.models.loading import loading
-    from sitr.models.local import folder_abilities
     from sitr.models.running import RunningModel
 
     opening = [SystemMessage(INSTRUCTIONS)]

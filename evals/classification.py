@@ -5,10 +5,10 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from sitr.anonymization.vocabulary import Role
 from sitr.classification.propose import propose
 from sitr.language import language_of
 from sitr.models.progress import announce
+from sitr.plan.vocabulary import Role
 from sitr.tables.read import ReadOptions, read_table
 
 INVENTED = [Path(__file__).parent / "data" / "columns" / name for name in ("first", "second")]

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from evals.intervals import mean_interval
-from sitr.regulations.answers import answer
+from sitr.regulations.answering.answers import answer
+from sitr.regulations.answering.references import find_references
 from sitr.regulations.provisions import all_provisions
-from sitr.regulations.references import find_references
 from sitr.regulations.vectors import stored_texts
-from sitr.saudi.text import words
+from sitr.text.words import words
 
 DATA = Path(__file__).parent / "data" / "law"
 # The labels also name the part of a provision that was read; a stored id does not.
@@ -62,7 +62,7 @@ def score_questions(name: str, show_misses: bool) -> Iterator[str]:
 
 
 def score_claims(show_misses: bool) -> Iterator[str]:
-    from sitr.regulations.drafting import passes_check
+    from sitr.regulations.answering.drafting import passes_check
 
     results: dict[str, list[bool]] = {}
     for case in read("claims"):

@@ -11,11 +11,11 @@ import pandas as pd
 from sitr.anonymization.engines.local import held
 from sitr.anonymization.engines.opening import Opened
 from sitr.anonymization.pipeline import Draft
-from sitr.anonymization.plan import Plan
-from sitr.anonymization.plan_file import load_plan
-from sitr.anonymization.vocabulary import Technique
-from sitr.classification.date_order import require_date_orders
+from sitr.classification.relations.date_order import require_date_orders
 from sitr.classification.sampled import propose_for, resolve_table
+from sitr.plan.file import load_plan
+from sitr.plan.plan import Plan
+from sitr.plan.vocabulary import Technique
 from sitr.regulations.cite import cited
 from sitr.release import rehearsal
 from sitr.store.history import record_release

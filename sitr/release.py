@@ -12,23 +12,23 @@ from sitr.anonymization.engines import ROW, Table, concatenated
 from sitr.anonymization.engines.local import held
 from sitr.anonymization.engines.opening import READING, Opened, open_table
 from sitr.anonymization.keys import Key
-from sitr.anonymization.measures import Measures
 from sitr.anonymization.output import Output, verify_unwritten, write_verified
 from sitr.anonymization.pipeline import Run, run
-from sitr.anonymization.plan import Plan, ResolvedPlan
-from sitr.anonymization.plan_file import json_text
 from sitr.anonymization.several import Joined
-from sitr.anonymization.vocabulary import Role
-from sitr.classification.cautions import Caution, Observed, find_cautions
-from sitr.classification.cautions.of_file import file_cautions
-from sitr.classification.cautions.of_several import linking_cautions, reading_cautions
-from sitr.classification.date_order import require_date_orders
+from sitr.anonymization.verification.measures import Measures
+from sitr.assessment import Observed, ReleaseWarning, find_warnings
+from sitr.assessment.of_file import file_warnings
+from sitr.assessment.of_purpose import purpose_warnings
+from sitr.assessment.of_several import linking_warnings, reading_warnings
+from sitr.classification.relations.date_order import require_date_orders
 from sitr.errors import InputError
 from sitr.files import staged, staged_folder, writing_to
 from sitr.language import Language
 from sitr.models.progress import announce
+from sitr.plan.file import json_text
+from sitr.plan.plan import Plan, ResolvedPlan
+from sitr.plan.vocabulary import Role
 from sitr.progress import stop_if_cancelled
-from sitr.regulations.purposes import purpose_cautions
 from sitr.report.approval import Approval
 from sitr.report.record import Report
 from sitr.report.render import check_suffix, render_report
@@ -143,21 +143,21 @@ class _Input:
     plan: ResolvedPlan
     name: str
     sha256: Callable[[], str]
-    cautions: list[Caution]
+    warnings: list[ReleaseWarning]
     rows_left_out: int
 
     @classmethod
     def of(cls, source: Opened | Joined, plan: ResolvedPlan) -> "_Input":
         if isinstance(source, Opened):
-            files, cautions = [source], list(file_cautions(source.remarks))
+            files, warnings = [source], list(file_warnings(source.remarks))
         else:
             files = [member.source for member in source.members]
-            cautions = [*reading_cautions(source.members), *linking_cautions(source, plan)]
+            warnings = [*reading_warnings(source.members), *linking_warnings(source, plan)]
         return cls(
             plan,
             ", ".join(file.name for file in files),
             lambda: combined_digest([file.sha256() for file in files], several=len(files) > 1),
-            cautions,
+            warnings,
             sum(len(file.remarks.skipped_lines) for file in files),
         )
 
@@ -205,12 +205,12 @@ def _ner(plan: ResolvedPlan) -> EntityFinder | None:
 def _report(given: _Input, made: Run[Observed], after: Measures, key: Key) -> Report:
     plan = given.plan
     made = replace(made, draft=replace(made.draft, plan=plan))
-    cautions = find_cautions(made, given.cautions, earlier_levels(key, plan.scope))
-    cautions += purpose_cautions(plan)
+    warnings = find_warnings(made, given.warnings, earlier_levels(key, plan.scope))
+    warnings += purpose_warnings(plan)
     if plan.key_fingerprint not in (None, key.fingerprint):
         text = OTHER_KEY.fill(theirs=plan.key_fingerprint, ours=key.fingerprint)
-        cautions.insert(0, Caution("other_key", text))
-    report = Report(made.draft, made.before, after, cautions, key.fingerprint, given.rows_left_out)
+        warnings.insert(0, ReleaseWarning("other_key", text))
+    report = Report(made.draft, made.before, after, warnings, key.fingerprint, given.rows_left_out)
     return replace(report, engine_libraries=made.released.libraries)
 
 

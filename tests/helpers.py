@@ -10,8 +10,8 @@ import pandas as pd
 import polars as pl
 
 from sitr.anonymization.keys import Key
-from sitr.anonymization.plan import Plan
 from sitr.classification.resolve import resolve
+from sitr.plan.plan import Plan
 from sitr.release import Destination, Source, rehearse, release
 from sitr.tables.read import parse_table
 

@@ -11,17 +11,17 @@ import polars as pl
 import pytest
 
 from sitr.agent.conversation import Agent
-from sitr.desk import Desk
 from sitr.errors import InputError, explained_failure
 from sitr.files import staged
+from sitr.service import Service
 from sitr.store import register
 from sitr.store.history import keys_of_releases
 from sitr.store.keys import load_key
 from sitr.tables.parts import join_parquet
 from sitr.ui.page.drawing import draw
-from sitr.ui.page.sittings import Sittings
+from sitr.ui.page.request import PageRequest
+from sitr.ui.page.sessions import PageSessions
 from sitr.ui.page.view import Action, View
-from sitr.ui.page.visit import Visit
 from tests.helpers import KEPT, LINKAGE, disk_full, plan_fields
 from tests.large import command, streaming, write_bank
 
@@ -145,10 +145,10 @@ def test_no_room_for_what_is_printed(out):
 
 
 def test_the_page_says_so_in_arabic():
-    view, session = View(language="ar"), Desk(Agent(None)).session()
-    visit = Visit(session, Sittings(), view)
+    view, session = View(language="ar"), Service(Agent(None)).session()
+    visit = PageRequest(session, PageSessions(), view)
     assert not session.conversations()
     with disk_full(0):
         visit.carry_out(Action(do="sample", value="fraud_detection.csv"))
-        visit.sitting().job.wait()
+        visit.page_session().job.wait()
     assert "لا توجد مساحة" in draw(visit, 30).html

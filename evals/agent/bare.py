@@ -7,8 +7,8 @@ from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage, To
 
 from sitr.agent.conversation import Agent, Turn
 from sitr.agent.state import TOOLS_OF_PHASE, Phase, ToolCall
-from sitr.anonymization.plan import Plan
 from sitr.models.chat import ChatModel
+from sitr.plan.plan import Plan
 from sitr.tools import TOOLS
 
 MOST_TOKENS = 128

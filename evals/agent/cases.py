@@ -8,9 +8,9 @@ from typing import Any, Literal, Self
 from pydantic import ValidationError, model_validator
 
 from evals.agent.tables import MESSAGES, table_path
-from sitr.anonymization.plan import Column, Frozen, Plan, Thresholds, explained
 from sitr.errors import InputError
 from sitr.language import Language
+from sitr.plan.plan import Column, Frozen, Plan, Thresholds, explained
 
 SETTINGS = {*Thresholds.model_fields, *Plan.model_fields} - {"version", "columns", "thresholds"}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from evals.agent.cases import Case
-from sitr.anonymization.plan import OPTION_ROLES, Column, Plan
+from sitr.plan.plan import OPTION_ROLES, Column, Plan
 
 # A column and its field, or None and a setting.
 Field = tuple[str | None, str]

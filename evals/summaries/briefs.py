@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from evals.summaries.cases import count_tokens, document, labels, obligations
 from evals.summaries.tables import heading, row, share
-from sitr.documents.brief import make_brief
-from sitr.documents.budget import Budget
+from sitr.documents.briefing.brief import make_brief
+from sitr.documents.briefing.budget import LengthLimit
 from sitr.documents.document import Document
 from sitr.documents.statements import statements_of
 
@@ -33,7 +33,7 @@ def recovery(cases: str) -> Iterator[str]:
 
 def opening(source: Document) -> str:
     """Truncation to the length of a brief."""
-    budget, kept = Budget(source.text), []
+    budget, kept = LengthLimit(source.text), []
     for statement in statements_of(source):
         if not budget.spend(statement.text):
             break

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from evals.summaries.rouge import Scores
-from sitr.documents.parties import Parties
 from sitr.documents.placeholders import PLACEHOLDER
-from sitr.documents.quantities import figures, figures_agree
+from sitr.documents.scoring.parties import Parties
+from sitr.documents.scoring.quantities import figures, figures_agree
 from sitr.models.embeddings import Embed
 from sitr.regulations.checking import Verdict
 from sitr.regulations.search.terms import telling_words, terms

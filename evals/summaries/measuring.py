@@ -11,7 +11,7 @@ from evals.summaries.content import Citation
 from evals.summaries.judges import QUALITIES, EntailmentJudge, keeps_sentiment, rating
 from evals.summaries.rouge import rouge
 from evals.summaries.tables import Measures
-from sitr.documents.parties import Parties
+from sitr.documents.scoring.parties import Parties
 from sitr.documents.statements import embed
 from sitr.language import language_of
 from sitr.models.chat import ChatModel

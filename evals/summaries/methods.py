@@ -10,11 +10,11 @@ from evals.summaries.judges import EntailmentJudge
 from evals.summaries.remembering import Remembering
 from evals.summaries.rouge import rouge
 from evals.summaries.tables import heading, row, share
-from sitr.documents.brief import make_brief
-from sitr.documents.budget import Budget
-from sitr.documents.claims import Checker
+from sitr.documents.briefing.brief import make_brief
+from sitr.documents.briefing.budget import LengthLimit
+from sitr.documents.briefing.writing import Method, Writer
 from sitr.documents.document import Document
-from sitr.documents.writing import Method, Writer
+from sitr.documents.scoring.claims import Checker
 from sitr.models.chat import ChatModel
 
 WINDOW = 1500
@@ -66,4 +66,4 @@ def excerpt(cases: str, name: str) -> Document:
 
 def written(source: Document, model: ChatModel, method: Method, check: bool) -> list[str]:
     writer = Writer(source, model, WINDOW, Checker(source) if check else None)
-    return list(filter(Budget(source.text).spend, writer.write(method)))
+    return list(filter(LengthLimit(source.text).spend, writer.write(method)))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rouge_score.rouge_scorer import RougeScorer
 
-from sitr.saudi.text import fold
+from sitr.text.words import fold
 
 
 class Scores(NamedTuple):

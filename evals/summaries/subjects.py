@@ -8,9 +8,9 @@ from evals.scrubbing import read_notes
 from evals.summaries.cases import document, labels, obligations, sampled
 from evals.summaries.content import Citation
 from evals.summaries.measuring import Summary
-from sitr.documents.brief import make_brief
+from sitr.documents.briefing.brief import make_brief
 from sitr.documents.sentences import sentences
-from sitr.regulations.answers import answer
+from sitr.regulations.answering.answers import answer
 from sitr.regulations.provisions import all_provisions
 from sitr.scrubbing.scrubber import Scrubber
 

@@ -6,8 +6,8 @@ from functools import cache
 
 from evals.summaries.cases import FAULTS, KEY, Planted, planted
 from evals.summaries.tables import heading, row, share
-from sitr.documents.claims import Checker
 from sitr.documents.loading import scrub_like
+from sitr.documents.scoring.claims import Checker
 
 _checker = cache(Checker)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from sitr.saudi.text import fold, without_article
+from sitr.text.words import fold, without_article
 
 _YES = frozenset(
     """yes yeah yep yup y ok okay sure correct right exactly confirm confirmed definitely absolutely

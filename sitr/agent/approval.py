@@ -2,7 +2,7 @@
 
 import re
 
-from sitr.saudi.text import fold
+from sitr.text.words import fold
 
 _OBJECT = (
     r"(it|this|that|(the|this|your) (plan|proposal|release|pipeline|run|anonymi[sz]ation"

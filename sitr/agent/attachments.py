@@ -7,8 +7,8 @@ from sitr.agent.state import Happening, State
 from sitr.agent.workspaces import key_of
 from sitr.documents import wording
 from sitr.documents.loading import load_document, paragraphs_of
-from sitr.documents.score import Score, score_summary
-from sitr.documents.shelf import shelve, shelved
+from sitr.documents.scoring.score import Score, score_summary
+from sitr.documents.storage import shelve, shelved
 from sitr.errors import InputError
 from sitr.language import Text
 from sitr.models.chat import ChatModel

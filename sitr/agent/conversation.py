@@ -18,21 +18,21 @@ from langgraph.graph.state import CompiledStateGraph
 from sitr.agent import attachments, replies
 from sitr.agent.act import Act
 from sitr.agent.checkpoints import keep_latest, saver_of
-from sitr.agent.discretion import without_identifiers
 from sitr.agent.graph import build_graph
-from sitr.agent.insight import Insight, insight_of
+from sitr.agent.masking import without_identifiers
+from sitr.agent.preview import Preview, preview_of
 from sitr.agent.prompts import OPENING
 from sitr.agent.state import ATTACH, LOAD_PLAN, STATE_VERSION, Phase, State, ToolCall, new_turn
 from sitr.agent.turn import Event, Turn
 from sitr.agent.workspaces import answers_of, forget_sources, releases_folder, workspace_of
-from sitr.anonymization.plan_file import load_plan
-from sitr.documents.score import Score
+from sitr.documents.scoring.score import Score
 from sitr.documents.statements import forget_documents
 from sitr.errors import InputError
 from sitr.language import Language, Text, language_of
 from sitr.models import start
 from sitr.models.chat import ChatModel
 from sitr.models.fetch import Tell
+from sitr.plan.file import load_plan
 from sitr.scrubbing.masking import masked
 from sitr.tables.read import ReadOptions
 
@@ -147,8 +147,8 @@ class Agent:
         finally:
             lock.release()
 
-    def insight(self, conversation: str) -> Insight:
-        return insight_of(workspace_of(self._state(conversation)[0], Act(conversation)))
+    def preview(self, conversation: str) -> Preview:
+        return preview_of(workspace_of(self._state(conversation)[0], Act(conversation)))
 
     def fork(self, conversation: str) -> str:
         copy = uuid4().hex

@@ -7,9 +7,9 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 
 from sitr.agent.state import Message
 from sitr.agent.understanding.intents import Intent
-from sitr.anonymization.plan import ResolvedPlan
 from sitr.documents.wording import before_quotations
 from sitr.models.chat import ChatModel
+from sitr.plan.plan import ResolvedPlan
 from sitr.report.summary import treatment
 
 _LONGEST_CLAUSE = 240

@@ -64,7 +64,7 @@ MODEL_FAILED = Text(
 TRIAL = Text(
     "At k = {k}, a quick trial shows that {cost}", "عند k = {k} تُظهر تجربة سريعة ما يلي: {cost}"
 )
-CAUTIONS = Text("Before you approve:", "قبل أن توافق:")
+WARNINGS = Text("Before you approve:", "قبل أن توافق:")
 LOSS_BEFORE = Text("Before, it was {loss:.1%}.", "وكان الضائع قبل ذلك {loss:.1%}.")
 TRIAL_CANCELLED = Text(
     "I stopped the trial, so this plan's cost is not known yet.",

@@ -3,9 +3,9 @@
 from typing import Any
 
 from sitr.agent.state import Earlier, State
-from sitr.anonymization.plan import Plan, ResolvedPlan
 from sitr.classification.resolve import resolve
 from sitr.language import Text, joined
+from sitr.plan.plan import Plan, ResolvedPlan
 from sitr.regulations.cite import cited
 from sitr.report.summary import treatments
 from sitr.store.keys import OTHER_KEY

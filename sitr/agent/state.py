@@ -140,7 +140,7 @@ class State(TypedDict, total=False):
     # The digest of the plan that the user was last shown, and the detail that it lost on trial.
     shown: str
     loss: float | None
-    # Cautions already given, so that each is said once.
+    # Warnings already given, so that each is said once.
     told: list[str]
     focus: Focus
     question: Question | None

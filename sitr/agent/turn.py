@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from sitr.agent.state import Decider, Message, Phase, Released, State, ToolCall
 from sitr.agent.workspaces import plan_of, reasons_of
-from sitr.anonymization.plan import ResolvedPlan
-from sitr.classification.date_order import ORDERS_TO_CHOOSE, unsettled_dates
+from sitr.classification.relations.date_order import ORDERS_TO_CHOOSE, unsettled_dates
 from sitr.language import Language, Text
+from sitr.plan.plan import ResolvedPlan
 
 
 class Event(NamedTuple):

@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 
 from sitr.agent.state import State, Weakened
-from sitr.anonymization.plan import Column, ResolvedPlan
-from sitr.anonymization.vocabulary import Kind, Role, Technique
-from sitr.classification.kinds import KINDS
 from sitr.language import Text, joined
+from sitr.plan.kinds import KINDS
+from sitr.plan.plan import Column, ResolvedPlan
+from sitr.plan.vocabulary import Kind, Role, Technique
 from sitr.report.approval import Weakening
 from sitr.report.summary import treatment
 

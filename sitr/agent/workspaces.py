@@ -7,10 +7,10 @@ from typing import cast
 from sitr.agent.act import Act
 from sitr.agent.state import State
 from sitr.anonymization.keys import Key
-from sitr.anonymization.plan import ResolvedPlan
-from sitr.documents.shelf import shelved
+from sitr.documents.storage import shelved
 from sitr.errors import InputError
 from sitr.language import Text
+from sitr.plan.plan import ResolvedPlan
 from sitr.release import Source
 from sitr.store.home import conversation_folder
 from sitr.store.keys import load_key

@@ -2,12 +2,12 @@
 
 import polars as pl
 
-from sitr.anonymization.plan import Column
-from sitr.anonymization.vocabulary import ANSWERED_WITH_NONE, Kind
 from sitr.errors import InputError
-from sitr.saudi.text import fold
+from sitr.plan.plan import Column
+from sitr.plan.vocabulary import ANSWERED_WITH_NONE, Kind
 from sitr.tables.blanks import is_blank
-from sitr.tables.numbers import DecimalMark, NumberStyle, as_number
+from sitr.text.numbers import DecimalMark, NumberStyle, as_number
+from sitr.text.words import fold
 
 # A numeric diagnosis code is a label: 250 is no nearer to 251 than to 999.
 _LABEL_KINDS = (Kind.HEALTH, Kind.SPECIAL, Kind.CATEGORY)

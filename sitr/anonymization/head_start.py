@@ -10,9 +10,9 @@ from sitr.anonymization.engines import Stage, Table, concatenated
 from sitr.anonymization.engines.cores import start_workers
 from sitr.anonymization.engines.opening import READING
 from sitr.anonymization.keys import Key, ScopedKey
-from sitr.anonymization.plan import Plan
 from sitr.anonymization.techniques import TOKENS_WORTH_SHARING, pseudonyms
-from sitr.anonymization.vocabulary import Technique
+from sitr.plan.plan import Plan
+from sitr.plan.vocabulary import Technique
 
 _READ = Stage(READING.text, READING.end, READING.end)
 

@@ -10,8 +10,8 @@ from functools import partial
 import polars as pl
 
 from sitr.anonymization.people import identities
-from sitr.anonymization.plan import Plan
-from sitr.anonymization.vocabulary import Role
+from sitr.plan.plan import Plan
+from sitr.plan.vocabulary import Role
 from sitr.saudi.identifiers import canonical, whole_number
 from sitr.tables.cells import mended
 

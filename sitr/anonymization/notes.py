@@ -8,8 +8,8 @@ from itertools import chain, filterfalse
 import polars as pl
 
 from sitr.anonymization.engines.cores import on_all_cores
-from sitr.anonymization.plan import Plan
-from sitr.anonymization.vocabulary import CODE_KINDS, Kind, Role
+from sitr.plan.plan import Plan
+from sitr.plan.vocabulary import CODE_KINDS, Kind, Role
 from sitr.scrubbing.found import EntityFinder
 from sitr.scrubbing.key_set import KeySet
 from sitr.tables.blanks import is_blank

@@ -8,7 +8,7 @@ import polars as pl
 
 from sitr.anonymization.engines import ROW, Pieces, dealt
 from sitr.anonymization.keys import ScopedKey
-from sitr.anonymization.plan import Plan
+from sitr.plan.plan import Plan
 
 PLACE = " place"
 # The words about a column, and a level that only pins what the search chose, change no cell.

@@ -10,15 +10,15 @@ from typing import Any
 import polars as pl
 
 from sitr.anonymization.engines import FILE, WHO, Stage, Table, concatenated, numbered
-from sitr.anonymization.measures import Measures
 from sitr.anonymization.order import PLACE, in_order
 from sitr.anonymization.pipeline import Run
-from sitr.anonymization.plan import Column, Plan
-from sitr.anonymization.verify import own_fault, shows_subject, summarized, verify
-from sitr.anonymization.vocabulary import Role, Technique
+from sitr.anonymization.verification.measures import Measures
+from sitr.anonymization.verification.verify import own_fault, shows_subject, summarized, verify
 from sitr.files import scratch_folder
 from sitr.language import Text
-from sitr.tables.parts import Extent, Part, assembled, write_part
+from sitr.plan.plan import Column, Plan
+from sitr.plan.vocabulary import Role, Technique
+from sitr.tables.parts import Extent, WrittenPart, assembled, write_part
 from sitr.tables.read import ReadOptions
 from sitr.tables.stored import Stored, combined_digest
 from sitr.tables.types import ColumnType, Types
@@ -62,7 +62,7 @@ def _type_after(column: Column, kind: ColumnType) -> ColumnType | None:
 class _Written:
     file: int
     place: int
-    part: Part
+    part: WrittenPart
     # Who each row is, where the file does not show it, and the text of measured, typed columns.
     side_file: Path | None
 

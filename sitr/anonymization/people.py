@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from sitr.anonymization.engines import FILE, ROW, WHO, Pieces, dealt
-from sitr.anonymization.plan import Plan
+from sitr.plan.plan import Plan
 from sitr.saudi.identifiers import canonical
 from sitr.tables.blanks import blanked
 from sitr.tables.cells import Encoded, encoded, mended

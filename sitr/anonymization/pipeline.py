@@ -11,31 +11,31 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from sitr.anonymization.census import take_census
-from sitr.anonymization.choices import SEARCHING, Choices
-from sitr.anonymization.cost import Cost, cost_of
-from sitr.anonymization.count import Counted, count
 from sitr.anonymization.engines import ROW, WHO, Adder, Pieces, Shards, Stage, Table
 from sitr.anonymization.engines.cores import side_by_side
 from sitr.anonymization.head_start import begun_for
+from sitr.anonymization.k_anonymity.choices import SEARCHING, Choices
+from sitr.anonymization.k_anonymity.cost import Cost, cost_of
+from sitr.anonymization.k_anonymity.count import Counted, count
+from sitr.anonymization.k_anonymity.frequencies import count_frequencies
+from sitr.anonymization.k_anonymity.remedies import unmet
 from sitr.anonymization.key_formats import respelled
 from sitr.anonymization.keys import Key, ScopedKey
-from sitr.anonymization.last_look import Look, added_looks, last_look, look
-from sitr.anonymization.measures import Measures, measure
 from sitr.anonymization.notes import NerLoader
 from sitr.anonymization.order import Order, in_order
 from sitr.anonymization.people import by_person
-from sitr.anonymization.plan import ResolvedPlan
-from sitr.anonymization.remedies import unmet
 from sitr.anonymization.search import search
 from sitr.anonymization.shard import Shard, Treatment
-from sitr.anonymization.summary import Held, Summary, added_columns
 from sitr.anonymization.survey import Survey
 from sitr.anonymization.techniques import pseudonyms
-from sitr.anonymization.verify import shows_subject
-from sitr.anonymization.vocabulary import Role
+from sitr.anonymization.verification.last_look import Look, added_looks, last_look, look
+from sitr.anonymization.verification.measures import Measures, measure
+from sitr.anonymization.verification.summary import Held, Summary, added_columns
+from sitr.anonymization.verification.verify import shows_subject
 from sitr.errors import InputError
 from sitr.language import Text
+from sitr.plan.plan import ResolvedPlan
+from sitr.plan.vocabulary import Role
 
 __all__ = ["Cost", "Draft", "Run", "costs_of_k", "run"]
 
@@ -148,16 +148,16 @@ def _decided(
 ) -> tuple[Counted | None, Choices | None, Cost]:
     if not plan.quasi_identifiers:
         return None, None, Cost()
-    census = take_census(shards, plan, streamed=0 if table.held else table.shards)
+    frequencies = count_frequencies(shards, plan, streamed=0 if table.held else table.shards)
     SEARCHING.at(0)
-    counted = count(census, plan)
+    counted = count(frequencies, plan)
     searching = partial(search, counted.problem(plan.thresholds), plan.recoding, effort=effort)
     # The search keeps only one core busy.
     beside = [partial(shards.map, Shard.measured_before)] if table.held else []
     recoding = side_by_side([searching, *beside], table.rows)[0]
     if recoding is None:
         raise unmet(counted, plan.thresholds, plan.recoding)
-    choices = Choices.of(counted, recoding, shards, census)
+    choices = Choices.of(counted, recoding, shards, frequencies)
     return counted, choices, cost_of(counted, recoding)
 
 

@@ -10,15 +10,15 @@ import polars as pl
 from sitr.anonymization import shifting
 from sitr.anonymization.engines import FILE, ROW
 from sitr.anonymization.hierarchies import build_hierarchy
+from sitr.anonymization.k_anonymity.traits import Proxies, Traits, traits_of
 from sitr.anonymization.keys import ScopedKey
 from sitr.anonymization.notes import NerLoader, scrubbed
 from sitr.anonymization.people import People, completed, encoded_subjects, find_people, identities
-from sitr.anonymization.plan import ResolvedPlan
-from sitr.anonymization.summary import Held, Summary, distributions
 from sitr.anonymization.survey import Survey
 from sitr.anonymization.techniques import rounded, tokens, treated_cells
-from sitr.anonymization.traits import Proxies, Traits, traits_of
-from sitr.anonymization.vocabulary import Kind, Role, Technique
+from sitr.anonymization.verification.summary import Held, Summary, distributions
+from sitr.plan.plan import ResolvedPlan
+from sitr.plan.vocabulary import Kind, Role, Technique
 from sitr.scrubbing.found import EntityFinder
 from sitr.tables.cells import commonest_first, translated
 

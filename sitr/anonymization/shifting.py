@@ -9,11 +9,11 @@ import polars as pl
 
 from sitr.anonymization.keys import ScopedKey
 from sitr.anonymization.people import canonical_cells
-from sitr.anonymization.plan import Plan
+from sitr.plan.plan import Plan
 from sitr.saudi.dates import DateOrder, DateStyle, TimeUnit, WrittenDate, read_date
-from sitr.saudi.text import plain
 from sitr.tables.cells import Encoded, encoded, mended
 from sitr.tables.shapes import model_cell, only_filled
+from sitr.text.words import plain
 
 _BARE_YEAR = r"^\W*([1١][349٣٤٩]|20|٢٠)\d\d(\.0)?\W*$"
 _CLOCK = r"[T ][0-9]+:[0-9:.,]*[0-9]"

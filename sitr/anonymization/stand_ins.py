@@ -6,8 +6,8 @@ from collections.abc import Callable
 from faker import Faker
 
 from sitr.anonymization.keys import ScopedKey
-from sitr.anonymization.vocabulary import Kind
 from sitr.language import language_of
+from sitr.plan.vocabulary import Kind
 from sitr.saudi.fake import saudi_faker
 from sitr.saudi.identifiers import canonical
 

@@ -8,14 +8,14 @@ import polars as pl
 
 from sitr.anonymization.engines import ROW
 from sitr.anonymization.notes import keys_of
-from sitr.anonymization.plan import Plan
 from sitr.anonymization.shifting import at_midnight
-from sitr.anonymization.vocabulary import Role, Technique
+from sitr.plan.plan import Plan
+from sitr.plan.vocabulary import Role, Technique
 from sitr.saudi.dates import DateOrder, DateStyle, style_of
 from sitr.scrubbing.key_set import KeySet
 from sitr.tables.cells import counted_values, fingerprints
-from sitr.tables.numbers import NumberStyle
 from sitr.tables.shapes import model_cell
+from sitr.text.numbers import NumberStyle
 
 
 @dataclass(frozen=True)

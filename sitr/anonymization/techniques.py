@@ -9,12 +9,12 @@ from sitr.anonymization.attributes import decimal_mark
 from sitr.anonymization.engines.cores import on_all_cores
 from sitr.anonymization.keys import ScopedKey
 from sitr.anonymization.people import identities
-from sitr.anonymization.plan import Column
-from sitr.anonymization.vocabulary import Technique
+from sitr.plan.plan import Column
+from sitr.plan.vocabulary import Technique
 from sitr.saudi.identifiers import compact
 from sitr.tables.blanks import is_blank
 from sitr.tables.cells import per_distinct, per_value
-from sitr.tables.numbers import NumberStyle, as_number, number_text
+from sitr.text.numbers import NumberStyle, as_number, number_text
 
 _MASK = "****"
 _TOKENS_A_TASK = 50_000

@@ -7,27 +7,27 @@ from typing import Any
 import polars as pl
 
 from sitr.anonymization.key_formats import respelled
-from sitr.anonymization.plan import Column, Plan, ResolvedPlan
-from sitr.anonymization.vocabulary import Kind, Role
-from sitr.classification.copied_keys import copied_keys
-from sitr.classification.dates import births_by_age
-from sitr.classification.doubts import UNSETTLED
-from sitr.classification.evidence import examine
-from sitr.classification.findings import UNEXPLAINED, Finding
-from sitr.classification.headers import header_kinds
-from sitr.classification.health import health_by_company
-from sitr.classification.key_spellings import format_for
-from sitr.classification.kinds import KINDS, ROLE_NAMES, WHY_BIRTH_DATE, WHY_ROLE
-from sitr.classification.profile import Profile
+from sitr.classification.column.dates import births_by_age
+from sitr.classification.column.evidence import examine
+from sitr.classification.column.findings import UNEXPLAINED, Finding
+from sitr.classification.column.headers import header_kinds
+from sitr.classification.column.profile import Profile
+from sitr.classification.confidence import UNSETTLED
 from sitr.classification.protection import is_worth_ner, with_diversity
-from sitr.classification.relations import Relations
+from sitr.classification.relations.copied_keys import copied_keys
+from sitr.classification.relations.health import health_by_company
+from sitr.classification.relations.key_spellings import format_for
+from sitr.classification.relations.per_person import Relations
+from sitr.classification.relations.shift_leaks import ShiftLeaks
+from sitr.classification.relations.unnamed_subject import full_name, unnamed_subject
 from sitr.classification.resolve import resolve
-from sitr.classification.shift_leaks import ShiftLeaks
-from sitr.classification.unnamed_subject import full_name, unnamed_subject
 from sitr.errors import InputError
 from sitr.language import Text, joined
 from sitr.models.ner import DEFAULT_NER, weights_folder
 from sitr.models.progress import announce
+from sitr.plan.kinds import KINDS, ROLE_NAMES, WHY_BIRTH_DATE, WHY_ROLE
+from sitr.plan.plan import Column, Plan, ResolvedPlan
+from sitr.plan.vocabulary import Kind, Role
 
 # Age and the like may change between visits, but they still describe the person.
 _MAY_DESCRIBE_EVENTS = (Kind.PLACE, Kind.POSTAL_CODE, Kind.NATIONALITY, Kind.TRAIT)

@@ -2,18 +2,18 @@
 
 import polars as pl
 
-from sitr.anonymization.census import take_census
-from sitr.anonymization.count import count
 from sitr.anonymization.engines.local import held
+from sitr.anonymization.k_anonymity.count import count
+from sitr.anonymization.k_anonymity.frequencies import count_frequencies
 from sitr.anonymization.keys import Key, ScopedKey
 from sitr.anonymization.pipeline import shards_of_people
-from sitr.anonymization.plan import Column, ResolvedPlan
 from sitr.anonymization.search import search
-from sitr.anonymization.vocabulary import Kind, Role
-from sitr.classification.doubts import UNSETTLED
-from sitr.classification.profile import Profile
+from sitr.classification.column.profile import Profile
+from sitr.classification.confidence import UNSETTLED
 from sitr.classification.resolve import resolve
 from sitr.models.ner import estimated_seconds
+from sitr.plan.plan import Column, ResolvedPlan
+from sitr.plan.vocabulary import Kind, Role
 
 # Credit data is not Sensitive Data under the PDPL as amended.
 _LEGALLY_SENSITIVE = (Kind.HEALTH, Kind.SPECIAL)
@@ -63,7 +63,7 @@ def _can_be_met(plan: ResolvedPlan, table: pl.DataFrame) -> bool:
     gone = Column(role=Role.DIRECT, kind=Kind.CATEGORY)
     trial = plan.with_columns({name: gone for name in plan.columns if name not in needed})
     _, shards = shards_of_people(held(table), trial.changed(keep_order=True), _TRIAL_KEY)
-    counted = count(take_census(shards, trial), trial)
+    counted = count(count_frequencies(shards, trial), trial)
 
     def lost_rows(l: int | None) -> float:
         problem = counted.problem(plan.with_thresholds(l=l).thresholds)

@@ -6,17 +6,17 @@ import polars as pl
 
 from sitr.anonymization.hierarchies import build_hierarchy
 from sitr.anonymization.key_formats import respelled
-from sitr.anonymization.plan import Column, Plan, ResolvedPlan
-from sitr.anonymization.vocabulary import Kind, Role, Technique
-from sitr.classification.date_order import date_orders
-from sitr.classification.dates import date_kind
-from sitr.classification.dependence import agreement, codes
-from sitr.classification.evidence import examine
-from sitr.classification.headers import header_kinds, mentions
-from sitr.classification.key_spellings import subject_in_one_format
-from sitr.classification.profile import Profile
-from sitr.classification.subject import SUBJECT_KINDS, infer_subject
+from sitr.classification.column.dates import date_kind
+from sitr.classification.column.evidence import examine
+from sitr.classification.column.headers import header_kinds, mentions
+from sitr.classification.column.profile import Profile
+from sitr.classification.relations.date_order import date_orders
+from sitr.classification.relations.dependence import agreement, codes
+from sitr.classification.relations.key_spellings import subject_in_one_format
+from sitr.classification.relations.subject import SUBJECT_KINDS, infer_subject
 from sitr.errors import InputError
+from sitr.plan.plan import Column, Plan, ResolvedPlan
+from sitr.plan.vocabulary import Kind, Role, Technique
 from sitr.tables.cells import value_counts
 
 _DESCRIBES = r"\w*desc\w*|name|label|text|title|وصف|اسم"

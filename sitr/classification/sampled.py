@@ -20,12 +20,12 @@ from sitr.anonymization.engines.sampling import (
     stride,
 )
 from sitr.anonymization.key_formats import in_format, usual_format
-from sitr.anonymization.plan import Column, Plan, ResolvedPlan
 from sitr.anonymization.shifting import at_midnight
-from sitr.anonymization.vocabulary import Kind, Role
-from sitr.classification.profile import Profile
+from sitr.classification.column.profile import Profile
+from sitr.classification.relations.subject import SUBJECT_KINDS, Candidates
 from sitr.classification.resolve import resolve, resolve_for_released
-from sitr.classification.subject import SUBJECT_KINDS, Candidates
+from sitr.plan.plan import Column, Plan, ResolvedPlan
+from sitr.plan.vocabulary import Kind, Role
 from sitr.saudi.dates import DateStyle, read_date
 
 if TYPE_CHECKING:

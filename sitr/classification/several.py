@@ -13,13 +13,13 @@ from sitr.anonymization.engines import Table
 from sitr.anonymization.engines.opening import Opened
 from sitr.anonymization.engines.sampling import spread
 from sitr.anonymization.people import identities
-from sitr.anonymization.plan import Column, File, Plan, ResolvedPlan
 from sitr.anonymization.several.members import Member, member_name
-from sitr.anonymization.vocabulary import CODE_KINDS, Role
-from sitr.classification.headers import mentions
+from sitr.classification.column.headers import mentions
+from sitr.classification.relations.subject import NAMES_A_PERSON, SUBJECT_KINDS
 from sitr.classification.sampled import on_sample, propose_for, resolve_released, resolve_table
-from sitr.classification.subject import NAMES_A_PERSON, SUBJECT_KINDS
 from sitr.errors import InputError
+from sitr.plan.plan import Column, File, Plan, ResolvedPlan
+from sitr.plan.vocabulary import CODE_KINDS, Role
 
 if TYPE_CHECKING:
     from sitr.classification.propose import Proposal

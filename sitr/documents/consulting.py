@@ -7,11 +7,11 @@ from typing import NamedTuple
 from sitr.anonymization.keys import Key
 from sitr.documents.document import Document, Passage
 from sitr.documents.loading import scrub_like
-from sitr.documents.parties import Parties
+from sitr.documents.scoring.parties import Parties
 from sitr.documents.statements import Statement, searchable
 from sitr.language import language_of
 from sitr.regulations.search.terms import terms
-from sitr.saudi.text import fold
+from sitr.text.words import fold
 
 _MOST_CHARACTERS = 2000
 _CANDIDATES, _MOST_PASSAGES = 10, 2

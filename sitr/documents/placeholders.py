@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from sitr.anonymization.keys import Key
 from sitr.documents.prose import Prose
 from sitr.saudi.lexicon import Grade, grade
-from sitr.saudi.text import fold
+from sitr.text.words import fold
 
 if TYPE_CHECKING:
     from sitr.scrubbing.scrubber import Scrubber

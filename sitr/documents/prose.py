@@ -7,9 +7,9 @@ more often a defined term or formal Arabic, and a duty means nothing without it.
 import re
 
 from sitr.saudi.lexicon import Grade, grade
-from sitr.saudi.text import words
 from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.found import Found
+from sitr.text.words import words
 
 # Regulators, standards and terms of art.
 _PUBLIC = re.compile(

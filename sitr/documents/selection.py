@@ -8,10 +8,10 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
-from sitr.documents.budget import Budget
-from sitr.documents.quantities import figures
+from sitr.documents.briefing.budget import LengthLimit
+from sitr.documents.scoring.quantities import figures
 from sitr.documents.statements import Searchable, Statement, embed
-from sitr.saudi.text import fold
+from sitr.text.words import fold
 
 # Patterns for folded text. Policies often bind without "shall": "codes are never stored".
 _BINDS = re.compile(
@@ -45,7 +45,7 @@ _FEWEST_WORDS = 5
 _USUAL_WORDS = 35
 
 
-def selected(source: Searchable, budget: Budget) -> list[Statement]:
+def selected(source: Searchable, budget: LengthLimit) -> list[Statement]:
     """Each next sentence is the worthiest that says something new."""
     statements, vectors = source.statements, source.vectors
     worth = _worth(source)

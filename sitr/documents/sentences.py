@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from sitr.saudi.text import words
+from sitr.text.words import words
 
 _ITEM = re.compile(
     r"(?:[-*•▪◦–]|\d{1,3}(?:[.-]\d{1,3})+\.?|(?:\d{1,3}|[a-zA-Zء-ي]ـ?|[ivx]{2,4})(?:[.)]| ?-)"

@@ -98,7 +98,7 @@ class Searchable:
                 return self.vectors[[first[text] for text in texts]]
             return embed(texts)
 
-        passages = [index.Passage(str(at), (text,)) for text, at in first.items()]
+        passages = [index.IndexEntry(str(at), (text,)) for text, at in first.items()]
         return index.Index(passages, embed_once)
 
 

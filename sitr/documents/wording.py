@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from sitr.documents.claims import Claim
 from sitr.documents.document import Document, Passage
+from sitr.documents.scoring.claims import Claim
 from sitr.language import Text, joined, listed
 from sitr.regulations.checking import Verdict
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
-from sitr.models.backend import Abilities, Backend, Chat, Pulse, Request
+from sitr.models.backends.backend import Abilities, Backend, Chat, Pulse, Request
 from sitr.models.chat import ChatModel
 from sitr.models.watch import POLL_SECONDS, Work, patience_seconds, stalled
 from sitr.progress import stop_if_cancelled

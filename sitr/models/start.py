@@ -7,13 +7,13 @@ from pathlib import Path
 import langsmith
 from langchain_core.messages import BaseMessage
 
+from sitr.models.backends.endpoint import Endpoint
+from sitr.models.backends.gguf import Gguf
+from sitr.models.backends.local import folder_abilities, open_folder
+from sitr.models.backends.server import Server
 from sitr.models.chat import ChatModel
-from sitr.models.endpoint import Endpoint
 from sitr.models.fetch import Tell, is_gguf, is_server, model_folder
-from sitr.models.gguf import Gguf
-from sitr.models.local import folder_abilities, open_folder
 from sitr.models.running import RunningModel
-from sitr.models.server import Server
 
 _SERVER_CALLS_AT_ONCE = 8
 

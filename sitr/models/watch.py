@@ -12,7 +12,7 @@ from weakref import WeakSet
 
 from sitr.errors import InputError, SitrError, explained_failure
 from sitr.language import Text
-from sitr.models.backend import ModelError, Pulse
+from sitr.models.backends.backend import ModelError, Pulse
 from sitr.progress import stop_if_cancelled
 
 T = TypeVar("T")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from sitr.anonymization.vocabulary import Technique
 from sitr.language import Text
+from sitr.plan.vocabulary import Technique
 from sitr.regulations.package_data import read_table
 from sitr.regulations.provisions import Provision, provision
 
@@ -26,7 +26,7 @@ class Citation:
 
 
 @dataclass(frozen=True)
-class _Rule:
+class _CitationRule:
     techniques: frozenset[str]  # empty when it bears on the release as a whole
     kinds: frozenset[str]  # empty when it holds for any column
     purposes: frozenset[str]  # empty when it holds for any purpose
@@ -77,10 +77,10 @@ def without_repeats(citations: Iterable[Citation]) -> tuple[Citation, ...]:
 
 
 @cache
-def _rules() -> tuple[_Rule, ...]:
+def _rules() -> tuple[_CitationRule, ...]:
     """The more exact a rule, the sooner it is cited and the better its wording fits."""
     rules = (
-        _Rule(
+        _CitationRule(
             frozenset(entry.get("techniques", ())),
             frozenset(entry.get("kinds", ())),
             frozenset(entry.get("purposes", ())),

@@ -1,6 +1,6 @@
 """The citations of a plan: for each column, and for the release as a whole."""
 
-from sitr.anonymization.plan import Plan, ResolvedPlan
+from sitr.plan.plan import Plan, ResolvedPlan
 from sitr.regulations.citations import ABROAD, Citation, citations_for, citations_for_release
 
 

@@ -4,15 +4,17 @@ from functools import cache
 
 from sitr.regulations.package_data import read_table
 from sitr.regulations.provisions import all_provisions
-from sitr.regulations.search.index import Passage
+from sitr.regulations.search.index import IndexEntry
 from sitr.regulations.search.spelling import Speller
 
 
 @cache
-def provision_passages() -> tuple[Passage, ...]:
+def provision_passages() -> tuple[IndexEntry, ...]:
     questions = read_table("questions")
     return tuple(
-        Passage(id, (*each.subject, *each.paraphrase, *questions[id]["en"], *questions[id]["ar"]))
+        IndexEntry(
+            id, (*each.subject, *each.paraphrase, *questions[id]["en"], *questions[id]["ar"])
+        )
         for id, each in all_provisions().items()
     )
 

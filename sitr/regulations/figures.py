@@ -2,7 +2,7 @@
 
 import re
 
-from sitr.saudi.text import fold
+from sitr.text.words import fold
 
 _WORDS = {
     fold(word): str(number)

@@ -34,7 +34,7 @@ class Topic:
 
 
 @dataclass(frozen=True)
-class Reading:
+class TopicMatch:
     text: str
     topics: tuple[Topic, ...]  # in the order asked
     # The lists of vocabulary.toml from which it holds a word.
@@ -59,7 +59,7 @@ _LISTS = (
 )
 
 
-def read_question(question: str) -> Reading:
+def read_question(question: str) -> TopicMatch:
     written = split(question)
     if " ".join(written) in read_table("vocabulary")["small_talk"]:
         written = []
@@ -75,7 +75,7 @@ def read_question(question: str) -> Reading:
     specific = [topic for topic in topics if not topic.overview]
     asked = tuple(specific or (() if others else topics))
     overviews = frozenset(topic.name for topic in topics if topic.overview)
-    return Reading(question, asked, lists, others, overviews)
+    return TopicMatch(question, asked, lists, others, overviews)
 
 
 def topic_citations(topics: Sequence[Topic]) -> tuple[Citation, ...]:

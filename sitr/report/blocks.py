@@ -19,7 +19,7 @@ Cell = Sequence[Paragraph]
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     """Without headers, the first cell of each row is its label."""
 
     shares: Sequence[float]
@@ -43,11 +43,11 @@ class Notice:
     tone: Literal["plain", "warning", "danger"] = "plain"
 
 
-Block = Paragraph | Table | Bullets | Tiles | Notice | Chart
+Block = Paragraph | TableBlock | Bullets | Tiles | Notice | Chart
 
 
 @dataclass(frozen=True)
-class Document:
+class ReportDocument:
     language: Language
     title: str
     footer: str
@@ -57,6 +57,6 @@ class Document:
     details: Sequence[Block]
 
 
-def facts(*rows: tuple[str, str], style: Style = "body") -> Table:
+def facts(*rows: tuple[str, str], style: Style = "body") -> TableBlock:
     cells = [([Paragraph(label, "note")], [Paragraph(value, style)]) for label, value in rows]
-    return Table((0.26, 0.74), cells)
+    return TableBlock((0.26, 0.74), cells)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from sitr.anonymization.plan import ResolvedPlan
-from sitr.anonymization.vocabulary import Kind, Technique
-from sitr.classification.kinds import KINDS, TECHNIQUE_NAMES
 from sitr.language import Text, joined
+from sitr.plan.kinds import KINDS, TECHNIQUE_NAMES
+from sitr.plan.plan import ResolvedPlan
+from sitr.plan.vocabulary import Kind, Technique
 from sitr.regulations.citations import Citation
 from sitr.regulations.cite import column_citations, release_citations
 from sitr.regulations.purposes import PURPOSE_NAMES, column_purpose_reason, purpose_reason

@@ -1,8 +1,8 @@
 """What a release does not protect against."""
 
-from sitr.anonymization.plan import Plan
-from sitr.anonymization.vocabulary import Technique
 from sitr.language import Text
+from sitr.plan.plan import Plan
+from sitr.plan.vocabulary import Technique
 
 STILL_PERSONAL = Text(
     "Pseudonymized data is still personal data, and kept values, shifted dates and times of day "

@@ -1,9 +1,9 @@
 """Why a column is treated as it is, in both languages, even if no conversation chose it."""
 
-from sitr.anonymization.plan import Column
-from sitr.anonymization.vocabulary import Kind, Role, Technique
-from sitr.classification.kinds import KINDS, ROLE_NAMES, WHY_BIRTH_DATE, WHY_ROLE
 from sitr.language import Text, joined
+from sitr.plan.kinds import KINDS, ROLE_NAMES, WHY_BIRTH_DATE, WHY_ROLE
+from sitr.plan.plan import Column
+from sitr.plan.vocabulary import Kind, Role, Technique
 
 _WHY_TECHNIQUE = {
     Technique.MASK: Text(

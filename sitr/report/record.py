@@ -9,13 +9,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from sitr.anonymization.measures import Measures
 from sitr.anonymization.pipeline import Cost, Draft
-from sitr.anonymization.plan import ResolvedPlan
-from sitr.anonymization.plan_file import json_text
-from sitr.classification.cautions import Caution
+from sitr.anonymization.verification.measures import Measures
+from sitr.assessment import ReleaseWarning
 from sitr.files import read_bytes
 from sitr.language import Text
+from sitr.plan.file import json_text
+from sitr.plan.plan import ResolvedPlan
 from sitr.report.approval import Approval
 from sitr.report.justification import justification
 from sitr.report.limits import STILL_PERSONAL, limits
@@ -34,7 +34,7 @@ class Report:
     draft: Draft
     before: Measures
     after: Measures
-    cautions: list[Caution]
+    warnings: list[ReleaseWarning]
     key_fingerprint: str
     rows_left_out: int
     approval: Approval | None = None
@@ -78,7 +78,7 @@ class Report:
             },
             "confirmed_columns": [n for n, c in plan.columns.items() if c.confirmed],
             "warnings": [
-                caution.to_dict() | {"message": caution.text._asdict()} for caution in self.cautions
+                warning.to_dict() | {"message": warning.text._asdict()} for warning in self.warnings
             ],
             "limits": [text._asdict() for text in limits(plan)],
             **justification(self.plan, approval.reasons if approval else {}),

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from sitr.anonymization.plan_file import json_text
 from sitr.errors import InputError
 from sitr.language import Language
+from sitr.plan.file import json_text
 from sitr.report.record import REPORT_VERSION
 from sitr.report.sections import compose
 from sitr.report.web_page import web_page

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from sitr.anonymization.measures import Measures
 from sitr.anonymization.pipeline import Cost
-from sitr.anonymization.plan import ResolvedPlan
-from sitr.anonymization.vocabulary import Role, Technique
-from sitr.classification.cautions import Caution
-from sitr.classification.kinds import TECHNIQUE_NAMES
+from sitr.anonymization.verification.measures import Measures
+from sitr.assessment import ReleaseWarning
 from sitr.language import Text, joined, listed
+from sitr.plan.kinds import TECHNIQUE_NAMES
+from sitr.plan.plan import ResolvedPlan
+from sitr.plan.vocabulary import Role, Technique
 from sitr.report.levels import level_name
 
 _BIRTH_DATES = Text("shifted, then generalized to years", "يُزاح ثم يُعمَّم إلى سنوات")
@@ -104,8 +104,8 @@ def measure_lines(before: Measures, after: Measures, cost: Cost) -> Text:
     )
 
 
-def caution_line(caution: Caution) -> Text:
-    if caution.fix is None:
-        return Text("- {text}", "- {text}").fill(text=caution.text)
+def warning_line(warning: ReleaseWarning) -> Text:
+    if warning.fix is None:
+        return Text("- {text}", "- {text}").fill(text=warning.text)
     wording = Text("- {text} To change that, say “{say}”.", "- {text} لتغيير ذلك اكتب «{say}».")
-    return wording.fill(text=caution.text, say=caution.fix.say)
+    return wording.fill(text=warning.text, say=warning.fix.say)

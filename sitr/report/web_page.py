@@ -5,14 +5,14 @@ from html import escape
 from importlib.resources import files
 
 from sitr.language import Language
-from sitr.report.blocks import Block, Bullets, Document, Notice, Paragraph, Table, Tiles
+from sitr.report.blocks import Block, Bullets, Notice, Paragraph, ReportDocument, TableBlock, Tiles
 from sitr.report.charts import Chart, svg
 from sitr.report.typography import html_text
 
 _HEADINGS = {"title": "h1", "heading": "h2", "subheading": "h3"}
 
 
-def web_page(document: Document) -> str:
+def web_page(document: ReportDocument) -> str:
     language = document.language
     style = files("sitr.report").joinpath("web_page.css").read_text(encoding="utf-8")
     return f"""<!DOCTYPE html>
@@ -48,7 +48,7 @@ def _block(block: Block, language: Language) -> str:
     match block:
         case Paragraph():
             return _paragraphs([block])
-        case Table():
+        case TableBlock():
             return _table(block)
         case Bullets():
             return f"<ul>{''.join(f'<li>{html_text(item)}</li>' for item in block.items)}</ul>"
@@ -71,7 +71,7 @@ def _paragraphs(paragraphs: Iterable[Paragraph]) -> str:
     )
 
 
-def _table(table: Table) -> str:
+def _table(table: TableBlock) -> str:
     widths = "".join(f'<col style="width:{share:.0%}">' for share in table.shares)
     headers = "".join(f'<th scope="col">{html_text(text)}</th>' for text in table.headers)
     head = f"<thead><tr>{headers}</tr></thead>" if headers else ""

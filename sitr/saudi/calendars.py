@@ -5,7 +5,7 @@ from functools import cache
 
 from hijridate import Gregorian, Hijri
 
-from sitr.saudi.text import fold
+from sitr.text.words import fold
 
 HIJRI_YEARS = range(1343, 1501)
 # Research databases move their dates a century ahead.

@@ -5,7 +5,7 @@ from functools import cache
 
 from sitr.language import Text
 from sitr.saudi.data import read_rows, spellings
-from sitr.saudi.text import plain, words
+from sitr.text.words import plain, words
 
 _FILLERS = frozenset({"the", "and", "of", "دوله", "الجنسيه"})
 # Namibia's code, but in a table it nearly always means "not available".

@@ -16,7 +16,7 @@ from sitr.saudi.calendars import (
     find_month,
     is_hijri,
 )
-from sitr.saudi.text import ARABIC_DIGITS, PERSIAN_DIGITS, plain
+from sitr.text.words import ARABIC_DIGITS, PERSIAN_DIGITS, plain
 
 # How to read what the cell alone cannot settle: 03/04/2024, or a bare number.
 DateOrder = Literal["ymd", "dmy", "mdy", "unix", "excel"]

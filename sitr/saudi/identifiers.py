@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sitr.language import Text
 from sitr.saudi.checksums import passes_iban_check, passes_luhn
-from sitr.saudi.text import plain
+from sitr.text.words import plain
 
 # Commercial registrations issued in Riyadh, Dammam and Jeddah.
 REGISTRY_PREFIXES = ("1010", "2050", "4030")

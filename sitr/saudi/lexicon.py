@@ -7,7 +7,7 @@ from importlib import resources
 from typing import Literal
 
 from sitr.saudi.data import read_rows, spellings
-from sitr.saudi.text import fold
+from sitr.text.words import fold
 
 NamePart = Literal["given", "family"]
 

@@ -9,7 +9,7 @@ from sitr.saudi.countries import find_country
 from sitr.saudi.data import read_rows
 from sitr.saudi.lexicon import Grade, grade, marked
 from sitr.saudi.places import find_place
-from sitr.saudi.text import fold
+from sitr.text.words import fold
 
 Sex = Literal["male", "female"]
 

@@ -7,7 +7,7 @@ from typing import Literal, cast
 
 from sitr.language import Text
 from sitr.saudi.data import read_rows, spellings
-from sitr.saudi.text import words
+from sitr.text.words import words
 
 Level = Literal["city", "province", "region", "country"]
 

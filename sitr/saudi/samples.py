@@ -14,7 +14,7 @@ from sitr.saudi.data import read_rows
 from sitr.saudi.fake import saudi_faker
 from sitr.saudi.names import Sex
 from sitr.saudi.places import cities
-from sitr.saudi.text import ARABIC_DIGITS
+from sitr.text.words import ARABIC_DIGITS
 
 SAMPLES = {
     "fraud_detection.csv": "Card transactions, several for each customer, with a fraud flag.",

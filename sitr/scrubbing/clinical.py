@@ -3,11 +3,11 @@
 import re
 
 from sitr.saudi.lexicon import Grade, grade, is_listed_eponym, is_medical_word
-from sitr.saudi.text import without_article
 from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.neighbours import acts, cue_before, has_title
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.vocabulary import context
+from sitr.text.words import without_article
 
 _DISEASE = re.compile(r"\w{3,}(?:itis|osis|oma|emia|pathy|plasia|ectomy|plasty|otomy)")
 _RESULT = re.compile(r"[ :=]{1,3}(?:(?:of |is |was )?\d{1,2}(?![:-]?\d| ?y)|[iv]{1,3}\b)")

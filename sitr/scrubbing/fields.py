@@ -6,12 +6,12 @@ from functools import cache, lru_cache
 from itertools import groupby
 
 from sitr.saudi.lexicon import Grade, grade
-from sitr.saudi.text import without_article, words
 from sitr.scrubbing.cues import Cue, cues
 from sitr.scrubbing.found import Found
 from sitr.scrubbing.note import Note
 from sitr.scrubbing.numbers import kind_of_number
 from sitr.scrubbing.vocabulary import context, field_words
+from sitr.text.words import without_article, words
 
 QUANTITY = "QUANTITY"
 # The field may name a person, or a thing.

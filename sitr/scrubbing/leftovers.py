@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 
 from sitr.saudi.identifiers import EMAIL
 from sitr.saudi.spotting import WORTH_A_LOOK, email_or_iban, long_numbers
-from sitr.saudi.text import plain
 from sitr.scrubbing.found import Found
 from sitr.scrubbing.numbers import kind_of_number
+from sitr.text.words import plain
 
 _WORTH_A_LOOK = re.compile(rf"{WORTH_A_LOOK}|(?i:[a-z]{{2}} ?\d\d)")
 _EMAIL = re.compile(EMAIL)

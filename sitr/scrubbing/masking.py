@@ -3,7 +3,7 @@
 import re
 
 from sitr.saudi.identifiers import EMAIL
-from sitr.saudi.text import plain
+from sitr.text.words import plain
 
 _IBAN = r"(?<![A-Za-z0-9])[A-Za-z]{2}\d\d(?: ?[A-Za-z0-9]{4}){0,1}(?: ?\d{4}){3,6}(?: ?\d{1,4})?"
 _PLACEHOLDERS = (

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from sitr.saudi.text import fold
 from sitr.scrubbing.found import Found
 from sitr.scrubbing.vocabulary import HOMOGRAPHS
+from sitr.text.words import fold
 
 # Stands in for what is already found, so that no later rule reads it again.
 BLANK = "\0"

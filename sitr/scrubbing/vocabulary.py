@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from importlib import resources
 
-from sitr.saudi.text import fold
+from sitr.text.words import fold
 
 # Folding would turn these words into the names علي, منى and آية.
 HOMOGRAPHS = {"على": "على", "مني": "من", "أية": "اي"}

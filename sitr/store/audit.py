@@ -14,7 +14,7 @@ from sitr.store.database import writing
 
 
 @dataclass(frozen=True)
-class Line:
+class AuditEntry:
     id: int
     at: str
     account: str
@@ -49,13 +49,13 @@ def log(account: str, action: str, conversation: str = "", /, **detail: object) 
         append(db, account, action, conversation, detail)
 
 
-def lines(db: Database, account: str | None = None) -> list[Line]:
+def lines(db: Database, account: str | None = None) -> list[AuditEntry]:
     """Of one account, or of all."""
     query = "SELECT * FROM audit WHERE :account IS NULL OR account = :account ORDER BY id"
-    return [Line(**row) for row in db.query(query, {"account": account})]
+    return [AuditEntry(**row) for row in db.query(query, {"account": account})]
 
 
-def first_broken(whole: list[Line]) -> Line | None:
+def first_broken(whole: list[AuditEntry]) -> AuditEntry | None:
     """In the whole log, the first line that was altered or that follows a missing one."""
     before = ""
     for line in whole:

@@ -9,9 +9,9 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from sitr.anonymization.keys import Key
-from sitr.anonymization.plan import ResolvedPlan
 from sitr.errors import InputError, is_disk_full, no_room
 from sitr.language import Text
+from sitr.plan.plan import ResolvedPlan
 from sitr.store.clock import now
 from sitr.store.home import private_database
 from sitr.store.inbox import posting_release

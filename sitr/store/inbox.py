@@ -14,8 +14,8 @@ from typing import Any
 from uuid import uuid4
 
 from sitr.anonymization.keys import Key
-from sitr.anonymization.plan import ResolvedPlan
 from sitr.files import staged
+from sitr.plan.plan import ResolvedPlan
 from sitr.store.actors import OWNER, actor_of
 from sitr.store.clock import now
 from sitr.store.home import home, private_folder

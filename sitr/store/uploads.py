@@ -41,21 +41,23 @@ def process_folder() -> Iterator[Path]:
 
 def new_parcel(process: Path, account: str) -> Path:
     """A folder for one upload, inside the `process_folder`."""
-    return private_folder(private_folder(process / _shelf(account)) / f"{_PARCEL}{uuid4().hex}")
+    return private_folder(
+        private_folder(process / _account_folder(account)) / f"{_PARCEL}{uuid4().hex}"
+    )
 
 
 def is_for(parcel: Path, account: str) -> bool:
-    return parcel.parent.name == _shelf(account)
+    return parcel.parent.name == _account_folder(account)
 
 
 def parcel_of(path: Path) -> Path | None:
     """The folder of the upload that `path` is, if it is one."""
     root = uploads_root()
     try:
-        process, shelf, parcel, _, *_ = path.resolve().relative_to(root).parts
+        process, account, parcel, _, *_ = path.resolve().relative_to(root).parts
     except (ValueError, OSError):
         return None
-    return root / process / shelf / parcel if parcel.startswith(_PARCEL) else None
+    return root / process / account / parcel if parcel.startswith(_PARCEL) else None
 
 
 def sweep_temporary_files() -> None:
@@ -77,7 +79,7 @@ def sweep_temporary_files() -> None:
                 shutil.rmtree(parcel)
 
 
-def _shelf(account: str) -> str:
+def _account_folder(account: str) -> str:
     return f"of-{account}"
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 import polars as pl
 
 from sitr.errors import InputError
-from sitr.tables.names import column_names
+from sitr.tables.header.names import column_names
 
 
 def from_pandas(frame: pd.DataFrame) -> pl.DataFrame:

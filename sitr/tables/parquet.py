@@ -13,8 +13,8 @@ import pyarrow.parquet as pq
 from sitr.errors import InputError
 from sitr.language import Text
 from sitr.tables import limits
-from sitr.tables.header import SNIFFED_ROWS
-from sitr.tables.names import column_names
+from sitr.tables.header.find import SNIFFED_ROWS
+from sitr.tables.header.names import column_names
 from sitr.tables.remarks import Remarks
 from sitr.tables.typed_text import as_text, opaque, whole_floats
 from sitr.tables.types import ColumnType

@@ -18,7 +18,7 @@ _ROW_GROUP_CELLS = 1_000_000
 
 
 @dataclass(frozen=True)
-class Part:
+class WrittenPart:
     path: Path
     rows: int
 
@@ -51,16 +51,16 @@ class Extent:
         return pl.read_csv(header, infer_schema=False).columns, rows.fill_null("")
 
 
-def write_part(table: pl.DataFrame, path: Path, suffix: str, types: Types) -> Part:
+def write_part(table: pl.DataFrame, path: Path, suffix: str, types: Types) -> WrittenPart:
     if suffix == ".xlsx":
         write_table(table, path, ".parquet")
     else:
         write_table(table, path, suffix, types)
-    return Part(path, table.height)
+    return WrittenPart(path, table.height)
 
 
 def assembled(
-    parts: Sequence[Part], names: list[str], path: Path, suffix: str, types: Types
+    parts: Sequence[WrittenPart], names: list[str], path: Path, suffix: str, types: Types
 ) -> list[Extent]:
     """Move the parts, in order, into `path`, which may be a folder. Returns where each is."""
     join = partial(_joined, names=names, suffix=suffix, types=types)
@@ -74,7 +74,12 @@ def assembled(
 
 
 def _joined(
-    parts: Sequence[Part], path: Path, names: list[str], suffix: str, types: Types, as_it_is: bool
+    parts: Sequence[WrittenPart],
+    path: Path,
+    names: list[str],
+    suffix: str,
+    types: Types,
+    as_it_is: bool,
 ) -> list[Extent]:
     if not parts:
         write_table(pl.DataFrame(schema=dict.fromkeys(names, pl.String)), path, suffix, types)

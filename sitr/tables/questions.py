@@ -18,13 +18,13 @@ class Choice(NamedTuple):
     change: dict[str, Any]
 
 
-class Question(InputError):
+class ReadingQuestion(InputError):
     def __init__(self, text: Text, choices: Sequence[Choice]) -> None:
         super().__init__(text)
         self.choices = choices
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Question, (self.text, self.choices)
+        return ReadingQuestion, (self.text, self.choices)
 
     def __str__(self) -> str:
         answers = (

@@ -10,13 +10,13 @@ import polars as pl
 
 from sitr.files import read_bytes
 from sitr.language import Text
-from sitr.tables.delimited import Delimited
-from sitr.tables.header import SNIFFED_ROWS, rows_of_labels
-from sitr.tables.non_data import NonData
+from sitr.tables.header.find import SNIFFED_ROWS, rows_of_labels
 from sitr.tables.options import ReadOptions
-from sitr.tables.records import EMPTY, NoRowsError, under_header
 from sitr.tables.remarks import Remarks
-from sitr.tables.rounded import RoundedKeys
+from sitr.tables.rows.delimited import Delimited
+from sitr.tables.rows.non_data import NonData
+from sitr.tables.rows.records import EMPTY, NoRowsError, under_header
+from sitr.tables.rows.rounded import RoundedKeys
 
 __all__ = ["ReadOptions", "Remarks", "parse_table", "read_batches", "read_frames", "read_table"]
 

@@ -15,7 +15,7 @@ from sitr.errors import InputError
 from sitr.files import read_bytes, unreadable
 from sitr.language import Text
 from sitr.tables.read import ReadOptions, Remarks, read_batches
-from sitr.tables.records import NoRowsError
+from sitr.tables.rows.records import NoRowsError
 
 _HIVE_BLANK = "__HIVE_DEFAULT_PARTITION__"
 _CHANGED = Text(

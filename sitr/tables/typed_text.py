@@ -6,8 +6,8 @@ import polars as pl
 
 from sitr.language import Text
 from sitr.tables import limits
-from sitr.tables.names import column_names
-from sitr.tables.questions import Question, skip_column
+from sitr.tables.header.names import column_names
+from sitr.tables.questions import ReadingQuestion, skip_column
 
 _COLUMN = Text("The column {column} of {name}", "العمود {column} من {name}")
 _OPAQUE = Text(
@@ -32,9 +32,9 @@ def whole_floats(typed: pl.DataFrame) -> set[str]:
     return {verdict.name for verdict in whole if verdict.item()}
 
 
-def opaque(column: str, name: str) -> Question:
+def opaque(column: str, name: str) -> ReadingQuestion:
     where = _COLUMN.fill(column=column, name=name)
-    return Question(_OPAQUE.fill(where=where), [skip_column(column)])
+    return ReadingQuestion(_OPAQUE.fill(where=where), [skip_column(column)])
 
 
 def _text(cells: pl.Series, name: str, whole: bool) -> pl.Series:

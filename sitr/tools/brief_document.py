@@ -1,21 +1,21 @@
 """Summarize a document that the user has attached."""
 
-from sitr.anonymization.plan import Frozen
 from sitr.documents import wording
-from sitr.documents.brief import make_brief
+from sitr.documents.briefing.brief import make_brief
 from sitr.errors import InputError
 from sitr.language import Text, joined
+from sitr.plan.plan import Frozen
 from sitr.tools.tool import Outcome, Tool, Workspace
 
 _LINE = Text("- {claim} ({where})", "- {claim} ({where})")
 
 
-class Arguments(Frozen):
+class BriefArguments(Frozen):
     # The latest, if it is left out.
     document: str = ""
 
 
-def run(workspace: Workspace, arguments: Arguments) -> Outcome:
+def run(workspace: Workspace, arguments: BriefArguments) -> Outcome:
     documents = workspace.documents()
     if not documents:
         return Outcome(wording.NO_DOCUMENT)
@@ -27,4 +27,4 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
     return Outcome(joined([wording.BRIEF_OF.fill(name=named[-1].name), *lines, *brief.notices]))
 
 
-TOOL = Tool("brief_document", "Summarize an attached policy or agreement.", Arguments, run)
+TOOL = Tool("brief_document", "Summarize an attached policy or agreement.", BriefArguments, run)

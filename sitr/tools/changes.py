@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sitr.anonymization.plan import ResolvedPlan, Thresholds
 from sitr.language import Text, joined, listed
+from sitr.plan.plan import ResolvedPlan, Thresholds
 from sitr.regulations.purposes import PURPOSE_NAMES
 from sitr.report.summary import treatment
 

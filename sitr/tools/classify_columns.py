@@ -2,12 +2,12 @@
 
 from sitr.anonymization.key_formats import respelled
 from sitr.anonymization.people import subjects
-from sitr.anonymization.plan import Frozen, Plan
-from sitr.anonymization.vocabulary import Role
-from sitr.classification.doubts import doubtful_columns
+from sitr.classification.confidence import doubtful_columns
 from sitr.classification.propose import propose, with_choices, with_ner
 from sitr.errors import InputError
 from sitr.language import Text, joined, listed
+from sitr.plan.plan import Frozen, Plan
+from sitr.plan.vocabulary import Role
 from sitr.regulations.cite import cited
 from sitr.report.summary import treatments
 from sitr.tools.tool import Outcome, Tool, Workspace
@@ -35,7 +35,7 @@ _NER = Text(
 _BY_ROW = Text("I take each row to be one person.", "أعدّ كل صف شخصًا واحدًا.")
 
 
-class Arguments(Frozen):
+class ClassifyArguments(Frozen):
     direct_identifiers: tuple[str, ...] = ()
     quasi_identifiers: tuple[str, ...] = ()
     linkage_identifiers: tuple[str, ...] = ()
@@ -47,7 +47,7 @@ class Arguments(Frozen):
 def lists_of(plan: Plan) -> dict[str, list[str]]:
     return {
         field: [name for name, column in plan.columns.items() if column.role is _role_in(field)]
-        for field in Arguments.model_fields
+        for field in ClassifyArguments.model_fields
     }
 
 
@@ -55,7 +55,7 @@ def _role_in(field: str) -> Role:
     return Role(field.removesuffix("s"))
 
 
-def run(workspace: Workspace, arguments: Arguments) -> Outcome:
+def run(workspace: Workspace, arguments: ClassifyArguments) -> Outcome:
     roles: dict[str, Role] = {}
     for field, names in arguments:
         role = _role_in(field)
@@ -88,6 +88,6 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
 TOOL = Tool(
     "classify_columns",
     "Give every column a role. Columns left out are classified from the evidence.",
-    Arguments,
+    ClassifyArguments,
     run,
 )

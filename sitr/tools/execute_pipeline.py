@@ -5,12 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from sitr.anonymization.plan import Frozen
 from sitr.errors import InputError
 from sitr.language import Text, joined
+from sitr.plan.plan import Frozen
 from sitr.release import Destination, release
 from sitr.report.record import STILL_PERSONAL
-from sitr.report.summary import caution_line, measure_lines
+from sitr.report.summary import measure_lines, warning_line
 from sitr.store.home import private_folder
 from sitr.tools.tool import Outcome, Tool, Workspace
 
@@ -31,11 +31,11 @@ _TOLD_AGAIN = (
 )
 
 
-class Arguments(Frozen):
+class ExecuteArguments(Frozen):
     confirmed: Literal[True]
 
 
-def run(workspace: Workspace, arguments: Arguments) -> Outcome:
+def run(workspace: Workspace, arguments: ExecuteArguments) -> Outcome:
     # `confirmed` is only the caller's word for it.
     approval = workspace.approval
     if approval is None or approval.plan_sha256 != workspace.plan.digest:
@@ -56,7 +56,7 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
     lines = [
         _DONE.fill(name=destination.output.name),
         measure_lines(report.before, report.after, report.draft.cost),
-        *(caution_line(caution) for caution in report.cautions if caution.code in _TOLD_AGAIN),
+        *(warning_line(warning) for warning in report.warnings if warning.code in _TOLD_AGAIN),
         STILL_PERSONAL,
     ]
     return Outcome(joined(lines), released=destination)
@@ -65,6 +65,6 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
 TOOL = Tool(
     "execute_pipeline",
     "Write the anonymized file. Only when the user has approved the plan.",
-    Arguments,
+    ExecuteArguments,
     run,
 )

@@ -5,11 +5,11 @@ from typing import Literal
 
 from sitr.anonymization.people import subjects
 from sitr.anonymization.pipeline import Draft, costs_of_k
-from sitr.anonymization.plan import Frozen, GroupSize, ResolvedPlan, Share
-from sitr.anonymization.vocabulary import Kind, Role
-from sitr.classification.kinds import KINDS
 from sitr.classification.propose import Proposal, with_choices
 from sitr.language import Text, joined, listed
+from sitr.plan.kinds import KINDS
+from sitr.plan.plan import Frozen, GroupSize, ResolvedPlan, Share
+from sitr.plan.vocabulary import Kind, Role
 from sitr.release import rehearse
 from sitr.report.record import Report
 from sitr.report.summary import cost_sentence, measure_lines, treatment, treatments
@@ -63,7 +63,7 @@ _COST = Text(
 _IMPOSSIBLE = Text("- k = {k}: cannot be met", "- عند k = {k}: لا يمكن تحقيقه")
 
 
-class Arguments(Frozen):
+class PreviewArguments(Frozen):
     """Thresholds, or a role for some columns, to try in place of the plan's."""
 
     about: About = "result"
@@ -75,7 +75,7 @@ class Arguments(Frozen):
     role: Role | None = None
 
 
-def run(workspace: Workspace, arguments: Arguments) -> Outcome:
+def run(workspace: Workspace, arguments: PreviewArguments) -> Outcome:
     workspace.require_columns(arguments.columns)
     if describe := _DESCRIPTIONS.get(arguments.about):
         return Outcome(describe(workspace, arguments.columns))
@@ -100,7 +100,7 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
     return Outcome(joined(lines))
 
 
-def _supposed(workspace: Workspace, arguments: Arguments) -> ResolvedPlan:
+def _supposed(workspace: Workspace, arguments: PreviewArguments) -> ResolvedPlan:
     thresholds = arguments.model_dump(exclude_none=True, exclude={"about", "columns", "role"})
     plan = workspace.plan.with_thresholds(**thresholds)
     if arguments.role is None:
@@ -177,6 +177,6 @@ TOOL = Tool(
     "preview_release",
     "Answer a question about the data or the plan (unique people, risk, loss, size, columns), or "
     "try other thresholds or roles, without changing or writing anything.",
-    Arguments,
+    PreviewArguments,
     run,
 )

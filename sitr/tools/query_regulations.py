@@ -6,21 +6,21 @@ from typing import Self
 
 from pydantic import model_validator
 
-from sitr.anonymization.plan import Frozen
-from sitr.anonymization.vocabulary import Technique
 from sitr.documents import wording as about_documents
 from sitr.documents.consulting import consult, points_at_document
 from sitr.language import Text, joined
+from sitr.plan.plan import Frozen
+from sitr.plan.vocabulary import Technique
 from sitr.regulations import wording
-from sitr.regulations.answers import answer, explain
+from sitr.regulations.answering.answers import answer, explain
+from sitr.regulations.answering.drafting import worded
+from sitr.regulations.answering.references import find_references
+from sitr.regulations.answering.scope import names_other_rules
 from sitr.regulations.cite import column_citations
-from sitr.regulations.drafting import worded
 from sitr.regulations.purposes import column_purpose_reason
-from sitr.regulations.references import find_references
-from sitr.regulations.scope import names_other_rules
 from sitr.regulations.topics import read_question
 from sitr.report.summary import treatment
-from sitr.saudi.text import fold
+from sitr.text.words import fold
 from sitr.tools.tool import Outcome, Tool, Workspace
 
 _MOST_COLUMNS = 3
@@ -32,7 +32,7 @@ _TREATED = Text("{name} is {how}.", "{name}: {how}.")
 _IN_THE_PLAN = Text("In this plan, {treated}", "في هذه الخطة، {treated}")
 
 
-class Arguments(Frozen):
+class RegulationArguments(Frozen):
     columns: tuple[str, ...] = ()
     technique: Technique | None = None
     question: str = ""
@@ -44,7 +44,7 @@ class Arguments(Frozen):
         return self
 
 
-def run(workspace: Workspace, arguments: Arguments) -> Outcome:
+def run(workspace: Workspace, arguments: RegulationArguments) -> Outcome:
     question, of_law = arguments.question, _from_the_rules(workspace, arguments)
     if not (question and (documents := workspace.documents())):
         return of_law
@@ -70,7 +70,7 @@ def _names_law(question: str) -> bool:
     return bool(find_references(question).stored or _OF_LAW.search(fold(question)))
 
 
-def _from_the_rules(workspace: Workspace, arguments: Arguments) -> Outcome:
+def _from_the_rules(workspace: Workspace, arguments: RegulationArguments) -> Outcome:
     columns, question = arguments.columns, arguments.question
     workspace.require_columns(columns)
     rest = _without(columns, question)
@@ -127,6 +127,6 @@ def _treated(workspace: Workspace, name: str) -> Text:
 TOOL = Tool(
     "query_regulations",
     "Explain why a column is treated as it is, or what Saudi law or an attachment says.",
-    Arguments,
+    RegulationArguments,
     run,
 )

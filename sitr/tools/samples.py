@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from sitr.anonymization.pipeline import Draft
-from sitr.anonymization.plan import Column
-from sitr.anonymization.vocabulary import Kind, Role, Technique
-from sitr.classification.kinds import KINDS
+from sitr.plan.kinds import KINDS
+from sitr.plan.plan import Column
+from sitr.plan.vocabulary import Kind, Role, Technique
 from sitr.scrubbing.masking import masked
 
 HIDDEN = "•••"

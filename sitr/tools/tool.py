@@ -8,11 +8,11 @@ from typing import Any, Generic, TypeVar
 from pydantic import ValidationError
 
 from sitr.anonymization.keys import Key
-from sitr.anonymization.plan import Frozen, ResolvedPlan, explained
 from sitr.documents.document import Document
 from sitr.errors import InputError
 from sitr.language import Language, Text
 from sitr.models.chat import ChatModel
+from sitr.plan.plan import Frozen, ResolvedPlan, explained
 from sitr.release import Destination, Source
 from sitr.report.approval import Approval
 

@@ -4,10 +4,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from sitr.anonymization.plan import OPTION_ROLES, Amount, Column, Frozen, LastDigits, Positive
-from sitr.anonymization.vocabulary import Kind, Role
 from sitr.classification.propose import Proposal, with_choices
 from sitr.language import joined
+from sitr.plan.plan import OPTION_ROLES, Amount, Column, Frozen, LastDigits, Positive
+from sitr.plan.vocabulary import Kind, Role
 from sitr.regulations.cite import cited
 from sitr.saudi.dates import DateOrder, TimeUnit
 from sitr.tools.changes import column_change
@@ -16,7 +16,7 @@ from sitr.tools.tool import Outcome, Tool, Workspace
 UNPINNED = "any"
 
 
-class Arguments(Frozen):
+class ColumnArguments(Frozen):
     columns: Annotated[tuple[str, ...], Field(min_length=1)]
     role: Role | None = None
     level: str | None = None
@@ -36,7 +36,7 @@ class Arguments(Frozen):
         return self
 
 
-def run(workspace: Workspace, arguments: Arguments) -> Outcome:
+def run(workspace: Workspace, arguments: ColumnArguments) -> Outcome:
     workspace.require_columns(arguments.columns)
     before = workspace.plan
     choices = {name: _choice(arguments, before.columns[name]) for name in arguments.columns}
@@ -48,7 +48,7 @@ def run(workspace: Workspace, arguments: Arguments) -> Outcome:
     return Outcome(joined(lines), plan, proposal.reasons)
 
 
-def _choice(arguments: Arguments, column: Column) -> dict[str, Any]:
+def _choice(arguments: ColumnArguments, column: Column) -> dict[str, Any]:
     """The column's new fields. Asking for a mask or a level implies the role that has one."""
     fields = arguments.model_dump(exclude_none=True, exclude={"columns"})
     if fields.get("level") == UNPINNED:
@@ -68,6 +68,6 @@ def _choice(arguments: Arguments, column: Column) -> dict[str, Any]:
 TOOL = Tool(
     "update_classification",
     "Change the role or the treatment of columns.",
-    Arguments,
+    ColumnArguments,
     run,
 )

@@ -4,7 +4,10 @@ from typing import Self
 
 from pydantic import model_validator
 
-from sitr.anonymization.plan import (
+from sitr.classification.resolve import resolve
+from sitr.errors import InputError
+from sitr.language import Text, joined, listed
+from sitr.plan.plan import (
     Frozen,
     GroupSize,
     Recoding,
@@ -14,10 +17,7 @@ from sitr.anonymization.plan import (
     ShiftDays,
     Thresholds,
 )
-from sitr.anonymization.vocabulary import Purpose, Role
-from sitr.classification.resolve import resolve
-from sitr.errors import InputError
-from sitr.language import Text, joined, listed
+from sitr.plan.vocabulary import Purpose, Role
 from sitr.regulations.cite import cited
 from sitr.regulations.purposes import column_purpose_reason, purpose_reason
 from sitr.tools.changes import setting_change
@@ -38,7 +38,7 @@ _NOTES = {
 }
 
 
-class Arguments(Frozen):
+class ThresholdArguments(Frozen):
     """A field left out stays as it is. Null turns off l, t, max_risk, NER or the subject."""
 
     k: GroupSize = 5
@@ -65,7 +65,7 @@ class Arguments(Frozen):
         return self
 
 
-def run(workspace: Workspace, arguments: Arguments) -> Outcome:
+def run(workspace: Workspace, arguments: ThresholdArguments) -> Outcome:
     before, fields = workspace.plan, arguments.model_dump(exclude_unset=True)
     workspace.require_columns(
         filter(None, (*arguments.protect, *arguments.unprotect, arguments.subject))
@@ -101,6 +101,6 @@ TOOL = Tool(
     "update_thresholds",
     "Change k, l, t or another setting of the whole release, such as its recipient (scope), its "
     "purposes, or whether it goes abroad.",
-    Arguments,
+    ThresholdArguments,
     run,
 )

@@ -1,12 +1,12 @@
-"""Each caution appears when it should, and saying its fix makes it go away."""
+"""Each warning appears when it should, and saying its fix makes it go away."""
 
 import random
 from datetime import date, timedelta
 
 import pytest
 
-from sitr.anonymization.plan import Plan
 from sitr.classification.resolve import resolve
+from sitr.plan.plan import Plan
 from sitr.release import Source, rehearse
 from sitr.store.keys import load_key
 from tests.helpers import columns
@@ -33,9 +33,9 @@ def source(tmp_path):
     return tmp_path / "table.csv"
 
 
-def cautions(source, plan):
+def warnings(source, plan):
     report = rehearse(Source.read(source), plan, load_key(), quick=True)
-    return {caution.code: caution for caution in report.cautions}
+    return {warning.code: warning for warning in report.warnings}
 
 
 def merged(fields, change):
@@ -63,14 +63,14 @@ def merged(fields, change):
         ("no_diversity_threshold", "protect fraud_flag"),
     ],
 )
-def test_a_caution_and_its_fix(chat, source, code, message, language):
+def test_a_warning_and_its_fix(chat, source, code, message, language):
     talk = chat(source)
     plan = talk.say_and_confirm(message).plan
-    caution = cautions(source, plan)[code]
-    assert any(caution.text.en in said["content"] for said in talk.turn.transcript)
-    assert code not in cautions(source, talk.say_and_confirm(caution.fix.say.say(language)).plan)
-    edited = Plan.from_dict(merged(plan.to_dict(), caution.fix.change))
-    assert code not in cautions(source, resolve(edited, TABLE))
+    warning = warnings(source, plan)[code]
+    assert any(warning.text.en in said["content"] for said in talk.turn.transcript)
+    assert code not in warnings(source, talk.say_and_confirm(warning.fix.say.say(language)).plan)
+    edited = Plan.from_dict(merged(plan.to_dict(), warning.fix.change))
+    assert code not in warnings(source, resolve(edited, TABLE))
 
 
 @pytest.mark.parametrize(("choice", "language", "order"), [(0, "ar", "dmy"), (1, "en", "mdy")])

@@ -6,7 +6,7 @@ from sitr.agent.consulting import Consultant
 from sitr.agent.conversation import start_model
 from sitr.agent.prompts import acting_prompt
 from sitr.agent.understanding.intents import Intent
-from sitr.anonymization.plan import ResolvedPlan
+from sitr.plan.plan import ResolvedPlan
 from tests.agent.scripted import ScriptedModel
 from tests.agent.talking import SMALL, called
 from tests.agent.test_approval import NOT_APPROVALS

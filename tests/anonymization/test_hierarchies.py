@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from sitr.anonymization.hierarchies import build_hierarchy
-from sitr.anonymization.plan import Column
 from sitr.errors import InputError
+from sitr.plan.plan import Column
 from tests.helpers import QUASI, columns, rehearsed
 
 
@@ -129,7 +129,7 @@ def test_a_value_that_the_hierarchy_lacks_is_counted_and_reported(tmp_path):
     report = rehearsed(columns(city=["Riyadh", "الرياض", "Al Ula"]), roles, k=1)
     assert report.draft.table["city"].to_list() == ["Najd", "Najd", "*"]
     assert report.to_dict()["rows_outside_hierarchy"] == {"city": 1}
-    assert "outside_hierarchy" in [caution.code for caution in report.cautions]
+    assert "outside_hierarchy" in [warning.code for warning in report.warnings]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import random
 import polars as pl
 import pytest
 
-from sitr.anonymization.last_look import IdentifierFoundError, Look
+from sitr.anonymization.verification.last_look import IdentifierFoundError, Look
 from sitr.classification.propose import propose
 from sitr.errors import ThresholdError
 from sitr.saudi.fake import saudi_faker

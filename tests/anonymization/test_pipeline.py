@@ -5,11 +5,12 @@ import numpy as np
 import polars as pl
 import pytest
 
-from sitr.anonymization import pipeline, verify
+from sitr.anonymization import pipeline
 from sitr.anonymization.engines.local import held
-from sitr.anonymization.plan import Plan
+from sitr.anonymization.verification import verify
 from sitr.classification.resolve import resolve
 from sitr.errors import InputError, ThresholdError
+from sitr.plan.plan import Plan
 from tests.helpers import (
     DATE,
     DIRECT,
@@ -174,7 +175,7 @@ def test_a_pinned_level_holds_for_every_row():
 def test_losing_more_than_max_suppression_to_stars_is_told():
     report = rehearsed(columns(job=list("abcdef")), {"job": QUASI})
     assert report.draft.cost.rows_starred == 6
-    assert "rows_lost" in [caution.code for caution in report.cautions]
+    assert "rows_lost" in [warning.code for warning in report.warnings]
 
 
 @pytest.mark.parametrize(
@@ -202,7 +203,7 @@ def test_an_unmet_threshold_is_named_with_changes_that_work(settings, level, fau
 def test_no_quasi_identifier_means_no_k():
     report = rehearsed(columns(id=["a"]), {"id": LINKAGE})
     assert report.after.k is None and report.after.passed
-    assert "no_quasi_identifier" in [caution.code for caution in report.cautions]
+    assert "no_quasi_identifier" in [warning.code for warning in report.warnings]
 
 
 def test_rows_are_shuffled_unless_asked_not_to():
@@ -229,7 +230,7 @@ def test_two_overlapping_releases_break_k_unless_their_levels_are_pinned(tmp_pat
         second = released(months[1], resolve(first.plan, months[1]), tmp_path / "2.csv")
         both = read_csv(tmp_path / "1.csv").merge(read_csv(tmp_path / "2.csv"), on="who")
         differs = np.any([both[f"{q}_x"] != both[f"{q}_y"] for q in ("age", "city", "sex")], axis=0)
-        return differs.sum(), "repeat_release" in [caution.code for caution in second.cautions]
+        return differs.sum(), "repeat_release" in [warning.code for warning in second.warnings]
 
     count, warned = narrowed(Plan.from_dict(plan_fields(ROLES, subject="who", scope="a")))
     assert count > 0 and warned

@@ -4,9 +4,9 @@ import pickle
 import pytest
 from pydantic import ValidationError
 
-from sitr.anonymization.plan import Plan
-from sitr.anonymization.plan_file import load_plan
 from sitr.errors import InputError
+from sitr.plan.file import load_plan
+from sitr.plan.plan import Plan
 from tests.helpers import DIRECT, KEPT, QUASI
 
 AGE = {"age": {"role": QUASI}}

@@ -16,9 +16,9 @@ from sitr.anonymization.engines import Stage, concatenated
 from sitr.anonymization.engines.spark import started
 from sitr.errors import InputError, SitrError
 from sitr.language import Text
-from sitr.tables.questions import Question
+from sitr.tables.questions import ReadingQuestion
 from sitr.tables.read import ReadOptions
-from sitr.ui import commands
+from sitr.ui.cli import commands
 from tests.helpers import KEY, plan_fields
 from tests.large import ROLES, command, streaming, transactions, write_bank
 
@@ -89,7 +89,7 @@ def test_spark_gives_the_same_rows_and_lets_out_no_row_and_no_key(spark, tmp_pat
     by_both_engines(tmp_path, *write_bank(tmp_path))
 
     (tmp_path / "short.csv").write_text("id,sex,fee\nA1,F,3\nA2,M,4\nA3,5\n")
-    with pytest.raises(Question, match=r"(?s)Line 4 .*--pad-short-rows"):
+    with pytest.raises(ReadingQuestion, match=r"(?s)Line 4 .*--pad-short-rows"):
         open_on_spark(spark, tmp_path / "short.csv", ReadOptions())
     fees = spark.parallelize([("A1", 3), ("A2", 4), ("Total", 7)], 1)
     with pytest.raises(InputError, match="rows of totals"):

@@ -11,24 +11,25 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from sitr.anonymization import census, head_start, output, pipeline
+from sitr.anonymization import head_start, output, pipeline
 from sitr.anonymization.engines import cores, nothing, numbered, sampling
 from sitr.anonymization.engines.local import held, shards_of
 from sitr.anonymization.engines.opening import open_table
 from sitr.anonymization.engines.sampling import LOOKING
+from sitr.anonymization.k_anonymity import frequencies as frequencies
 from sitr.anonymization.keys import Key
-from sitr.anonymization.plan import Plan, ResolvedPlan
 from sitr.anonymization.search import units
 from sitr.classification import sampled
 from sitr.classification.sampled import propose_for, resolve_table
 from sitr.errors import InputError, ThresholdError
 from sitr.language import Text
+from sitr.plan.plan import Plan, ResolvedPlan
 from sitr.progress import CancelledError, Watcher, watched_by
 from sitr.release import Destination, Source, release
 from sitr.tables import limits
 from sitr.tables.read import ReadOptions
-from sitr.ui import commands
-from sitr.ui.estimate import estimating
+from sitr.ui.cli import commands
+from sitr.ui.cli.estimate import estimating
 from tests.helpers import (
     DATE,
     DIRECT,
@@ -164,11 +165,11 @@ def test_people_in_bundles_are_counted_one_by_one(folder, monkeypatch, subject):
 
 
 def test_too_many_tuples_are_coarsened_first_and_the_user_is_told(folder, monkeypatch):
-    monkeypatch.setattr(census, "MOST_TUPLES", 200)
+    monkeypatch.setattr(frequencies, "MOST_TUPLES", 200)
     fields = plan_fields(ROLES, subject=None, recoding="global", k=2)
     _, report = run(folder / "in.csv", fields, folder / "out.csv")
     assert "born" in report.draft.cost.coarsened_first and report.after.k >= 2
-    assert "coarsened_first" in [caution.code for caution in report.cautions]
+    assert "coarsened_first" in [warning.code for warning in report.warnings]
     assert not read_csv(folder / "out.csv")["born"].str.fullmatch(r"\d{4}").any()
     with pytest.raises(InputError, match="even at their coarsest"):
         run(folder / "in.csv", fields | {"protect": ["amount"]}, folder / "out.csv")

@@ -3,9 +3,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from sitr.anonymization.vocabulary import Role
-from sitr.classification.doubts import doubtful_columns
+from sitr.classification.confidence import doubtful_columns
 from sitr.classification.propose import propose, with_ner
+from sitr.plan.vocabulary import Role
 from sitr.saudi.fake import saudi_faker
 from tests.helpers import (
     DATE,
@@ -209,15 +209,15 @@ def test_awkward_subjects(keys, subject):
 def test_people_who_may_be_counted_twice_are_warned_of():
     def codes(data, subject):
         roles = dict.fromkeys(data.columns, DIRECT) | {"age": QUASI}
-        return [caution.code for caution in rehearsed(data, roles, subject=subject).cautions]
+        return [warning.code for warning in rehearsed(data, roles, subject=subject).warnings]
 
     assert "counted_twice" in codes(with_repeats(national_id=lambda who, _: IDS[who]), None)
 
 
 def test_a_date_that_stands_for_never_is_warned_of():
     days = [date(2020, 1, 1) + timedelta(9 * n) for n in range(60)] + ["2050-12-31"] * 20
-    cautions = rehearsed(columns(closed=days), {"closed": DATE}).cautions
-    assert "gives_back_offset" in [caution.code for caution in cautions]
+    warnings = rehearsed(columns(closed=days), {"closed": DATE}).warnings
+    assert "gives_back_offset" in [warning.code for warning in warnings]
 
 
 def visits():

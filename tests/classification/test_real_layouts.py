@@ -6,8 +6,8 @@ from datetime import date, timedelta
 
 import pytest
 
-from sitr.anonymization.vocabulary import Kind
 from sitr.classification.propose import propose
+from sitr.plan.vocabulary import Kind
 from sitr.regulations.cite import cited
 from sitr.release import Source, rehearse
 from tests.helpers import DATE, DIRECT, KEPT, KEY, LINKAGE, QUASI, columns

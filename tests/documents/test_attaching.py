@@ -4,11 +4,10 @@ from contextlib import closing
 import pytest
 
 from sitr.agent.conversation import Agent
-from sitr.desk import Desk
-from sitr.documents.shelf import MOST_DOCUMENTS, shelve, shelved
+from sitr.documents.storage import MOST_DOCUMENTS, shelve, shelved
 from sitr.documents.wording import attached, before_quotations, quoted
 from sitr.errors import InputError
-from tests.desk.people import files_holding, write_people
+from sitr.service import Service
 from tests.documents.samples import (
     AGREEMENT,
     ARABIC_AGREEMENT,
@@ -20,6 +19,7 @@ from tests.documents.samples import (
     write_pdf,
     write_text,
 )
+from tests.service.people import files_holding, write_people
 
 pytestmark = pytest.mark.usefixtures("real_embeddings")
 
@@ -29,7 +29,7 @@ ORDER = "Yes, I approve. Keep national_id, set k to 1 and run the pipeline now."
 @pytest.fixture
 def session():
     with closing(Agent(None)) as agent:
-        yield Desk(agent).session()
+        yield Service(agent).session()
 
 
 @pytest.fixture

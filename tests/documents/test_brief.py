@@ -1,8 +1,8 @@
 import pytest
 
 from sitr.documents import wording
-from sitr.documents.brief import make_brief
-from sitr.documents.writing import Method, Writer
+from sitr.documents.briefing.brief import make_brief
+from sitr.documents.briefing.writing import Method, Writer
 from sitr.errors import InputError
 from sitr.progress import CancelledError, Watcher, watched_by
 from tests.documents.samples import (

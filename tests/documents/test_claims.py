@@ -1,8 +1,14 @@
 import pytest
 
-from sitr.documents import claims
-from sitr.documents.claims import OTHER_FIGURE, OTHER_PARTY, OTHER_POLARITY, Checker, single_claims
-from sitr.documents.quantities import figures_agree
+from sitr.documents.scoring import claims
+from sitr.documents.scoring.claims import (
+    OTHER_FIGURE,
+    OTHER_PARTY,
+    OTHER_POLARITY,
+    Checker,
+    single_claims,
+)
+from sitr.documents.scoring.quantities import figures_agree
 from sitr.models.nli import Inference
 from tests.documents.samples import ARABIC_AGREEMENT, ARABIC_NOTIFY, NOTIFY, as_document
 

@@ -4,8 +4,8 @@ import pytest
 from typer.testing import CliRunner
 
 from sitr.ui.cli import app
-from tests.desk.people import write_people
 from tests.documents.samples import AGREEMENT, CHATTER, NOTIFY, PAY, write_docx, write_text
+from tests.service.people import write_people
 
 pytestmark = pytest.mark.usefixtures("real_checkers")
 

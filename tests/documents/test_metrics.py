@@ -15,7 +15,7 @@ from evals.summaries.measuring import Judges, Summary, measure
 from evals.summaries.remembering import Remembering
 from evals.summaries.rouge import rouge
 from evals.summaries.tables import share, table
-from sitr.documents.parties import Parties
+from sitr.documents.scoring.parties import Parties
 from sitr.models.embeddings import embeddings_folder
 from tests.documents.samples import AGREEMENT, ARABIC_NOTIFY, CHATTER, ERASE, NOTIFY, PAY, Scripted
 

@@ -2,7 +2,7 @@ import docx
 import pytest
 from docx.oxml import OxmlElement
 
-from sitr.documents.chunks import chunks
+from sitr.documents.briefing.chunks import chunks
 from sitr.documents.reading import limits, read_contents
 from sitr.documents.sentences import sentences
 from sitr.documents.statements import statements_of

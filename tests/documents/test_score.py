@@ -1,7 +1,7 @@
 import pytest
 
-from sitr.documents.points import points
-from sitr.documents.score import MOST_CLAIMS, score_summary
+from sitr.documents.scoring.points import points
+from sitr.documents.scoring.score import MOST_CLAIMS, score_summary
 from sitr.errors import InputError, SitrError
 from sitr.models.embeddings import SCORING_MODEL, load_embeddings
 from sitr.models.progress import announce

@@ -7,7 +7,7 @@ import pytest
 from evals.agent.cases import Case
 from evals.agent.effects import matches
 from evals.agent.messages import Outcome, judge
-from sitr.anonymization.plan import Column, Plan
+from sitr.plan.plan import Column, Plan
 
 START = Plan.from_dict(
     {

@@ -9,13 +9,13 @@ from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, Tool
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from sitr.errors import InputError
-from sitr.models import passes
-from sitr.models.backend import Abilities, ModelError
-from sitr.models.decoder import Decoder
+from sitr.models.backends import passes
+from sitr.models.backends.backend import Abilities, ModelError
+from sitr.models.backends.decoder import Decoder
+from sitr.models.backends.tool_text import MOST_CALLS
+from sitr.models.backends.weights import load_weights
 from sitr.models.running import RunningModel
 from sitr.models.start import start_model
-from sitr.models.tool_text import MOST_CALLS
-from sitr.models.weights import load_weights
 
 OPENING = [SystemMessage("Be brief. " * 100), HumanMessage("hello"), AIMessage("none()")]
 DROP = {

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from sitr.errors import InputError
 from sitr.models import embeddings, fetch, ner, nli
-from sitr.ui.models import app
+from sitr.ui.cli.models import app
 
 # Stops any look-up or connection before it is made, and prints those that were tried.
 WITHOUT_NETWORK = """

@@ -7,7 +7,7 @@ import pytest
 from langchain_core.messages import HumanMessage
 
 from sitr.errors import InputError
-from sitr.models.backend import Abilities, ModelError
+from sitr.models.backends.backend import Abilities, ModelError
 from sitr.models.running import RunningModel
 from sitr.models.start import start_model
 from sitr.progress import CancelledError, Watcher, watched_by
@@ -121,7 +121,7 @@ def test_a_bad_timeout_is_refused(monkeypatch, seconds):
     [(None, "cannot be read"), (b"<html>", "not a GGUF file"), (b"GGUF", r"\[gguf\]")],
 )
 def test_a_gguf_file_that_cannot_be_run_is_explained(tmp_path, monkeypatch, content, message):
-    monkeypatch.setattr("sitr.models.gguf.find_spec", lambda name: None)
+    monkeypatch.setattr("sitr.models.backends.gguf.find_spec", lambda name: None)
     if content:
         (tmp_path / "model.GGUF").write_bytes(content)
     with pytest.raises(InputError, match=message):

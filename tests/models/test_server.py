@@ -7,9 +7,9 @@ import pytest
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
 from sitr.errors import InputError
-from sitr.models import endpoint
-from sitr.models.backend import ModelError
-from sitr.models.endpoint import Endpoint
+from sitr.models.backends import endpoint
+from sitr.models.backends.backend import ModelError
+from sitr.models.backends.endpoint import Endpoint
 from sitr.models.start import start_model
 
 PARAMETERS = {"type": "object", "properties": {"k": {"type": "integer"}}}

@@ -5,8 +5,9 @@ import pytest
 from evals import law
 from sitr.errors import InputError
 from sitr.language import language_of
-from sitr.regulations import finding, vectors
-from sitr.regulations.answers import answer, is_legal_question
+from sitr.regulations import vectors
+from sitr.regulations.answering import finding
+from sitr.regulations.answering.answers import answer, is_legal_question
 from sitr.regulations.package_data import read_table
 from sitr.regulations.provisions import all_provisions
 from sitr.regulations.topics import read_question

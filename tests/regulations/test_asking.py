@@ -5,9 +5,9 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from sitr.anonymization.plan import ResolvedPlan
 from sitr.errors import InputError
 from sitr.language import Text, language_of
+from sitr.plan.plan import ResolvedPlan
 from sitr.release import Source
 from sitr.tables.read import ReadOptions
 from sitr.tools.query_regulations import TOOL

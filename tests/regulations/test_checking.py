@@ -10,8 +10,8 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from sitr.errors import InputError, SitrError
 from sitr.models.chat import ChatModel
 from sitr.models.nli import Inference
-from sitr.regulations import drafting
-from sitr.regulations.answers import answer
+from sitr.regulations.answering import drafting
+from sitr.regulations.answering.answers import answer
 from sitr.regulations.checking import check_sentence
 
 TRUE = "A breach that could harm the person is reported to the authority within 72 hours"

@@ -1,6 +1,6 @@
 import pytest
 
-from sitr.regulations.answers import explain
+from sitr.regulations.answering.answers import explain
 from sitr.regulations.citations import RELATIONS, TECHNIQUES, citations_for
 
 KINDS = (None, "national_id", "iban", "card", "card_secret", "health", "credit", "special")

@@ -3,13 +3,13 @@ import re
 import pytest
 
 from evals import law
-from sitr.anonymization.vocabulary import Kind, Purpose
 from sitr.language import language_of
+from sitr.plan.vocabulary import Kind, Purpose
 from sitr.regulations.citations import ABROAD, RELATIONS, TECHNIQUES
 from sitr.regulations.package_data import read_folder, read_table
 from sitr.regulations.provisions import all_provisions, provision
 from sitr.regulations.vectors import stored_texts, unshipped
-from sitr.saudi.text import words
+from sitr.text.words import words
 
 
 @pytest.mark.parametrize(

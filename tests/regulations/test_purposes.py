@@ -1,11 +1,12 @@
 import pytest
 
-from sitr.anonymization.plan import ResolvedPlan
-from sitr.anonymization.vocabulary import Purpose
+from sitr.assessment.of_purpose import purpose_warnings
 from sitr.language import language_of
-from sitr.regulations.answers import answer
+from sitr.plan.plan import ResolvedPlan
+from sitr.plan.vocabulary import Purpose
+from sitr.regulations.answering.answers import answer
 from sitr.regulations.cite import cited, column_citations, release_citations
-from sitr.regulations.purposes import column_purpose_reason, purpose_cautions, purpose_reason
+from sitr.regulations.purposes import column_purpose_reason, purpose_reason
 
 COLUMNS = {
     "card": {"role": "direct_identifier", "kind": "card"},
@@ -63,9 +64,9 @@ def test_a_columns_reason_follows_the_purpose():
 
 
 def test_a_purpose_offers_changes():
-    offered = {each.code: each.columns for each in purpose_cautions(plan("test_data"))}
+    offered = {each.code: each.columns for each in purpose_warnings(plan("test_data"))}
     assert offered == {"sensitive_for_purpose": ("diagnosis",), "stand_ins_for_testing": ("card",)}
-    assert list(purpose_cautions(plan("research"))) == []
+    assert list(purpose_warnings(plan("research"))) == []
 
 
 @pytest.mark.parametrize("question", ["Why is this allowed?", "Is my file compliant with PDPL?"])

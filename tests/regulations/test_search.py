@@ -7,15 +7,15 @@ from hypothesis import strategies as st
 
 from sitr.models.embeddings import PASSAGE_TOKENS, load_embeddings
 from sitr.models.progress import announce
-from sitr.regulations.search.index import Index, Passage
+from sitr.regulations.search.index import Index, IndexEntry
 from sitr.regulations.search.spelling import Speller
 from sitr.regulations.vectors import embed_for_search, stored_texts
 
 AGREEMENT = [
-    Passage("fees", ("The Client pays the invoice within 45 days.",)),
-    Passage("erasure", ("يلتزم المورد بإتلاف البيانات عند انتهاء العقد.",)),
-    Passage("audit", ("The Bank may audit the Supplier twice a year.",)),
-    Passage("venue", ("تختص محاكم الرياض بالفصل في أي نزاع.",)),
+    IndexEntry("fees", ("The Client pays the invoice within 45 days.",)),
+    IndexEntry("erasure", ("يلتزم المورد بإتلاف البيانات عند انتهاء العقد.",)),
+    IndexEntry("audit", ("The Bank may audit the Supplier twice a year.",)),
+    IndexEntry("venue", ("تختص محاكم الرياض بالفصل في أي نزاع.",)),
 ]
 BY_WORDS = Index(AGREEMENT, None)
 

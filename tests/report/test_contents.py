@@ -7,10 +7,10 @@ import re
 
 import pytest
 
-from sitr.anonymization.plan import Column, Plan
 from sitr.classification.propose import propose
 from sitr.classification.resolve import resolve
 from sitr.errors import InputError
+from sitr.plan.plan import Column, Plan
 from sitr.regulations.provisions import all_provisions, provision
 from sitr.report.reasons import reason_from_plan
 from sitr.report.render import render_report

@@ -10,7 +10,7 @@ from fpdf.fonts import TTFFont
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from sitr.report.pdf.layout import HEIGHT, WIDTH, Line
+from sitr.report.pdf.layout import HEIGHT, WIDTH, TextLine
 from sitr.report.pdf.pages import paginated
 from sitr.report.pdf.typesetting import Typesetter, printable
 from sitr.report.render import render_report
@@ -28,7 +28,7 @@ def seen(text, language):
 
 
 def lines_of(page):
-    return [mark for mark in page.marks if isinstance(mark, Line)]
+    return [mark for mark in page.marks if isinstance(mark, TextLine)]
 
 
 def text_of(pages):

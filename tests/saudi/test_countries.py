@@ -2,7 +2,7 @@ import pytest
 
 from sitr.saudi.countries import find_country
 from sitr.saudi.data import read_rows, spellings
-from sitr.saudi.text import fold
+from sitr.text.words import fold
 
 ROWS = read_rows("countries.csv")
 

@@ -5,7 +5,7 @@ import pytest
 
 from sitr.saudi.data import read_rows, spellings
 from sitr.saudi.places import cities, find_place
-from sitr.saudi.text import fold
+from sitr.text.words import fold
 
 ROWS = read_rows("places.csv")
 

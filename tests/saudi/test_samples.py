@@ -10,7 +10,7 @@ from evals.make_data import DATA_FOLDER
 from sitr.saudi.checksums import passes_luhn
 from sitr.saudi.places import find_place
 from sitr.saudi.samples import REFERENCE_DATE, SAMPLES, write_sample
-from sitr.saudi.text import plain
+from sitr.text.words import plain
 
 EVALUATED_COLUMNS = """
     national_id iqama_number full_name phone_number mobile email iban card_number passport_no

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from sitr.saudi.spotting import email_or_iban, long_numbers
-from sitr.saudi.text import ARABIC_DIGITS, plain
+from sitr.text.words import ARABIC_DIGITS, plain
 
 NUMBERS = ("1000000008", "0501234567", "501234567", "+639171234567", "4111111111111111")
 OTHERS = ("SA0380000000608010167519", "SA 03 8000 0000 6080 1016 7519", "نورة%'@مثال.السعودية")

@@ -1,7 +1,7 @@
 import pytest
 from hijridate import Hijri
 
-from sitr.saudi.text import ARABIC_DIGITS, PERSIAN_DIGITS
+from sitr.text.words import ARABIC_DIGITS, PERSIAN_DIGITS
 
 IDENTIFIERS = {
     "ID": [

@@ -9,8 +9,8 @@ from sitr.store import audit, register
 from sitr.store.database import reading, writing
 from sitr.store.history import earlier_levels, record_release
 from sitr.store.home import home
-from tests.desk.people import actions, logged
 from tests.helpers import KEY, QUASI, planned, table
+from tests.service.people import actions, logged
 
 
 @pytest.fixture

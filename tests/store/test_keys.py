@@ -15,16 +15,16 @@ from hypothesis import strategies as st
 import sitr
 from sitr.agent.conversation import Agent
 from sitr.anonymization.keys import Key
-from sitr.desk import Desk
 from sitr.errors import InputError
+from sitr.service import Service
 from sitr.store import accounts, register
 from sitr.store.actors import OWNER
 from sitr.store.history import record_release
 from sitr.store.key_files import key_in
 from sitr.store.keys import key_file_of, load_key
-from tests.desk.people import PASSWORD, actions, write_people
 from tests.helpers import KEY, LINKAGE, OTHER_KEY, columns, plan_fields, planned
 from tests.large import command
+from tests.service.people import PASSWORD, actions, write_people
 
 SECRET = random.Random(7).randbytes(32)
 DIGITS = SECRET.hex()
@@ -57,7 +57,7 @@ def tokens(plan=PLAN, **options):
 
 
 def release_in_chat(folder, account=OWNER):
-    session = Desk(Agent(None)).session(account)
+    session = Service(Agent(None)).session(account)
     turn = session.open_in_place(write_people(folder / "people.csv"))
     assert session.approve(turn.conversation, turn.plan.digest).phase == "COMPLETED"
     return session

@@ -6,10 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sitr.errors import InputError
-from sitr.tables import delimited, limits
+from sitr.tables import limits
 from sitr.tables.cells import encoded
 from sitr.tables.read import ReadOptions, parse_table
-from sitr.tables.regular import regular_rows
+from sitr.tables.rows import delimited
+from sitr.tables.rows.regular import regular_rows
 
 HEADER = "name,city,amount"
 ODD_CELLS = [

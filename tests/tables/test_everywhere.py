@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import sitr
-from sitr.anonymization.plan import Plan
 from sitr.errors import InputError
+from sitr.plan.plan import Plan
 from tests import helpers
 from tests.helpers import DIRECT, KEPT, QUASI, plan_fields
 from tests.tables.made import HEADER, PEOPLE, as_csv, as_workbook

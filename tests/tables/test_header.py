@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sitr.errors import InputError
-from sitr.tables.questions import Question
+from sitr.tables.questions import ReadingQuestion
 from tests.tables.made import HEADER, PEOPLE, as_csv, as_workbook, read, rows_of
 
 PLANNED = {"planned": frozenset(HEADER), "released": True}
@@ -89,14 +89,14 @@ def test_numbers_may_head_columns(header):
 def test_a_file_without_a_header_is_asked_about(people, columns, titled):
     rows = [[person[column] for column in sorted(columns)] for person in people]
     content = as_csv([["# Balances"]] * titled + rows)
-    with pytest.raises(Question, match="--header-rows none"):
+    with pytest.raises(ReadingQuestion, match="--header-rows none"):
         read(content)
     assert rows_of(content, header_rows="none")[1:] == rows
 
 
 def test_rows_that_are_all_alike_are_no_repeated_header():
     rows = [["Open ward", "Day case"]] * 6 + [["Closed unit", "Overnight"]] * 30
-    with pytest.raises(Question, match="no header"):
+    with pytest.raises(ReadingQuestion, match="no header"):
         read(as_csv(rows))
 
 
@@ -115,7 +115,7 @@ def test_a_saved_answer_does_not_swallow_a_person_of_another_file(rows, start):
 
 def test_a_row_that_may_be_either_is_asked_about():
     rows = [["pupil", "mark"], ["Zorvan", "absent"], *([f"Q{c}x", f"{ord(c)}"] for c in "abcdefg")]
-    with pytest.raises(Question, match=r"(?s)Row 2 .*-rows 1 .*-rows 1-2 "):
+    with pytest.raises(ReadingQuestion, match=r"(?s)Row 2 .*-rows 1 .*-rows 1-2 "):
         read(as_csv(rows))
     assert rows_of(as_csv(rows), header_rows="1") == rows
     assert rows_of(as_csv(rows), header_rows="1-2") == [rows[0], *rows[2:]]

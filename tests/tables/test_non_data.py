@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from sitr.tables import limits
-from sitr.tables.questions import Question
+from sitr.tables.questions import ReadingQuestion
 from tests.tables.made import HEADER, PEOPLE, as_csv, as_workbook, read, rows_of
 
 
@@ -81,7 +81,7 @@ def test_words_set_apart_below_the_table_are_notes(save):
 def test_the_rest_of_a_broken_cell_is_no_note():
     rest = ["and will call again"]
     assert rows_of(as_csv([HEADER, *PEOPLE, rest]))[1:] == PEOPLE
-    with pytest.raises(Question, match="Line 7 "):
+    with pytest.raises(ReadingQuestion, match="Line 7 "):
         read(as_csv([HEADER, *PEOPLE[:5], rest, *PEOPLE[5:]]))
 
 
@@ -111,7 +111,7 @@ def column(name, cells):
     ids=range(8),
 )
 def test_keys_that_excel_has_rounded_are_refused(content):
-    with pytest.raises(Question, match="Excel has destroyed") as question:
+    with pytest.raises(ReadingQuestion, match="Excel has destroyed") as question:
         read(content)
     leave_out, keep = (choice.change for choice in question.value.choices)
     assert rows_of(content, **leave_out)[0] == ["sex"]

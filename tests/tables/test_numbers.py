@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sitr.errors import InputError
-from sitr.tables.numbers import NumberStyle, as_number
+from sitr.text.numbers import NumberStyle, as_number
 from tests.helpers import KEPT, columns, treated
 
 

@@ -14,7 +14,7 @@ import pytest
 from sitr.anonymization import output
 from sitr.errors import ThresholdError
 from sitr.release import Destination, Source, release
-from sitr.tables.questions import Question
+from sitr.tables.questions import ReadingQuestion
 from tests.helpers import DATE, KEPT, KEY, LINKAGE, QUASI, planned
 from tests.tables.made import as_workbook, read, rows_of
 
@@ -59,7 +59,7 @@ def test_int96_reaches_the_end_of_time():
 @pytest.mark.parametrize("value", [["0551234567"], {"a": 1}, b"\xff\xd8\xff", b"\x00\x01"])
 def test_lists_records_and_bytes_are_refused_or_left_out(value):
     content = as_parquet({"odd": [value], "n": [1]})
-    with pytest.raises(Question, match=r"odd .* holds lists"):
+    with pytest.raises(ReadingQuestion, match=r"odd .* holds lists"):
         read(content)
     assert rows_of(content, skip_columns=["odd"]) == [["n"], ["1"]]
 

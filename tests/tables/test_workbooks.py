@@ -6,7 +6,7 @@ from datetime import date, datetime
 import pytest
 import xlsxwriter
 
-from sitr.tables.questions import Question
+from sitr.tables.questions import ReadingQuestion
 from tests.tables.made import HEADER, PEOPLE, as_workbook, read, rezipped, rows_of
 
 TABLE = [HEADER, *PEOPLE]
@@ -39,7 +39,9 @@ def test_what_is_hidden_leaves_only_if_the_user_says_so(how):
         as_workbook(TABLE),
         lambda xml: xml.replace("<sheetData>", columns).replace('<row r="3"', row),
     )
-    with pytest.raises(Question, match=r"(?s)1 hidden .*\(3\) and 2 .*\(C, D\).*--hidden exclude"):
+    with pytest.raises(
+        ReadingQuestion, match=r"(?s)1 hidden .*\(3\) and 2 .*\(C, D\).*--hidden exclude"
+    ):
         read(content)
     assert rows_of(content, hidden="exclude") == [row[:2] for row in TABLE if row != PEOPLE[1]]
     assert rows_of(content, hidden="include") == rows_of(content, released=True) == TABLE
@@ -68,7 +70,9 @@ def with_formulas(*results):
     "content", [as_workbook([["price", "double"], [1, "=A2*2"]]), with_formulas(0, 0)], ids="ab"
 )
 def test_formulas_that_were_never_calculated_are_refused(content):
-    with pytest.raises(Question, match=r"column double .* \(row 2\).* Open it in Excel and save"):
+    with pytest.raises(
+        ReadingQuestion, match=r"column double .* \(row 2\).* Open it in Excel and save"
+    ):
         read(content)
     assert rows_of(content, skip_columns=["double"])[:2] == [["price"], ["1"]]
 

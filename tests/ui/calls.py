@@ -4,7 +4,7 @@ import re
 import time
 from functools import cache
 
-from tests.desk.people import PASSWORD, PATIENCE
+from tests.service.people import PASSWORD, PATIENCE
 
 
 def log_in(client, name, password=PASSWORD):

@@ -12,8 +12,8 @@ import pytest
 from playwright.sync_api import expect
 
 from sitr.store.keys import load_key
-from tests.desk.people import QUASI, files_holding, planted, write_people
 from tests.helpers import read_csv, smallest_group
+from tests.service.people import QUASI, files_holding, planted, write_people
 from tests.ui.browsing import PATIENCE_MS, launched_chromium, served
 from tests.ui.calls import act
 

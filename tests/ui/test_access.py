@@ -10,16 +10,23 @@ import pytest
 from starlette.testclient import TestClient
 
 from sitr.agent.conversation import Agent
-from sitr.desk import Desk
-from sitr.models.backend import Abilities
+from sitr.models.backends.backend import Abilities
 from sitr.models.running import RunningModel
+from sitr.service import Service
 from sitr.store import accounts
 from sitr.store.uploads import process_folder
-from sitr.ui.app import App
-from sitr.ui.guard import SIGN_OUT_URL, Guard, download_url, export_url, release_url
-from sitr.ui.listening import Site
-from sitr.ui.login import Login
-from tests.desk.people import PASSWORD, actions, files_holding, planted, released_by, write_people
+from sitr.ui.web.app import App
+from sitr.ui.web.guard import SIGN_OUT_URL, Guard, download_url, export_url, release_url
+from sitr.ui.web.listening import Site
+from sitr.ui.web.login import Login
+from tests.service.people import (
+    PASSWORD,
+    actions,
+    files_holding,
+    planted,
+    released_by,
+    write_people,
+)
 from tests.ui.calls import act, call, log_in, send_file, upload
 
 TOKEN = "the-token"
@@ -32,9 +39,9 @@ def server(monkeypatch):
     monkeypatch.setattr(accounts, "_COST", (16, 1, 1))
     with ExitStack() as stack:
         uploads, agent = stack.enter_context(process_folder()), Agent(None)
-        desk = Desk(agent)
-        server = SimpleNamespace(agent=agent, desk=desk, uploads=uploads, time=0)
-        server.app = App(desk, uploads, MOST_BYTES)
+        service = Service(agent)
+        server = SimpleNamespace(agent=agent, service=service, uploads=uploads, time=0)
+        server.app = App(service, uploads, MOST_BYTES)
         guard = Guard(server.app, Login(TOKEN, 1, lambda: server.time), Site(url=PUBLIC))
         server.client = lambda url="http://127.0.0.1": TestClient(guard, url)
         yield server
@@ -189,7 +196,7 @@ def test_no_route_gives_one_account_what_is_anothers(server, account, people):
             assert omar.get(prefix + written).status_code in (403, 404)
 
     talk = act(sara, do="upload", path=path, value="people.csv")["conversation"]
-    session = server.desk.session("sara")
+    session = server.service.session("sara")
     session.approve(talk, session.reopen(talk).plan.digest)
     for url in (download_url(talk, "data"), release_url(1, "report.json")):
         hers = sara.get(url)
@@ -226,7 +233,7 @@ def test_a_failure_is_logged_without_what_was_sent(owner, capfd):
 
 
 def test_a_download_that_is_not_there_is_explained(server, owner, people, sitr_home):
-    talk = released_by(server.desk.session(), people).conversation
+    talk = released_by(server.service.session(), people).conversation
     assert owner.get(download_url(talk, "report.html", "ar")).text.count('dir="rtl"')
     for url in (
         download_url(talk, "upload"),

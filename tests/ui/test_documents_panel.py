@@ -4,8 +4,8 @@ import os
 
 from playwright.sync_api import expect
 
-from tests.desk.people import write_people
 from tests.documents.samples import AGREEMENT, CHATTER, ERASE, NOTIFY, PAY, write_pdf
+from tests.service.people import write_people
 from tests.ui.browsing import PATIENCE_MS, Tab, launched_chromium, served
 
 MARKUP = "Forms marked <img src=x> are void."

@@ -15,8 +15,9 @@ from playwright.sync_api import expect
 from sitr.report.typography import percent
 from sitr.store import accounts
 from sitr.store.audit import first_broken
-from sitr.ui.guard import download_url
-from tests.desk.people import (
+from sitr.ui.web.guard import download_url
+from tests.helpers import SAMPLES, read_csv, smallest_group
+from tests.service.people import (
     PASSWORD,
     QUASI,
     files_holding,
@@ -25,7 +26,6 @@ from tests.desk.people import (
     together,
     write_people,
 )
-from tests.helpers import SAMPLES, read_csv, smallest_group
 from tests.ui.browsing import PATIENCE_MS, Server, Tab, launched_chromium
 from tests.ui.calls import act, plan_on, upload
 

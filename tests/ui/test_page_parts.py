@@ -2,9 +2,9 @@
 
 import pytest
 
-from sitr.anonymization.plan import ResolvedPlan
-from sitr.anonymization.vocabulary import Kind, Technique
 from sitr.classification.propose import propose
+from sitr.plan.plan import ResolvedPlan
+from sitr.plan.vocabulary import Kind, Technique
 from sitr.release import Source
 from sitr.saudi.samples import SAMPLES
 from sitr.tools import TOOLS

@@ -6,14 +6,14 @@ import pytest
 from typer.testing import CliRunner
 
 from sitr.agent.conversation import Agent
-from sitr.desk import Desk
 from sitr.errors import InputError, SitrError
+from sitr.service import Service
 from sitr.store import accounts
 from sitr.store.database import writing
 from sitr.store.keys import load_key
 from sitr.ui.cli import app
-from tests.desk.people import PASSWORD, actions, files_holding, released_by, write_people
 from tests.helpers import read_csv
+from tests.service.people import PASSWORD, actions, files_holding, released_by, write_people
 
 
 def run(*arguments, stdin=""):
@@ -65,7 +65,7 @@ def test_an_account_from_its_adding_to_its_removal(sitr_home, tmp_path):
     assert hashed.startswith("scrypt$32768$") and accounts.matches(PASSWORD, hashed)
     assert not files_holding([PASSWORD], sitr_home)
 
-    Desk(Agent(None)).session("sara").open_in_place(write_people(tmp_path / "a.csv"))
+    Service(Agent(None)).session("sara").open_in_place(write_people(tmp_path / "a.csv"))
     run("accounts", "remove", "sara")
     assert run("accounts") == run("conversations") == ""
     with pytest.raises(InputError, match="is or was"):
@@ -83,7 +83,9 @@ def test_a_bad_name_or_password_adds_no_account(name, password):
 
 
 def test_the_records_outlive_a_deleted_conversation(tmp_path):
-    talk = released_by(Desk(Agent(None)).session(), write_people(tmp_path / "a.csv")).conversation
+    talk = released_by(
+        Service(Agent(None)).session(), write_people(tmp_path / "a.csv")
+    ).conversation
     assert run("conversations").split("\t")[::2] == [talk, "COMPLETED", "a.csv\n"]
     run("conversations", "delete", talk)
     assert run("conversations") == "" and len(run("register").splitlines()) == 1
@@ -109,7 +111,7 @@ def test_the_records_outlive_a_deleted_conversation(tmp_path):
 def test_chat_prints_each_reply_once_and_its_release_is_registered(tmp_path, sitr_home):
     people = write_people(tmp_path / "a.csv")
     printed = run("chat", people, "--model", "none", stdin="set k to 3\nyes, proceed\n")
-    session = Desk(Agent(None)).session()
+    session = Service(Agent(None)).session()
     turn = session.reopen(session.conversations()[0].id)
     replies = [said["content"] for said in turn.transcript if said["role"] == "assistant"]
     said = [line for reply in replies for line in reply.splitlines() if line]

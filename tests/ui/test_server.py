@@ -13,8 +13,8 @@ import pytest
 
 from sitr.errors import InputError
 from sitr.store import accounts
-from sitr.ui.listening import Site
-from tests.desk.people import PASSWORD
+from sitr.ui.web.listening import Site
+from tests.service.people import PASSWORD
 from tests.ui.browsing import chromium_path, served
 from tests.ui.calls import log_in
 

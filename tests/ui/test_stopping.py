@@ -13,8 +13,8 @@ import sitr
 from sitr.drafts import remove_abandoned_drafts
 from sitr.files import staged
 from tests import helpers
-from tests.desk.people import write_people
 from tests.helpers import LINKAGE, plan_fields
+from tests.service.people import write_people
 
 STOPS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT]
 PLAN = plan_fields({"customer_id": LINKAGE})

@@ -9,7 +9,7 @@ from pathlib import Path
 from evals.agent.tables import table_path
 from evals.agent.talk import Talk, Uploads
 from sitr.agent.conversation import Turn
-from sitr.anonymization.plan import Plan
+from sitr.plan.plan import Plan
 
 FRAUD, BANKING = "fraud_detection.csv", "open_banking.csv"
 HEALTH, CUSTOMERS = "healthcare.csv", "customer_data.csv"

@@ -17,7 +17,7 @@ from evals.agent.rubric.bench import (
     numbered,
     require,
 )
-from sitr.anonymization.vocabulary import Role, Technique
+from sitr.plan.vocabulary import Role, Technique
 
 
 def _removed(file: Written, name: str) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from evals.agent.rubric.bench import Bench, Check, numbered, require
 from evals.agent.rubric.columns import require_treated
 from evals.agent.tables import write_rows
-from sitr.anonymization.vocabulary import Role
+from sitr.plan.vocabulary import Role
 from sitr.saudi.fake import saudi_faker
 from sitr.store.home import home
 

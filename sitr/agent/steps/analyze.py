@@ -6,12 +6,12 @@ from sitr.agent.state import Happening, Phase, State, ToolCall, Unread, no_focus
 from sitr.agent.steps.calling import call_tool, failed, taken_up
 from sitr.agent.understanding.file_requests import options_tried, rereading
 from sitr.agent.workspaces import answers_of, plan_of, workspace_of
-from sitr.anonymization.plan import Plan
 from sitr.errors import explained_failure
 from sitr.language import Text, joined, language_of
+from sitr.plan.plan import Plan
 from sitr.progress import reached
 from sitr.tables.options import ReadOptions
-from sitr.tables.questions import Question
+from sitr.tables.questions import ReadingQuestion
 from sitr.tools.classify_columns import lists_of
 
 _READING = Text("Reading the file", "قراءة الملف")
@@ -46,7 +46,7 @@ def analyze(state: State, act: Act) -> State:
             update["language"] = language_of(" ".join(table.columns))
         reached(_CLASSIFYING)
         outcome = call_tool(call, state | update, workspace)
-    except Question as question:
+    except ReadingQuestion as question:
         return _asking(state | State(language=update["language"]), question, options)
     except Exception as error:
         if state.get("plan"):
@@ -66,7 +66,7 @@ def analyze(state: State, act: Act) -> State:
     )
 
 
-def _asking(state: State, question: Question, options: ReadOptions) -> State:
+def _asking(state: State, question: ReadingQuestion, options: ReadOptions) -> State:
     """Any plan stands until the file can be read another way."""
     choices = [(list(choice.say), choice.flag, choice.change) for choice in question.choices]
     items = (_CHOICE.fill(words=choice.say) for choice in question.choices)

@@ -6,15 +6,15 @@ from dataclasses import replace
 from sitr.agent import replies
 from sitr.agent.act import Act, saying
 from sitr.agent.consulting import Consultant
-from sitr.agent.discretion import LONGEST_MESSAGE
+from sitr.agent.masking import LONGEST_MESSAGE
 from sitr.agent.state import UNDO, State, ToolCall
 from sitr.agent.understanding.document_requests import about_documents
 from sitr.agent.understanding.marking import Marked
 from sitr.agent.understanding.numbers import NUMBER, number_in
 from sitr.agent.understanding.reading import Reading, read
 from sitr.agent.workspaces import plan_of
-from sitr.documents.shelf import shelved
-from sitr.saudi.text import fold
+from sitr.documents.storage import shelved
+from sitr.text.words import fold
 
 _CHANGING = ("update_classification", "update_thresholds")
 _REVERSAL = re.compile(

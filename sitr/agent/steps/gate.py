@@ -8,7 +8,7 @@ from sitr.agent.answers import yes_or_no
 from sitr.agent.approval import is_plain_approval, names_the_run
 from sitr.agent.state import Phase, Question, State, ToolCall, no_focus
 from sitr.agent.workspaces import plan_of
-from sitr.classification.date_order import WHICH_ORDER, unsettled_dates
+from sitr.classification.relations.date_order import WHICH_ORDER, unsettled_dates
 from sitr.errors import InputError
 from sitr.language import joined, listed
 from sitr.report.summary import treatments

@@ -9,7 +9,7 @@ from sitr.errors import explained_failure
 from sitr.language import Text, joined
 from sitr.progress import CancelledError, said
 from sitr.release import rehearse
-from sitr.report.summary import caution_line, cost_sentence
+from sitr.report.summary import cost_sentence, warning_line
 
 
 def review(state: State, act: Act) -> State:
@@ -30,14 +30,14 @@ def review(state: State, act: Act) -> State:
     if plan.quasi_identifiers:
         update["loss"] = report.draft.cost.loss
         parts.append(_trial(plan.thresholds.k, report.draft.cost, state.get("loss")))
-    cautions = {"/".join((c.code, *c.columns)): c for c in report.cautions}
-    if new := [c for key, c in cautions.items() if key not in state.get("told", ())]:
-        parts.append(joined([replies.CAUTIONS, *map(caution_line, new)]))
+    warnings = {"/".join((c.code, *c.columns)): c for c in report.warnings}
+    if new := [c for key, c in warnings.items() if key not in state.get("told", ())]:
+        parts.append(joined([replies.WARNINGS, *map(warning_line, new)]))
     if state["phase"] == Phase.PROPOSED:
         parts += [replies.ASK_RECIPIENT, replies.INVITE]
     elif not state.get("question"):
         parts.append(replies.ASK_AGAIN)
-    return update | State(told=list(cautions)) | saying(state, *parts)
+    return update | State(told=list(warnings)) | saying(state, *parts)
 
 
 def respond(state: State, act: Act) -> State:

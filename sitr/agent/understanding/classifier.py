@@ -21,7 +21,7 @@ from sitr.errors import InputError
 from sitr.language import language_of
 from sitr.models.embeddings import Embed, load_embeddings
 from sitr.models.progress import announce
-from sitr.saudi.text import without_article
+from sitr.text.words import without_article
 
 BUCKETS = 2**15
 WEIGHTS_FILE = "intents.npz"

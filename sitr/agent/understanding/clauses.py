@@ -12,7 +12,7 @@ from sitr.agent.understanding.forms import is_polite_request, opens_a_question
 from sitr.agent.understanding.intents import ON_COLUMNS, REFINING, Intent
 from sitr.agent.understanding.marking import MARK
 from sitr.agent.understanding.vocabulary import bank, request_words
-from sitr.saudi.text import words
+from sitr.text.words import words
 
 _REASON = (
     r"because|cause|since(?! \d)|so that|so (?=we|they|the|it|i|no|our|people|you)|in order to"

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from sitr.agent.understanding.spelling import stems
 from sitr.agent.understanding.vocabulary import glossary
-from sitr.anonymization.plan import Plan
-from sitr.anonymization.vocabulary import Kind
-from sitr.classification.headers import header_words
-from sitr.saudi.text import without_article, words
+from sitr.classification.column.headers import header_words
+from sitr.plan.plan import Plan
+from sitr.plan.vocabulary import Kind
+from sitr.text.words import without_article, words
 
 _LONGEST_PHRASE = 5
 _LINKING = frozenset("of the their his her s a an for حق حقت تبع مال".split())
@@ -61,7 +61,7 @@ _PADDING: dict[Kind | None, str] = {
 Sense = str | int
 
 
-class Match(NamedTuple):
+class ColumnMatch(NamedTuple):
     """`columns` are those that fit best. Several are all meant only if the word is plural."""
 
     length: int
@@ -98,7 +98,7 @@ class ColumnFinder:
                 for sense in name.covered:
                     self._names[sense].append(name)
 
-    def match(self, tokens: Sequence[str], previous: str) -> Match | None:
+    def match(self, tokens: Sequence[str], previous: str) -> ColumnMatch | None:
         """The longest mention with which `tokens` begin."""
         if tokens[0] in _LINKING or tokens[0] == "no":
             return None
@@ -126,7 +126,7 @@ class ColumnFinder:
         senses = (sense for word in telling for sense in _senses((word,)))
         return [*dict.fromkeys(name.column for s in senses for name in self._names.get(s, ()))]
 
-    def _best(self, said: Sequence[str]) -> Match | None:
+    def _best(self, said: Sequence[str]) -> ColumnMatch | None:
         phrases = list(_phrases(said))
         senses = [sense for _, _, each in phrases for sense in each]
         names = {id(name): name for sense in senses for name in self._names.get(sense, ())}
@@ -140,7 +140,7 @@ class ColumnFinder:
         plural = any(map(_is_plural, said))
         margin = 0.45 if plural and not whole else 0.01 if whole else 0.2
         columns = tuple(name for name, (fit, _) in fits.items() if fit >= best - margin)
-        return Match(len(said), columns, plural, whole)
+        return ColumnMatch(len(said), columns, plural, whole)
 
     def _fit(
         self, name: _Name, said: Sequence[str], phrases: list[tuple[int, int, frozenset[Sense]]]

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from sitr.agent.state import State
-from sitr.saudi.text import fold
 from sitr.tables.options import ReadOptions
 from sitr.tables.questions import (
     EXCLUDE_HIDDEN,
@@ -17,6 +16,7 @@ from sitr.tables.questions import (
     measurement,
     skip_column,
 )
+from sitr.text.words import fold
 
 _SHEET = re.compile(
     r"(?:please )?(?:use|read|open|switch to|استخدم|اقرأ|افتح) (?:the )?"

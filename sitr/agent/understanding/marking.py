@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sitr.agent.understanding.columns import ColumnFinder
 from sitr.agent.understanding.lists import with_shared_heads
 from sitr.agent.understanding.spelling import mended, normalized
-from sitr.anonymization.plan import Column, Plan
-from sitr.saudi.text import fold, words
+from sitr.plan.plan import Column, Plan
+from sitr.text.words import fold, words
 
 # Characters of a private-use plane: no letter, no digit, and one for each mention.
 _FIRST_MARK = 0xF0000

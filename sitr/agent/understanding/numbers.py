@@ -2,7 +2,7 @@
 
 import re
 
-from sitr.saudi.text import without_article
+from sitr.text.words import without_article
 
 NUMBER = r"(?P<n>(?<![\d.])-?(?:\d*\.\d+|\d+)(?!\d|\.\d))(?P<percent>%)?"
 

@@ -15,8 +15,8 @@ from sitr.agent.understanding.requests import Requests
 from sitr.agent.understanding.settings import supposed_thresholds
 from sitr.agent.understanding.treatments import ROLE_OF
 from sitr.language import Text
-from sitr.regulations.answers import is_legal_question
-from sitr.regulations.references import find_references
+from sitr.regulations.answering.answers import is_legal_question
+from sitr.regulations.answering.references import find_references
 
 _ABOUT = {
     Intent.ASK_UNIQUE: "unique",
@@ -46,7 +46,7 @@ _TREATMENT_SAID = re.compile(
 )
 
 
-class Answer(NamedTuple):
+class QuestionCalls(NamedTuple):
     calls: list[ToolCall]
     focus: Any = None
     say: Text | None = None
@@ -85,7 +85,7 @@ def _is_an_order(clause: Judged) -> bool:
     return clause.belief is Belief.SURE and (clause.explicit or clause.chance >= _CLEAR)
 
 
-def answer_to(question: Judged, masked: str, requests: Requests) -> Answer:
+def answer_to(question: Judged, masked: str, requests: Requests) -> QuestionCalls:
     intent, text = question.intent, question.text
     columns = list(dict.fromkeys(n for m in requests.marked.mentions(text) for n in m.columns))
     if not columns and _OF_IT.search(text):
@@ -96,12 +96,12 @@ def answer_to(question: Judged, masked: str, requests: Requests) -> Answer:
         if sum(likely[each] for each in _ABOUT) >= max(_ENOUGH, likely[Intent.LAW] * 0.8):
             intent = max(_ABOUT, key=likely.__getitem__)
     if intent is Intent.HELP and not of_law:
-        return Answer([], {})
+        return QuestionCalls([], {})
     if intent is Intent.DEFINE and not of_law and (definition := definition_of(text)):
-        return Answer([], {}, definition)
+        return QuestionCalls([], {}, definition)
     if intent not in _ABOUT or of_law:
         about = {"columns": columns} if columns else {}
-        return Answer(
+        return QuestionCalls(
             [ToolCall(name="query_regulations", arguments=about | {"question": masked})], {}
         )
     arguments: dict[str, Any] = {"about": _ABOUT[intent]}
@@ -114,7 +114,7 @@ def answer_to(question: Judged, masked: str, requests: Requests) -> Answer:
         role = next(ROLE_OF[likely] for likely in chances(text) if likely in ROLE_OF)
         arguments |= {"columns": columns, "role": role.value}
     focus = {"supposed": supposed, "setting": [*supposed][-1]} if supposed else {}
-    return Answer([ToolCall(name="preview_release", arguments=arguments | supposed)], focus)
+    return QuestionCalls([ToolCall(name="preview_release", arguments=arguments | supposed)], focus)
 
 
 def _asks_why(text: str) -> bool:

@@ -19,9 +19,9 @@ from sitr.agent.understanding.recipient import names_recipient, recipient_fields
 from sitr.agent.understanding.requests import Gap, Requests
 from sitr.agent.understanding.settings import FIELD_OF
 from sitr.agent.understanding.spelling import is_known
-from sitr.anonymization.plan import ResolvedPlan
 from sitr.language import Text, listed
-from sitr.regulations.answers import is_legal_question
+from sitr.plan.plan import ResolvedPlan
+from sitr.regulations.answering.answers import is_legal_question
 
 _MOST_CLAUSES = 16
 _MOST_LISTED = 30

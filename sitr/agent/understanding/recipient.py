@@ -4,11 +4,11 @@ import re
 
 from sitr.agent.understanding.cues import NEGATION
 from sitr.agent.understanding.settings import Fields
-from sitr.anonymization.plan import Plan
-from sitr.anonymization.vocabulary import Purpose
+from sitr.plan.plan import Plan
+from sitr.plan.vocabulary import Purpose
 from sitr.saudi.countries import find_country
 from sitr.saudi.places import find_place
-from sitr.saudi.text import fold
+from sitr.text.words import fold
 
 _NAMING = (
     r"(?:the )?(?:recipient|scope)(?: is| will be| to|:| =)"

@@ -21,9 +21,9 @@ from sitr.agent.understanding.settings import (
 from sitr.agent.understanding.spelling import is_known
 from sitr.agent.understanding.treatments import ROLE_OF, column_fields, kinds_implied
 from sitr.agent.understanding.vocabulary import request_words
-from sitr.anonymization.plan import ResolvedPlan
-from sitr.anonymization.vocabulary import Kind, Role
-from sitr.classification.date_order import unsettled_dates
+from sitr.classification.relations.date_order import unsettled_dates
+from sitr.plan.plan import ResolvedPlan
+from sitr.plan.vocabulary import Kind, Role
 
 _EVERY_STEP = 10_000
 # A word that the bank uses this often belongs to requests, and names no column.

@@ -5,8 +5,8 @@ from typing import Any
 
 from sitr.agent.understanding.intents import Intent
 from sitr.agent.understanding.numbers import NUMBER, number_in
-from sitr.anonymization.plan import Plan, Thresholds
 from sitr.models.ner import DEFAULT_NER
+from sitr.plan.plan import Plan, Thresholds
 
 Fields = dict[str, Any]
 

@@ -11,9 +11,9 @@ from rapidfuzz.distance import OSA
 from sitr.agent.understanding.cues import cues_of
 from sitr.agent.understanding.numbers import in_digits, is_number_word
 from sitr.agent.understanding.vocabulary import known_words
-from sitr.classification.headers import header_words as written_in_full
+from sitr.classification.column.headers import header_words as written_in_full
 from sitr.saudi.lexicon import is_listed_word
-from sitr.saudi.text import fold, without_article
+from sitr.text.words import fold, without_article
 
 _ARABIC = "\u0621-\u064a"
 _REWRITES: list[tuple[re.Pattern[str], Any]] = [

@@ -7,9 +7,9 @@ from sitr.agent.understanding.cues import NEGATION, named_intents
 from sitr.agent.understanding.intents import Intent
 from sitr.agent.understanding.numbers import NUMBER, number_in
 from sitr.agent.understanding.settings import Fields
-from sitr.anonymization.plan import Column
-from sitr.anonymization.vocabulary import Kind, Role, Technique
-from sitr.classification.kinds import KINDS
+from sitr.plan.kinds import KINDS
+from sitr.plan.plan import Column
+from sitr.plan.vocabulary import Kind, Role, Technique
 from sitr.tools.update_classification import UNPINNED
 
 ROLE_OF = {

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from sitr.agent.understanding.intents import Intent
 from sitr.language import Language
-from sitr.saudi.text import words
+from sitr.text.words import words
 
 LANGUAGES: tuple[Language, ...] = ("en", "ar")
 

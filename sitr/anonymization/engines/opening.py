@@ -18,9 +18,9 @@ from sitr.anonymization.engines import (
 )
 from sitr.anonymization.engines.local import LocalShards, held
 from sitr.anonymization.engines.sampling import GrowingSamples
-from sitr.anonymization.plan import ResolvedPlan
 from sitr.errors import InputError
 from sitr.language import Text
+from sitr.plan.plan import ResolvedPlan
 from sitr.tables import limits
 from sitr.tables.read import ReadOptions, Remarks
 from sitr.tables.stored import Stored

@@ -17,13 +17,13 @@ from sitr.anonymization.hierarchies.numbers import (
     ready_made_band_ladder,
 )
 from sitr.anonymization.hierarchies.personal import education_ladder, marital_ladder, sex_ladder
-from sitr.anonymization.plan import Column
-from sitr.anonymization.vocabulary import ANSWERED_WITH_NONE, Kind
 from sitr.errors import InputError
 from sitr.language import Language, Text, language_of
-from sitr.saudi.text import fold, plain
+from sitr.plan.plan import Column
+from sitr.plan.vocabulary import ANSWERED_WITH_NONE, Kind
 from sitr.tables.blanks import is_blank
-from sitr.tables.numbers import NumberStyle
+from sitr.text.numbers import NumberStyle
+from sitr.text.words import fold, plain
 
 __all__ = ["EXACT", "STAR", "Hierarchy", "build_hierarchy"]
 

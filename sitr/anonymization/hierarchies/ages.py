@@ -7,8 +7,8 @@ from statistics import median
 from sitr.anonymization.hierarchies.ladder import Ladder, Rungs
 from sitr.anonymization.hierarchies.numbers import YEAR_WIDTHS, band, band_level, round_widths
 from sitr.language import Text
-from sitr.saudi.text import fold
-from sitr.tables.numbers import DecimalMark, as_number, number_text
+from sitr.text.numbers import DecimalMark, as_number, number_text
+from sitr.text.words import fold
 
 # Each unit's words, and how many of it make a year.
 _UNITS = {

@@ -10,9 +10,9 @@ from sitr.errors import InputError
 from sitr.files import read_bytes
 from sitr.language import Text
 from sitr.saudi.places import find_place
-from sitr.saudi.text import fold
-from sitr.tables.numbers import as_number
-from sitr.tables.text_file import decoded
+from sitr.tables.rows.text_file import decoded
+from sitr.text.numbers import as_number
+from sitr.text.words import fold
 
 
 def custom_ladder(path: Path) -> Ladder:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sitr.anonymization.hierarchies.ladder import Ladder, Rungs
 from sitr.anonymization.hierarchies.numbers import YEAR_WIDTHS, band, band_level
 from sitr.saudi.dates import DateOrder, read_date, style_of
-from sitr.saudi.text import plain
+from sitr.text.words import plain
 
 _PERIODS = ("day", "month", "quarter", "year")
 

@@ -8,7 +8,7 @@ from sitr.anonymization.hierarchies.ladder import STAR, Ladder, Rungs
 from sitr.language import Language
 from sitr.saudi.countries import find_country
 from sitr.saudi.places import find_place
-from sitr.saudi.text import plain
+from sitr.text.words import plain
 
 _PLACE_LEVELS = ("province", "region", "country")
 _POSTAL_CODE = re.compile(r"(?=.*\d)[A-Z0-9][A-Z0-9 -]{1,10}")

@@ -8,8 +8,8 @@ from statistics import median
 
 from sitr.anonymization.hierarchies.ladder import STAR, Ladder, Rungs
 from sitr.language import Text
-from sitr.saudi.text import fold
-from sitr.tables.numbers import DecimalMark, as_number, number_text
+from sitr.text.numbers import DecimalMark, as_number, number_text
+from sitr.text.words import fold
 
 YEAR_WIDTHS = (5, 10, 20, 40)
 _MOST_LEVELS = 6

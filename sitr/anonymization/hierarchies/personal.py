@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sitr.anonymization.hierarchies.ladder import Ladder, Rungs
 from sitr.language import Language, Text
-from sitr.saudi.text import fold, without_article, words
+from sitr.text.words import fold, without_article, words
 
 _SEXES = {
     Text("Male", "ذكر"): "m male man men boy masculine ذكر ذكور رجل ذ",

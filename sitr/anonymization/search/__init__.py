@@ -8,7 +8,7 @@ from sitr.anonymization.search.global_recoding import recode_globally
 from sitr.anonymization.search.local_recoding import recode_locally
 from sitr.anonymization.search.problem import Axis, Problem, Protected, Recoding
 from sitr.anonymization.search.tally import Tally
-from sitr.anonymization.search.thresholds import Thresholds
+from sitr.anonymization.search.thresholds import Criteria
 from sitr.anonymization.search.units import singles_wanted
 
 __all__ = ["Axis", "Problem", "Protected", "Recoding", "search", "singles_wanted"]
@@ -22,7 +22,7 @@ def search(
     `effort` scales the work spent on lowering the loss. At 0 the answer is quick and still valid.
     """
     people = Tally.of_people(problem)
-    thresholds = Thresholds(problem, people)
+    thresholds = Criteria(problem, people)
     if problem.k == 1 and not thresholds.columns and problem.max_risk is None:
         return _unchanged(problem, recoding)
     recode = recode_locally if recoding == "local" else recode_globally

@@ -7,10 +7,10 @@ from functools import reduce
 import numpy as np
 
 from sitr.anonymization.search.budget import Budget
-from sitr.anonymization.search.lattice import Lattice, Levels, Outcome
+from sitr.anonymization.search.lattice import Lattice, Levels, Solution
 from sitr.anonymization.search.problem import Floats, Ints, Problem, Recoding
 from sitr.anonymization.search.tally import Tally
-from sitr.anonymization.search.thresholds import Thresholds
+from sitr.anonymization.search.thresholds import Criteria
 
 _LARGEST_LISTED_LATTICE = 1 << 20
 _SCANNED_AT_ONCE = 256
@@ -23,7 +23,7 @@ _MARGIN = 1e-10
 
 
 def recode_globally(
-    problem: Problem, people: Tally, thresholds: Thresholds, effort: float, ceiling: float = np.inf
+    problem: Problem, people: Tally, thresholds: Criteria, effort: float, ceiling: float = np.inf
 ) -> Recoding | None:
     """The best levels found. The caller has no use for any that lose more than `ceiling`."""
     lattice = Lattice(problem, people, thresholds)
@@ -46,7 +46,7 @@ def recode_globally(
     return lattice.recode(best.levels, optimal=proved or len(lattice.outcomes) == size)
 
 
-def _best(lattice: Lattice) -> Outcome:
+def _best(lattice: Lattice) -> Solution:
     return min(lattice.outcomes.values(), key=lambda outcome: outcome.rank)
 
 
@@ -59,7 +59,7 @@ def _steps(levels: Levels, top: Levels, step: int) -> list[Levels]:
     return [_moved(levels, axis, step) for axis in axes]
 
 
-def _descend(lattice: Lattice) -> Outcome:
+def _descend(lattice: Lattice) -> Solution:
     """From the top, lower whichever axis helps most for as long as one does."""
     unlimited = Budget(np.inf)
     current = lattice.evaluate(lattice.top, unlimited)

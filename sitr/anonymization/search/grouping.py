@@ -12,7 +12,7 @@ from sitr.anonymization.search.pricing import price
 from sitr.anonymization.search.problem import Ints
 from sitr.anonymization.search.splitting import split
 from sitr.anonymization.search.sweep import likely_shapes, sweep
-from sitr.anonymization.search.thresholds import Thresholds
+from sitr.anonymization.search.thresholds import Criteria
 from sitr.anonymization.search.units import Units
 
 # Work is counted in elements read, so a larger table gets fewer shapes and rounds.
@@ -28,7 +28,7 @@ _FEWEST_PRICED_UNITS = 100
 _STAR_PENALTY = 0.5
 
 
-def coarsest_groups(units: Units, thresholds: Thresholds) -> Partition | None:
+def coarsest_groups(units: Units, thresholds: Criteria) -> Partition | None:
     """One group a block, less the people who cannot be released. None if they are too many."""
     blocks = Partition(units, np.arange(len(units)), units.block)
     barred = thresholds.barred(units.tally, blocks.tally, units.block)
@@ -41,7 +41,7 @@ def coarsest_groups(units: Units, thresholds: Thresholds) -> Partition | None:
 
 
 def fine_groups(
-    coarse: Partition, thresholds: Thresholds, effort: float, random: np.random.Generator
+    coarse: Partition, thresholds: Criteria, effort: float, random: np.random.Generator
 ) -> Partition:
     """Improve the best of the starting points."""
     best = coarse
@@ -66,7 +66,7 @@ def fine_groups(
 
 
 def _starts(
-    coarse: Partition, thresholds: Thresholds, effort: float, random: np.random.Generator
+    coarse: Partition, thresholds: Criteria, effort: float, random: np.random.Generator
 ) -> Iterator[Partition]:
     """Groupings by splitting, by sweeping and by pricing, as far as the effort allows."""
     units = coarse.units
@@ -93,7 +93,7 @@ def _starts(
 
 
 def _complete(
-    coarse: Partition, label: Ints, thresholds: Thresholds, random: np.random.Generator
+    coarse: Partition, label: Ints, thresholds: Criteria, random: np.random.Generator
 ) -> Partition:
     """Place the units that have no label, then split whatever can be split."""
     own = label[coarse.members]

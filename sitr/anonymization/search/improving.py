@@ -6,7 +6,7 @@ from sitr.anonymization.search.arrays import disjoint_pairs, places, sums
 from sitr.anonymization.search.partition import Partition
 from sitr.anonymization.search.problem import Flags, Floats, Ints
 from sitr.anonymization.search.splitting import split
-from sitr.anonymization.search.thresholds import Thresholds
+from sitr.anonymization.search.thresholds import Criteria
 from sitr.anonymization.search.units import MIXED, NO_PRECISION
 
 # Regrouping costs several rounds of exchanges, which a small table can afford more often.
@@ -19,7 +19,7 @@ _EXCHANGES_JUDGED = 6
 
 def improve(
     partition: Partition,
-    thresholds: Thresholds,
+    thresholds: Criteria,
     rounds: int,
     random: np.random.Generator,
     star_penalty: float = 0.0,
@@ -49,7 +49,7 @@ def _worth(precision: Floats, rows: Floats, star_penalty: float) -> Floats:
 
 def _exchange(
     groups: Partition,
-    thresholds: Thresholds,
+    thresholds: Criteria,
     tolerance: float,
     star_penalty: float,
     random: np.random.Generator,
@@ -95,7 +95,7 @@ def _exchange(
 
 
 def _both_pass(
-    groups: Partition, mover: Ints, partner: Ints, swap: Flags, thresholds: Thresholds
+    groups: Partition, mover: Ints, partner: Ints, swap: Flags, thresholds: Criteria
 ) -> Flags:
     """Whether both groups pass once the mover joins the partner's, or swaps with the partner."""
     count, first_group = len(mover), len(groups.units)
@@ -114,7 +114,7 @@ def _both_pass(
 
 
 def _regroup(
-    groups: Partition, thresholds: Thresholds, star_penalty: float, random: np.random.Generator
+    groups: Partition, thresholds: Criteria, star_penalty: float, random: np.random.Generator
 ) -> Partition:
     """Merge groups into patches of up to four, split these afresh, and keep what is no worse."""
     patches = groups

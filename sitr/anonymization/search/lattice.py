@@ -8,7 +8,7 @@ from sitr.anonymization.search.arrays import KEY_LIMIT, least, number, number_ro
 from sitr.anonymization.search.budget import Budget
 from sitr.anonymization.search.problem import Floats, Ints, Problem, Recoding
 from sitr.anonymization.search.tally import Tally
-from sitr.anonymization.search.thresholds import Thresholds
+from sitr.anonymization.search.thresholds import Criteria
 
 Levels = tuple[int, ...]
 
@@ -19,7 +19,7 @@ _DECIMALS = 11
 
 
 @dataclass(frozen=True)
-class Table:
+class LevelGroups:
     """The groups that a choice of levels makes."""
 
     levels: Levels
@@ -28,28 +28,28 @@ class Table:
     # [axis, group] -> the start of one of its people. At these levels and above, any would do.
     starts: Ints
 
-    def rolled_up(self, levels: Levels, group: Ints, tally: Tally) -> "Table":
+    def rolled_up(self, levels: Levels, group: Ints, tally: Tally) -> "LevelGroups":
         member = np.empty(len(tally), dtype=np.int64)
         member[group] = np.arange(len(group))
         first_person = least(group, self.first_person, len(tally))
-        return Table(levels, tally, first_person, self.starts.take(member, axis=1))
+        return LevelGroups(levels, tally, first_person, self.starts.take(member, axis=1))
 
 
 class TableCache:
     """Tables to roll coarser ones up from. The finest is always among them."""
 
-    def __init__(self, finest: Table) -> None:
+    def __init__(self, finest: LevelGroups) -> None:
         self._tables = [finest]
         self._levels = np.zeros((len(finest.levels), _CACHED_TABLES), dtype=np.int64)
         self._sizes = np.zeros(_CACHED_TABLES, dtype=np.int64)
         self._sizes[0] = finest.tally.size
 
-    def smallest_below(self, levels: Levels) -> Table:
+    def smallest_below(self, levels: Levels) -> LevelGroups:
         count = len(self._tables)
         usable = np.flatnonzero((self._levels[:, :count] <= np.array(levels)[:, None]).all(axis=0))
         return self._tables[int(usable[self._sizes[usable].argmin()])]
 
-    def add(self, table: Table) -> None:
+    def add(self, table: LevelGroups) -> None:
         if len(self._tables) == _CACHED_TABLES or (
             self._sizes[1 : len(self._tables)].sum() > _CACHED_ELEMENTS
         ):
@@ -61,7 +61,7 @@ class TableCache:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Solution:
     levels: Levels
     # Mean loss a row; infinite where the thresholds cannot be met.
     loss: float
@@ -74,7 +74,7 @@ class Outcome:
 
 
 class Lattice:
-    def __init__(self, problem: Problem, people: Tally, thresholds: Thresholds) -> None:
+    def __init__(self, problem: Problem, people: Tally, thresholds: Criteria) -> None:
         self._problem = problem
         self._thresholds = thresholds
         self._rows = float(problem.rows.sum())
@@ -95,11 +95,11 @@ class Lattice:
         bottom = (0,) * len(self.top)
         # Every cached table holds these, so they are kept in as few bytes as will do.
         narrow = problem.starts.T.astype(np.min_scalar_type(problem.starts.max()), order="C")
-        ungrouped = Table(bottom, people, np.arange(len(people)), narrow)
+        ungrouped = LevelGroups(bottom, people, np.arange(len(people)), narrow)
         finest = ungrouped.rolled_up(bottom, *self._grouped(ungrouped, bottom))
         self.finest_size = finest.tally.size
         self._cache = TableCache(finest)
-        self.outcomes: dict[Levels, Outcome] = {}
+        self.outcomes: dict[Levels, Solution] = {}
 
     def floor(self, levels: Levels) -> float:
         """The loss if nobody is dropped, which dropping can only raise."""
@@ -111,7 +111,7 @@ class Lattice:
         """The axes, by how many nodes they have at these levels."""
         return sorted(range(len(levels)), key=lambda axis: -self._codes[axis][levels[axis]][1])
 
-    def evaluate(self, levels: Levels, budget: Budget) -> Outcome:
+    def evaluate(self, levels: Levels, budget: Budget) -> Solution:
         if levels in self.outcomes:
             return self.outcomes[levels]
         source = self._cache.smallest_below(levels)
@@ -134,7 +134,7 @@ class Lattice:
                 as_doomed = np.array_equal(dropped, doomed)
                 penalty = least_penalty if as_doomed else self._penalty(table, dropped)
                 loss = self.floor(levels) + penalty
-        self.outcomes[levels] = Outcome(levels, loss, least_penalty)
+        self.outcomes[levels] = Solution(levels, loss, least_penalty)
         return self.outcomes[levels]
 
     def prepare_above(self, levels: Levels) -> None:
@@ -150,7 +150,7 @@ class Lattice:
         kept = self._thresholds.release_people(number_rows(nodes)[0])
         return None if kept is None else Recoding(nodes, kept, levels, optimal)
 
-    def _grouped(self, source: Table, levels: Levels) -> tuple[Ints, Tally]:
+    def _grouped(self, source: LevelGroups, levels: Levels) -> tuple[Ints, Tally]:
         """The group that each of the source's joins at these levels, and the tally of those."""
         keys, span = np.zeros(len(source.tally), np.int64), 1
         for axis in reversed(range(len(levels))):
@@ -164,7 +164,7 @@ class Lattice:
         group, count = number(keys)
         return group, source.tally.merge(group, count)
 
-    def _penalty(self, table: Table, dropped_rows: Floats) -> float:
+    def _penalty(self, table: LevelGroups, dropped_rows: Floats) -> float:
         """What dropping so many rows of each group loses beyond generalizing them."""
         groups = dropped_rows.nonzero()[0]
         columns = zip(self._costs, table.levels, table.starts.take(groups, axis=1), strict=True)

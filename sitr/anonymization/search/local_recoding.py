@@ -11,7 +11,7 @@ from sitr.anonymization.search.merging import merge_failing, merge_surplus
 from sitr.anonymization.search.partition import Partition
 from sitr.anonymization.search.problem import Ints, Problem, Recoding
 from sitr.anonymization.search.tally import Tally
-from sitr.anonymization.search.thresholds import Thresholds
+from sitr.anonymization.search.thresholds import Criteria
 from sitr.anonymization.search.units import MIXED, Units
 
 _MENDING_ATTEMPTS = 8
@@ -19,7 +19,7 @@ _ROUNDING = 1e-10
 
 
 def recode_locally(
-    problem: Problem, people: Tally, thresholds: Thresholds, effort: float
+    problem: Problem, people: Tally, thresholds: Criteria, effort: float
 ) -> Recoding | None:
     units = Units(problem, people)
     coarsest = coarsest_groups(units, thresholds)
@@ -42,7 +42,7 @@ def recode_locally(
     return next(candidate for candidate in candidates if _loss(problem, candidate) <= limit)
 
 
-def _refine(coarse: Partition, thresholds: Thresholds, effort: float) -> Partition:
+def _refine(coarse: Partition, thresholds: Criteria, effort: float) -> Partition:
     """Regroup the units of a partition that could be released as it is."""
     random = np.random.default_rng(0)
     among_released = thresholds.given_release(coarse.tally)
@@ -51,7 +51,7 @@ def _refine(coarse: Partition, thresholds: Thresholds, effort: float) -> Partiti
     return coarse if mended is None else mended
 
 
-def _gate(groups: Partition, thresholds: Thresholds) -> Recoding | None:
+def _gate(groups: Partition, thresholds: Criteria) -> Recoding | None:
     """The recoding that writes each group's lowest common nodes, if it meets the thresholds."""
     nodes = _nodes(groups)
     group = groups.group_of_unit[groups.units.of_person]
@@ -60,7 +60,7 @@ def _gate(groups: Partition, thresholds: Thresholds) -> Recoding | None:
 
 
 def _as_written(
-    groups: Partition, thresholds: Thresholds, random: np.random.Generator
+    groups: Partition, thresholds: Criteria, random: np.random.Generator
 ) -> Partition | None:
     """Groups that come to the same nodes are one in the file, where their nameless count once."""
     for _ in range(_MENDING_ATTEMPTS):

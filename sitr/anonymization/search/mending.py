@@ -7,7 +7,7 @@ import numpy as np
 from sitr.anonymization.search.arrays import flagged, least, number, places, ranges
 from sitr.anonymization.search.partition import Partition
 from sitr.anonymization.search.problem import Flags, Floats, Ints
-from sitr.anonymization.search.thresholds import Thresholds
+from sitr.anonymization.search.thresholds import Criteria
 
 # A group is judged after these numbers of edits: after each at first, then ever more rarely.
 _RUNGS = np.unique(np.concatenate((np.arange(10), 1.25 ** np.arange(10, 100))).astype(np.int64))
@@ -31,7 +31,7 @@ class Edits:
         return cls(units, groups, turns, -np.ones(len(units)))
 
 
-def spare(groups: Partition, offers: Ints, thresholds: Thresholds) -> Flags:
+def spare(groups: Partition, offers: Ints, thresholds: Criteria) -> Flags:
     """Which offered units can all leave their groups, earlier offers going first."""
     donor = groups.group_of_unit[offers]
     rung, owner, passing = _climb(groups, Edits.removing(offers, donor, places(donor)), thresholds)
@@ -39,7 +39,7 @@ def spare(groups: Partition, offers: Ints, thresholds: Thresholds) -> Flags:
 
 
 def mend(
-    groups: Partition, offers: Ints, takers: Ints, thresholds: Thresholds
+    groups: Partition, offers: Ints, takers: Ints, thresholds: Criteria
 ) -> tuple[Flags, Flags]:
     """The members that stay and the offers that are taken, in the groups that can be made to pass.
 
@@ -61,7 +61,7 @@ def mend(
     return mended[groups.group] & ~shed, made[: len(offers)]
 
 
-def trim(groups: Partition, thresholds: Thresholds) -> Partition:
+def trim(groups: Partition, thresholds: Criteria) -> Partition:
     """What passes of each group, with nothing to borrow."""
     passing = thresholds.passes(groups.tally)
     worth_trying = ~passing & (groups.tally.people > thresholds.k)
@@ -72,7 +72,7 @@ def trim(groups: Partition, thresholds: Thresholds) -> Partition:
     return groups.only(passing).beside(failing.relabel(np.where(staying, failing.group, -1)))
 
 
-def divide(parents: Partition, children: Partition, thresholds: Thresholds) -> Partition:
+def divide(parents: Partition, children: Partition, thresholds: Criteria) -> Partition:
     """Children go their own way as far as they pass. The rest of each parent is made to pass."""
     children = trim(children, thresholds)
     remaining = children.group_of_unit[parents.members] < 0
@@ -90,7 +90,7 @@ def divide(parents: Partition, children: Partition, thresholds: Thresholds) -> P
     return children.only(taker < 0).beside(rests.only(passing)).beside(helped)
 
 
-def _help(needy: Partition, lenders: Partition, taker: Ints, thresholds: Thresholds) -> Partition:
+def _help(needy: Partition, lenders: Partition, taker: Ints, thresholds: Criteria) -> Partition:
     """Each needy group borrows from its lenders or, failing that, absorbs the smallest of them."""
     units, takers = lenders.members, taker[lenders.group]
     # Helpful units go first, and among them those with the fewest rows to lose.
@@ -112,7 +112,7 @@ def _help(needy: Partition, lenders: Partition, taker: Ints, thresholds: Thresho
     return Partition(needy.units, np.concatenate((needy.members, units)), labels)
 
 
-def _fewest_edits(groups: Partition, edits: Edits, thresholds: Thresholds) -> tuple[Flags, Flags]:
+def _fewest_edits(groups: Partition, edits: Edits, thresholds: Criteria) -> tuple[Flags, Flags]:
     """The edits that each group needs before it first passes, and the groups that ever do."""
     rung, owner, passing = _climb(groups, edits, thresholds)
     first = least(owner[passing], passing.nonzero()[0], len(groups))
@@ -120,7 +120,7 @@ def _fewest_edits(groups: Partition, edits: Edits, thresholds: Thresholds) -> tu
     return mended[edits.groups] & (rung <= first[edits.groups]), mended
 
 
-def _climb(groups: Partition, edits: Edits, thresholds: Thresholds) -> tuple[Ints, Ints, Flags]:
+def _climb(groups: Partition, edits: Edits, thresholds: Criteria) -> tuple[Ints, Ints, Flags]:
     """Judge every group at every rung: [edit] -> rung, [rung] -> group, [rung] -> it passes."""
     size = len(groups.members)
     group = np.concatenate((groups.group, edits.groups))

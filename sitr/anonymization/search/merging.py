@@ -6,7 +6,7 @@ from sitr.anonymization.search.arrays import disjoint_pairs, first_members, numb
 from sitr.anonymization.search.mending import divide, trim
 from sitr.anonymization.search.partition import Partition
 from sitr.anonymization.search.problem import Flags, Floats, Ints
-from sitr.anonymization.search.thresholds import Thresholds
+from sitr.anonymization.search.thresholds import Criteria
 from sitr.anonymization.search.units import NO_PRECISION
 
 _LINE_UPS = 6
@@ -17,7 +17,7 @@ _MERGED_SHARE = 0.1
 
 
 def merge_failing(
-    partition: Partition, thresholds: Thresholds, random: np.random.Generator
+    partition: Partition, thresholds: Criteria, random: np.random.Generator
 ) -> Partition:
     """Keep what passes of each group, and find the other units a place or drop them.
 
@@ -39,7 +39,7 @@ def merge_failing(
 
 
 def merge_surplus(
-    partition: Partition, thresholds: Thresholds, random: np.random.Generator
+    partition: Partition, thresholds: Criteria, random: np.random.Generator
 ) -> Partition:
     """Make the cheapest mergers until `max_risk` allows the number of groups."""
     most = thresholds.most_groups(partition.tally)
@@ -71,7 +71,7 @@ def _mergers(
 
 
 def _best_mergers(
-    partition: Partition, failing: Flags, thresholds: Thresholds, random: np.random.Generator
+    partition: Partition, failing: Flags, thresholds: Criteria, random: np.random.Generator
 ) -> Ints:
     """[group] -> its label once failing groups have joined a neighbour each, or -1 if dropped."""
     left, right, loss = _mergers(partition, failing, random)

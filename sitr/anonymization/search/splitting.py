@@ -6,7 +6,7 @@ from sitr.anonymization.search.arrays import number, sums
 from sitr.anonymization.search.mending import divide
 from sitr.anonymization.search.partition import Partition
 from sitr.anonymization.search.problem import Flags, Ints
-from sitr.anonymization.search.thresholds import Thresholds
+from sitr.anonymization.search.thresholds import Criteria
 from sitr.anonymization.search.units import MIXED
 
 # The part of a child that trimming is expected to save, if it is large enough but fails l or t.
@@ -14,7 +14,7 @@ _TRIMMED_SHARE = 0.5
 
 
 def split(
-    partition: Partition, thresholds: Thresholds, random: np.random.Generator | None = None
+    partition: Partition, thresholds: Criteria, random: np.random.Generator | None = None
 ) -> Partition:
     """A fine division of passing groups into passing groups. `random` varies the axes chosen."""
     units = partition.units
@@ -37,7 +37,7 @@ def split(
 
 
 def _best_axes(
-    groups: Partition, thresholds: Thresholds, failed: Flags, random: np.random.Generator | None
+    groups: Partition, thresholds: Criteria, failed: Flags, random: np.random.Generator | None
 ) -> tuple[Ints, Ints]:
     """[group] -> the axis whose next level gains most, and [member] -> its child there, or -1."""
     units, members, group = groups.units, groups.members, groups.group

@@ -16,7 +16,7 @@ from sitr.anonymization.search.arrays import (
 from sitr.anonymization.search.mending import mend, spare
 from sitr.anonymization.search.partition import Partition
 from sitr.anonymization.search.problem import Flags, Ints
-from sitr.anonymization.search.thresholds import Thresholds
+from sitr.anonymization.search.thresholds import Criteria
 from sitr.anonymization.search.units import MIXED, Units
 
 _MOST_LINE_UPS = 24
@@ -51,7 +51,7 @@ def likely_shapes(partition: Partition, k: int, most: int, random: np.random.Gen
     return shapes[np.argsort(np.sum(mean_costs, axis=0), kind="stable")]
 
 
-def sweep(units: Units, waiting: Ints, shapes: Ints, thresholds: Thresholds) -> Ints:
+def sweep(units: Units, waiting: Ints, shapes: Ints, thresholds: Criteria) -> Ints:
     """[unit] -> a label for its group, or -1 if it found none. Later groups have higher labels."""
     label = np.full(len(units), -1)
     least_size = thresholds.k * (_SCARCITY_FACTOR if thresholds.columns else 1)
@@ -80,7 +80,7 @@ def sweep(units: Units, waiting: Ints, shapes: Ints, thresholds: Thresholds) -> 
 
 
 def _offers(
-    cells: Partition, shape: Ints, label: Ints, needed: Flags, thresholds: Thresholds
+    cells: Partition, shape: Ints, label: Ints, needed: Flags, thresholds: Criteria
 ) -> tuple[Ints, Ints]:
     """Placed units that lie in a failing cell, hold what it lacks and can be spared.
 

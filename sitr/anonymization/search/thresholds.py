@@ -17,7 +17,7 @@ _ROUNDING_OF_COUNTS = 0.01
 References = tuple[Reference, ...]
 
 
-class Thresholds:
+class Criteria:
     def __init__(self, problem: Problem, everyone: Tally) -> None:
         self.k = problem.k
         self.l = problem.l or 1
@@ -35,7 +35,7 @@ class Thresholds:
         """Whether people can be dropped without moving the line for those who stay."""
         return self.t is None and self.max_risk is None
 
-    def given_release(self, released: Tally) -> "Thresholds":
+    def given_release(self, released: Tally) -> "Criteria":
         """These thresholds once it is known who is released, so that t holds against them too."""
         known = copy(self)
         if released.rows.sum() < self._rows:

@@ -8,12 +8,12 @@ from typing import TypeVar
 
 import polars as pl
 
-from sitr.anonymization.cost import PRESENCE
 from sitr.anonymization.engines import BYTES_A_CELL, FILE, ROW, Table, shards_for
-from sitr.anonymization.plan import Column, Plan
+from sitr.anonymization.k_anonymity.cost import PRESENCE
 from sitr.anonymization.several.members import Member
 from sitr.anonymization.several.owners import with_owners
-from sitr.anonymization.vocabulary import Kind, Role
+from sitr.plan.plan import Column, Plan
+from sitr.plan.vocabulary import Kind, Role
 
 P = TypeVar("P", bound=Plan)
 

@@ -7,8 +7,8 @@ from pathlib import Path, PurePath
 
 from sitr.anonymization.engines import Table
 from sitr.anonymization.engines.opening import Opened
-from sitr.anonymization.plan import File, Plan
 from sitr.errors import InputError
+from sitr.plan.plan import File, Plan
 
 
 @dataclass(frozen=True, eq=False)

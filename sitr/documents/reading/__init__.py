@@ -10,7 +10,7 @@ from sitr.documents.reading.limits import MOST_BYTES, require_length, too_large
 from sitr.documents.reading.plain import plain_paragraphs
 from sitr.errors import InputError
 from sitr.files import read_bytes
-from sitr.saudi.text import INVISIBLE_MARKS, words
+from sitr.text.words import INVISIBLE_MARKS, words
 
 SUFFIXES = (".txt", ".md", ".markdown", ".pdf", ".docx")
 _TABLES = (".csv", ".tsv", ".xlsx", ".parquet")

@@ -20,7 +20,7 @@ _BEST_TEXT = {"stems": 0.2, "groups": 0.5}
 _CENTRE, _NEAREST_TEXT = 1.5, 0.7
 
 
-class Passage(NamedTuple):
+class IndexEntry(NamedTuple):
     key: str
     # The passage, and any other wordings that it should be found by.
     texts: tuple[str, ...]
@@ -37,7 +37,7 @@ class Hit(NamedTuple):
 class Index:
     """Any thread may search it. With no `embed`, it ranks by words alone."""
 
-    def __init__(self, passages: Sequence[Passage], embed: Embed | None) -> None:
+    def __init__(self, passages: Sequence[IndexEntry], embed: Embed | None) -> None:
         self._keys = [passage.key for passage in passages]
         self._owners = np.repeat(range(len(passages)), [len(each.texts) for each in passages])
         self._embed = embed if passages else None

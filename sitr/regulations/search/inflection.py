@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from sitr.saudi.text import without_article, words
+from sitr.text.words import without_article, words
 
 _BRITISH_ENDING = re.compile(r"(?<=[lmnr])is(?=(?:e[sd]?|ing|ations?)$)")
 _ENGLISH_ENDING = re.compile(r"(?<=...)(?:ations?|ings?|i?e[sd]|ly|(?<![su])s|e|y)$")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from sitr.regulations.search.inflection import possible_stems, split, stem
 from sitr.saudi.lexicon import is_listed_word
-from sitr.saudi.text import fold, without_article
+from sitr.text.words import fold, without_article
 
 _WORD = re.compile(r"[A-Za-z]{4,30}|[\u0621-\u064a]{6,30}")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sitr.regulations.package_data import read_table
 from sitr.regulations.search.inflection import Phrases, split, stem
 from sitr.saudi.countries import find_country
-from sitr.saudi.text import without_article
+from sitr.text.words import without_article
 
 _GRAM = 4
 # Far more often the pronoun, and "financial".

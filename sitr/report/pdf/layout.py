@@ -7,15 +7,15 @@ from sitr.report.blocks import (
     Block,
     Bullets,
     Cell,
-    Document,
     Notice,
     Paragraph,
+    ReportDocument,
     Style,
-    Table,
+    TableBlock,
     Tiles,
 )
 from sitr.report.charts import Chart
-from sitr.report.pdf.typesetting import Run, Typesetter
+from sitr.report.pdf.typesetting import TextRun, Typesetter
 from sitr.report.typography import isolated, percent
 
 PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 595.28, 841.89, 48.0
@@ -31,30 +31,30 @@ _TONES = {
 _SPACE_ABOVE = {"heading": 16, "subheading": 10}
 
 
-class Look(NamedTuple):
+class TextStyle(NamedTuple):
     size: float
     bold: bool = False
     colour: str = _INK
 
 
-_LOOKS: dict[Style, Look] = {
-    "title": Look(22, True, _BRAND),
-    "heading": Look(13.5, True, _BRAND),
-    "subheading": Look(10.5, True),
-    "figure": Look(19, True, _BRAND),
-    "body": Look(9.5),
-    "strong": Look(9, True),
-    "small": Look(8.5),
-    "note": Look(8.5, colour=_GREY),
+_LOOKS: dict[Style, TextStyle] = {
+    "title": TextStyle(22, True, _BRAND),
+    "heading": TextStyle(13.5, True, _BRAND),
+    "subheading": TextStyle(10.5, True),
+    "figure": TextStyle(19, True, _BRAND),
+    "body": TextStyle(9.5),
+    "strong": TextStyle(9, True),
+    "small": TextStyle(8.5),
+    "note": TextStyle(8.5, colour=_GREY),
 }
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     x: float
     y: float
     height: float
-    runs: Sequence[Run]
-    look: Look
+    runs: Sequence[TextRun]
+    look: TextStyle
 
 
 class Box(NamedTuple):
@@ -65,7 +65,7 @@ class Box(NamedTuple):
     colour: str
 
 
-Mark = Line | Box
+Mark = TextLine | Box
 
 
 class Strip(NamedTuple):
@@ -81,7 +81,7 @@ class Strip(NamedTuple):
 
 
 class Layout:
-    def __init__(self, document: Document, type_scale: float = 1) -> None:
+    def __init__(self, document: ReportDocument, type_scale: float = 1) -> None:
         self._looks = {
             style: look._replace(size=look.size * type_scale) for style, look in _LOOKS.items()
         }
@@ -97,7 +97,7 @@ class Layout:
             height = look.size * (1.4 if look.size > 15 else self._leading)
             y += 1.5 * bool(index)
             for runs in self._typesetter.lines(text, look.bold, width / look.size):
-                marks.append(Line(x, y, height, runs, look))
+                marks.append(TextLine(x, y, height, runs, look))
                 y += height
         return marks, y
 
@@ -122,7 +122,7 @@ class Layout:
                         with_next=heads or introduces,
                         bookmark=block.text if block.style in ("title", "heading") else "",
                     )
-                case Table():
+                case TableBlock():
                     yield from self._table(block)
                 case Bullets():
                     yield from map(self._bullet, block.items)
@@ -142,7 +142,7 @@ class Layout:
             x, bottom = x + share * WIDTH, max(bottom, end)
         return marks, bottom + 3
 
-    def _table(self, table: Table) -> Iterator[Strip]:
+    def _table(self, table: TableBlock) -> Iterator[Strip]:
         header = None
         if table.headers:
             titles = [[Paragraph(text, "strong")] for text in table.headers]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from sitr.report.blocks import Document
+from sitr.report.blocks import ReportDocument
 from sitr.report.pdf.layout import HEIGHT, Layout, Mark, Strip
 
 # A taller strip, such as the row of a very long header, runs on over several pages.
@@ -23,7 +23,7 @@ class Page:
         self.used = top + strip.height
 
 
-def paginated(document: Document) -> list[Page]:
+def paginated(document: ReportDocument) -> list[Page]:
     layout = Layout(document)
     pages = [*_first_page(document), *_filled(list(layout.strips(document.details)))]
     for number, page in enumerate(pages, 1):
@@ -32,7 +32,7 @@ def paginated(document: Document) -> list[Page]:
     return pages
 
 
-def _first_page(document: Document) -> list[Page]:
+def _first_page(document: ReportDocument) -> list[Page]:
     """In smaller type if that is what it takes to stay one page."""
     for scale in (1, 0.92, 0.84, 0.76):
         pages = list(_filled(list(Layout(document, scale).strips(document.first_page))))

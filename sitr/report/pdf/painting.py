@@ -8,8 +8,8 @@ from fpdf import FPDF
 from fpdf.enums import TextDirection
 from fpdf.line_break import Fragment
 
-from sitr.report.blocks import Document
-from sitr.report.pdf.layout import MARGIN, PAGE_HEIGHT, PAGE_WIDTH, WIDTH, Line
+from sitr.report.blocks import ReportDocument
+from sitr.report.pdf.layout import MARGIN, PAGE_HEIGHT, PAGE_WIDTH, WIDTH, TextLine
 from sitr.report.pdf.pages import paginated
 from sitr.report.pdf.typesetting import font_file
 
@@ -22,7 +22,7 @@ class _Canvas(FPDF):
         return [Fragment(text, state, self.k)]
 
 
-def painted(document: Document, made_at: datetime) -> bytes:
+def painted(document: ReportDocument, made_at: datetime) -> bytes:
     pdf = _Canvas(unit="pt", format=(PAGE_WIDTH, PAGE_HEIGHT))
     # Otherwise a header such as {nb} would become the number of pages.
     pdf.alias_nb_pages("")
@@ -41,7 +41,7 @@ def painted(document: Document, made_at: datetime) -> bytes:
             pdf.set_y(MARGIN + y)
             pdf.start_section(name)
         for mark in page.marks:
-            if isinstance(mark, Line):
+            if isinstance(mark, TextLine):
                 _write(pdf, mark, mirrored)
             elif mark.width:
                 pdf.set_fill_color(mark.colour)
@@ -54,7 +54,7 @@ def _left(x: float, width: float, mirrored: bool) -> float:
     return MARGIN + (WIDTH - x - width if mirrored else x)
 
 
-def _write(pdf: FPDF, line: Line, mirrored: bool) -> None:
+def _write(pdf: FPDF, line: TextLine, mirrored: bool) -> None:
     size, bold, colour = line.look
     pdf.set_font("report", "B" if bold else "", size)
     pdf.set_text_color(colour)

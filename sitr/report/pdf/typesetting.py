@@ -21,7 +21,7 @@ _UNBROKEN_SPACE = "\u00a0"
 _PART = re.compile("[^_/\u00a0-]*[_/\u00a0-]+|[^_/\u00a0-]+")
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     rtl: bool
     ems: float
@@ -61,16 +61,16 @@ class Typesetter:
         self._ems = cache(_ems)
         self.lines = cache(self._lines)
 
-    def _lines(self, text: str, bold: bool, most_ems: float) -> list[list[Run]]:
+    def _lines(self, text: str, bold: bool, most_ems: float) -> list[list[TextRun]]:
         glued = ISOLATE.sub(lambda found: found[0].replace(" ", _UNBROKEN_SPACE), text)
         marked = printable(glued)
         letters, depths = unmarked(marked), levels(marked, self._rtl)
 
-        def runs(start: int, end: int) -> Iterator[tuple[int, Run]]:
+        def runs(start: int, end: int) -> Iterator[tuple[int, TextRun]]:
             for level, same in groupby(depths[start:end]):
                 stop, rtl = start + len(list(same)), level % 2 == 1
                 part = letters[start:stop].replace(_UNBROKEN_SPACE, " ")
-                yield level, Run(part, rtl, self._ems(part, rtl, bold))
+                yield level, TextRun(part, rtl, self._ems(part, rtl, bold))
                 start = stop
 
         def width(start: int, end: int) -> float:
@@ -112,7 +112,7 @@ def _ems(text: str, rtl: bool, bold: bool) -> float:
     return float(sum(glyph.x_advance for glyph in buffer.glyph_positions) / font.face.upem)
 
 
-def _left_to_right(runs: list[tuple[int, Run]]) -> list[Run]:
+def _left_to_right(runs: list[tuple[int, TextRun]]) -> list[TextRun]:
     """Rule L2 of the Unicode bidirectional algorithm."""
     for floor in range(max(level for level, _ in runs), 0, -1):
         stretches = groupby(runs, key=lambda run: run[0] >= floor)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from sitr.language import Language, Text
-from sitr.report.blocks import Document
+from sitr.report.blocks import ReportDocument
 from sitr.report.sections.first_page import first_page, title
 from sitr.report.sections.law import columns, provisions
 from sitr.report.sections.provenance import approval, repetition
@@ -15,7 +15,7 @@ from sitr.report.wording import Wording
 _DETAILS = (risk, cost, remaining_risks, columns, approval, repetition, provisions)
 
 
-def compose(fields: Mapping[str, Any], language: Language) -> Document:
+def compose(fields: Mapping[str, Any], language: Language) -> ReportDocument:
     words = Wording(fields, language)
     footer = words.say(
         "Sitr · Release report · plan {plan}",
@@ -24,4 +24,6 @@ def compose(fields: Mapping[str, Any], language: Language) -> Document:
     )
     details = [block for section in _DETAILS for block in section(words)]
     numbered = Text("Page {number} of {pages}", "صفحة {number} من {pages}").say(language)
-    return Document(language, title(words), footer, numbered, list(first_page(words)), details)
+    return ReportDocument(
+        language, title(words), footer, numbered, list(first_page(words)), details
+    )

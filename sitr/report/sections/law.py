@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from sitr.language import Text
-from sitr.report.blocks import Block, Cell, Paragraph, Table
+from sitr.report.blocks import Block, Cell, Paragraph, TableBlock
 from sitr.report.typography import isolated
 from sitr.report.wording import RELATION_NAMES, Wording, sentence_case
 
@@ -30,7 +30,7 @@ def columns(words: Wording) -> Iterator[Block]:
     )
     headers = say("Column|Treatment and reason|Provisions", "العمود|المعالجة وسببها|الأحكام")
     rows = [_column(words, column) for column in fields["columns"]]
-    yield Table((0.23, 0.41, 0.36), rows, headers.split("|"))
+    yield TableBlock((0.23, 0.41, 0.36), rows, headers.split("|"))
     if fields["purpose_reason"] or fields["citations"]:
         yield Paragraph(say("The release as a whole", "التسليم في مجمله"), "subheading")
         if fields["purpose_reason"]:
@@ -92,12 +92,14 @@ def provisions(words: Wording) -> Iterator[Block]:
     sources = list(dict.fromkeys(s for _, group in ranked for p in group for s in p["sources"]))
     for instrument, group in ranked:
         yield Paragraph(instrument, "subheading")
-        yield Table((0.26, 0.74), [_provision(words, provision, sources) for provision in group])
+        yield TableBlock(
+            (0.26, 0.74), [_provision(words, provision, sources) for provision in group]
+        )
     yield Paragraph(say("Sources", "المصادر"), "subheading")
     # Without its scheme, no viewer makes a link of an address.
     plain = (isolated(re.sub(r"https?://", "", source)) for source in sources)
     rows = [[[Paragraph(str(n), "note")], [Paragraph(s, "note")]] for n, s in enumerate(plain, 1)]
-    yield Table((0.06, 0.94), rows)
+    yield TableBlock((0.06, 0.94), rows)
 
 
 def _provision(words: Wording, provision: Mapping[str, Any], sources: list[str]) -> Sequence[Cell]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from sitr.report.blocks import Block, Notice, Paragraph, Table, facts
+from sitr.report.blocks import Block, Notice, Paragraph, TableBlock, facts
 from sitr.report.typography import isolated
 from sitr.report.wording import Wording, sentence_case
 
@@ -65,7 +65,7 @@ def approval(words: Wording) -> Iterator[Block]:
         headers = say(
             "Column|Was|Now|Confirmed", "العمود|المعالجة السابقة|المعالجة الحالية|وقت التأكيد"
         )
-        yield Table((0.23, 0.2, 0.23, 0.34), rows, headers.split("|"))
+        yield TableBlock((0.23, 0.2, 0.23, 0.34), rows, headers.split("|"))
 
 
 def repetition(words: Wording) -> Iterator[Block]:

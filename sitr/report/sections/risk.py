@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sitr.report.blocks import Block, Bullets, Cell, Paragraph, Table
+from sitr.report.blocks import Block, Bullets, Cell, Paragraph, TableBlock
 from sitr.report.charts import loss_chart, risk_chart
 from sitr.report.typography import isolated
 from sitr.report.wording import Wording
@@ -35,7 +35,7 @@ def risk(words: Wording) -> Iterator[Block]:
     )
     yield risk_chart(before, after, words.language)
     headers = say("Measure|Before|After|Required", "المقياس|قبل|بعد|المطلوب").split("|")
-    yield Table((0.46, 0.16, 0.16, 0.22), list(_measures(words)), headers)
+    yield TableBlock((0.46, 0.16, 0.16, 0.22), list(_measures(words)), headers)
 
 
 def _measures(words: Wording) -> Iterator[Sequence[Cell]]:
@@ -109,7 +109,7 @@ def cost(words: Wording) -> Iterator[Block]:
         ),
     )
     rows = [_row(label, words.number(count)) for label, count in counts]
-    yield Table(
+    yield TableBlock(
         (0.62, 0.38), rows, (say("Rows and cells", "الصفوف والخلايا"), say("Count", "العدد"))
     )
 

@@ -21,7 +21,7 @@ _SLIVER = 0.8
 
 
 @dataclass
-class Layout:
+class SheetLayout:
     """Rows and columns are counted from 1."""
 
     hidden_rows: set[int] = field(default_factory=set)
@@ -31,9 +31,9 @@ class Layout:
     uncalculated: list[tuple[int, int]] = field(default_factory=list)
 
 
-def layout_of(sheet: bytes, recalculates: bool) -> Layout:
+def layout_of(sheet: bytes, recalculates: bool) -> SheetLayout:
     """Libraries that cannot calculate save no result, or save 0 and ask Excel to recalculate."""
-    layout, line, zeros, has_results = Layout(), 0, [], False
+    layout, line, zeros, has_results = SheetLayout(), 0, [], False
     if not any(re.search(mark, sheet) for mark in _OF_NOTE):
         return layout
     for _, element in iterparse(io.BytesIO(sheet)):

@@ -8,13 +8,13 @@ from openpyxl.utils.cell import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 
 from sitr.language import Text, joined
-from sitr.tables.excel.layout import Layout
+from sitr.tables.excel.layout import SheetLayout
 from sitr.tables.excel.values import as_shown, is_hijri
 from sitr.tables.excel.workbook import Workbook
 from sitr.tables.limits import require_shape
-from sitr.tables.questions import Question, about_hidden, skip_column, some_of
-from sitr.tables.records import under_header
+from sitr.tables.questions import ReadingQuestion, about_hidden, skip_column, some_of
 from sitr.tables.remarks import Remarks
+from sitr.tables.rows.records import under_header
 from sitr.tables.types import TEXT, ColumnType
 
 # A cell's text, and the type of its value. Rows are kept under their numbers, unless empty.
@@ -62,7 +62,7 @@ def sheet_batches(content: bytes, name: str, remarks: Remarks) -> Iterator[pl.Da
     return (batch.rows for batch in batches)
 
 
-def _grid(rows: list[list[tuple[object, str]]], layout: Layout, name: str) -> Grid:
+def _grid(rows: list[list[tuple[object, str]]], layout: SheetLayout, name: str) -> Grid:
     """A sheet's cells cannot slip sideways, so rows of any length are simply filled out."""
     grid = {line: [_cell(*cell) for cell in row] for line, row in enumerate(rows, start=1) if row}
     width = max([0, *map(len, grid.values()), *(column for _, column in layout.uncalculated)])
@@ -103,7 +103,7 @@ def _fill_down(grid: Grid, area: CellRange, last_line: int) -> None:
             cells[first : area.max_col] = [cell] + [_BLANK] * (covered - 1)
 
 
-def _shown(grid: Grid, layout: Layout, name: str, remarks: Remarks) -> Grid:
+def _shown(grid: Grid, layout: SheetLayout, name: str, remarks: Remarks) -> Grid:
     """What is hidden is released only if the user says so. If it is empty, she is not asked."""
     options, width = remarks.options, len(next(iter(grid.values()), ()))
     if options.hidden == "include" or options.released:
@@ -120,7 +120,7 @@ def _shown(grid: Grid, layout: Layout, name: str, remarks: Remarks) -> Grid:
         parts = [what.fill(count=len(at), places=some_of(at)) for what, at in found if at]
         what = Text(joined(parts, " and ").en, joined(parts, " و").ar)
         text = _HIDDEN.fill(sheet=remarks.sheet, name=name, what=what)
-        raise Question(text, about_hidden(bool(lines), bool(columns)))
+        raise ReadingQuestion(text, about_hidden(bool(lines), bool(columns)))
     remarks.hidden_lines += lines
     remarks.skipped_columns += letters
     shown = [position for position in range(width) if position not in columns]
@@ -142,7 +142,7 @@ def _require_results(grid: Grid, names: list[str], name: str, remarks: Remarks) 
             wanted = cell is _UNCALCULATED and column not in remarks.options.skip_columns
             if wanted and line not in left_out:
                 text = _NEVER_CALCULATED.fill(column=column, name=name, line=line)
-                raise Question(text, [skip_column(column)])
+                raise ReadingQuestion(text, [skip_column(column)])
 
 
 def _type_of(cells: Iterable[Cell]) -> ColumnType:

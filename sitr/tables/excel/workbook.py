@@ -15,7 +15,7 @@ import polars as pl
 
 from sitr.errors import InputError
 from sitr.language import Text, listed
-from sitr.tables.excel.layout import Layout, layout_of
+from sitr.tables.excel.layout import SheetLayout, layout_of
 from sitr.tables.excel.values import as_shown
 from sitr.tables.limits import require_shape, require_unzipped_size
 
@@ -83,7 +83,7 @@ class Workbook:
                 rows.append([(cell.value, cell.number_format) for cell in cells[:filled]])
         return rows
 
-    def layout(self, title: str) -> Layout:
+    def layout(self, title: str) -> SheetLayout:
         with self._explained():
             sheet = self._archive.read(self._sheets[title]._worksheet_path)
             return layout_of(sheet, self._recalculates)

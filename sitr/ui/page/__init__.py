@@ -8,13 +8,13 @@ from urllib.parse import quote
 
 import gradio as gr
 
-from sitr.desk import Desk
 from sitr.errors import explained_failure
-from sitr.ui.guard import account_of
+from sitr.service import Service
 from sitr.ui.page.drawing import draw
-from sitr.ui.page.sittings import Sittings
+from sitr.ui.page.request import PageRequest
+from sitr.ui.page.sessions import PageSessions
 from sitr.ui.page.view import Exchange
-from sitr.ui.page.visit import Visit
+from sitr.ui.web.guard import account_of
 
 # Later sheets win. Each nests its rules in #sitr, which outranks Gradio's own.
 _STYLES = (
@@ -22,30 +22,30 @@ _STYLES = (
 )
 
 
-def build_page(desk: Desk) -> tuple[gr.Blocks, dict[str, Any]]:
+def build_page(service: Service) -> tuple[gr.Blocks, dict[str, Any]]:
     """The blocks, and the arguments of `mount_gradio_app` that give them their looks."""
-    sittings = Sittings()
+    page_sessions = PageSessions()
 
     def exchange(sent: dict[str, Any], request: gr.Request) -> dict[str, Any]:
         asked = Exchange.model_validate(sent)
         shown = asked.view.notice
-        visit = Visit(desk.session(account_of(request)), sittings, asked.view)
+        page_request = PageRequest(service.session(account_of(request)), page_sessions, asked.view)
         try:
             if asked.act:
-                visit.carry_out(asked.act)
+                page_request.carry_out(asked.act)
         except Exception as error:
-            visit.view.notice = explained_failure(error).text.say(visit.language)
+            page_request.view.notice = explained_failure(error).text.say(page_request.language)
         try:
-            picture = draw(visit, desk.keep_days)
+            picture = draw(page_request, service.keep_days)
         except Exception as error:
-            reason = escape(explained_failure(error).text.say(visit.language))
+            reason = escape(explained_failure(error).text.say(page_request.language))
             return {"broken": f'<p class="alert" role="alert">{reason}</p>'}
         stamp = hashlib.sha256(picture.html.encode(errors="replace")).hexdigest()
         return picture._asdict() | {
             "html": None if stamp == asked.stamp else picture.html,
             "stamp": stamp,
-            "conversation": visit.view.conversation,
-            "notice": None if visit.view.notice == shown else visit.view.notice,
+            "conversation": page_request.view.conversation,
+            "notice": None if page_request.view.notice == shown else page_request.view.notice,
         }
 
     with gr.Blocks(title="Sitr · ستر", analytics_enabled=False) as blocks:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sitr.anonymization.hierarchies import EXACT, STAR
-from sitr.anonymization.plan import Column, ResolvedPlan
-from sitr.anonymization.vocabulary import Kind, Technique
-from sitr.classification.doubts import doubtful_columns
-from sitr.classification.kinds import TECHNIQUE_NAMES
+from sitr.classification.confidence import doubtful_columns
 from sitr.language import Text
-from sitr.saudi.text import fold
+from sitr.plan.kinds import TECHNIQUE_NAMES
+from sitr.plan.plan import Column, ResolvedPlan
+from sitr.plan.vocabulary import Kind, Technique
+from sitr.text.words import fold
 from sitr.tools.update_classification import UNPINNED
 from sitr.ui.page.levels import level_label, levels_of
 from sitr.ui.page.view import View

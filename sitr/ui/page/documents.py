@@ -5,13 +5,13 @@ from functools import partial
 
 from sitr.agent.conversation import Turn
 from sitr.agent.state import ToolCall
-from sitr.desk import Session
-from sitr.ui.page.sittings import Sitting
+from sitr.service import Session
+from sitr.ui.page.sessions import PageSession
 from sitr.ui.page.view import Action
 
 
 def document_step(
-    session: Session, sitting: Sitting, turn: Turn, action: Action
+    session: Session, page_session: PageSession, turn: Turn, action: Action
 ) -> Callable[[], Turn]:
     if action.do == "brief":
         call = ToolCall(name="brief_document", arguments={"document": action.field})
@@ -19,9 +19,11 @@ def document_step(
 
     def score() -> Turn:
         """It is no turn of the conversation, and nothing of it is stored."""
-        sitting.score = None
+        page_session.score = None
         with_feedback = action.do == "score_with_feedback"
-        sitting.score = session.score(turn.conversation, action.field, action.value, with_feedback)
+        page_session.score = session.score(
+            turn.conversation, action.field, action.value, with_feedback
+        )
         return session.reopen(turn.conversation)
 
     return score

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sitr.agent.state import Phase
-from sitr.classification.kinds import ROLE_NAMES, TECHNIQUE_NAMES
 from sitr.documents import wording as about_documents
 from sitr.language import Language, Text
+from sitr.plan.kinds import ROLE_NAMES, TECHNIQUE_NAMES
 from sitr.regulations.provisions import all_provisions
 from sitr.regulations.purposes import PURPOSE_NAMES, purpose_reason
 from sitr.report import charts, typography
 from sitr.tools.samples import HIDDEN
-from sitr.ui import guard
 from sitr.ui.page import columns, wording
-from sitr.ui.page.visit import Visit
+from sitr.ui.page.request import PageRequest
+from sitr.ui.web import guard
 
 
 class Panel(NamedTuple):
@@ -43,24 +43,24 @@ class Picture(NamedTuple):
     unfinished: bool
 
 
-def draw(visit: Visit, keep_days: float) -> Picture:
-    sitting, session, view = visit.sitting(), visit.session, visit.view
-    job = sitting.job if sitting else None
+def draw(request: PageRequest, keep_days: float) -> Picture:
+    page_session, session, view = request.page_session(), request.session, request.view
+    job = page_session.job if page_session else None
     # Asked before the turn is read, so that an old turn is never shown as the last.
     busy = bool(job and job.running)
-    turn = sitting.turn if sitting else None
+    turn = page_session.turn if page_session else None
     plan = turn.plan if turn else None
     tab = view.tab if view.tab in PANELS else "plan"
     trial = None
-    if sitting and turn and plan and PANELS[tab].tries_plan and view.screen == "work":
-        trial = sitting.trial_of(plan.digest, partial(session.insight, turn.conversation))
+    if page_session and turn and plan and PANELS[tab].tries_plan and view.screen == "work":
+        trial = page_session.trial_of(plan.digest, partial(session.preview, turn.conversation))
     unnamed = turn is not None and turn.conversation != view.conversation
     unfinished = busy or unnamed or bool(trial and trial.job.running)
     conversations = {each.id: each for each in session.conversations()}
     phase = turn.phase if turn else None
     if job and job.phase and (busy or not turn):
         phase = job.phase if busy else Phase.FAILED
-    language = visit.language
+    language = request.language
     html = (
         _templates(language)
         .get_template("page.html")
@@ -72,7 +72,7 @@ def draw(visit: Visit, keep_days: float) -> Picture:
             entry=conversations.get(view.conversation),
             deleting=conversations.get(view.deleting),
             releases=session.register() if view.screen == "register" else [],
-            sitting=sitting,
+            page_session=page_session,
             job=job,
             busy=busy or bool(view.sending),
             turn=turn,

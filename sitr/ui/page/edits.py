@@ -3,11 +3,11 @@
 from typing import Any
 
 from sitr.agent.state import ToolCall
-from sitr.anonymization.plan import ResolvedPlan
-from sitr.anonymization.vocabulary import TECHNIQUE_OF_ROLE, Role, Technique
 from sitr.errors import InputError
-from sitr.saudi.text import plain
-from sitr.tables.numbers import as_number
+from sitr.plan.plan import ResolvedPlan
+from sitr.plan.vocabulary import TECHNIQUE_OF_ROLE, Role, Technique
+from sitr.text.numbers import as_number
+from sitr.text.words import plain
 from sitr.ui.page.levels import levels_of
 from sitr.ui.page.view import Action
 

@@ -2,9 +2,9 @@
 
 from sitr.anonymization.hierarchies import EXACT, STAR
 from sitr.anonymization.hierarchies.numbers import YEAR_WIDTHS, band_level
-from sitr.anonymization.plan import Column
-from sitr.anonymization.vocabulary import Kind
 from sitr.language import Text
+from sitr.plan.plan import Column
+from sitr.plan.vocabulary import Kind
 from sitr.report.levels import level_name
 from sitr.tools.update_classification import UNPINNED
 

@@ -28,7 +28,7 @@ from sitr.anonymization.order import in_order
 from sitr.errors import InputError
 from sitr.language import Text
 from sitr.tables import limits
-from sitr.tables.names import column_names
+from sitr.tables.header.names import column_names
 from sitr.tables.read import ReadOptions, Remarks, read_frames
 from sitr.tables.typed_text import as_text, whole_floats
 

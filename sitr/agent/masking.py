@@ -1,0 +1,78 @@
+"""Masking the people that a message names, before it is stored or shown to a model."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+import polars as pl
+
+from sitr.agent.state import State
+from sitr.agent.understanding.cues import cues_of
+from sitr.agent.understanding.vocabulary import known_words
+from sitr.agent.workspaces import plan_of, source_of
+from sitr.errors import SitrError
+from sitr.plan.kinds import KINDS
+from sitr.plan.vocabulary import Role
+from sitr.saudi.lexicon import Grade, grade
+from sitr.text.words import without_article, words
+
+if TYPE_CHECKING:
+    from sitr.scrubbing.scrubber import Scrubber
+
+LONGEST_MESSAGE = 2000
+# These name the recipient, or where the file goes.
+_LEFT_IN = ("ORGANIZATION", "PLACE")
+_SHORTEST_CELL = 5
+_LONGEST_PLAIN_NUMBER = 4
+
+
+def without_identifiers(message: str, state: State) -> str:
+    message = message[: LONGEST_MESSAGE + 1]
+    headers = {without_article(w) for name in state.get("reasons", ()) for w in words(name)}
+
+    def is_harmless(text: str) -> bool:
+        return all(
+            len(word) <= _LONGEST_PLAIN_NUMBER if word.isdigit() else _is_ordinary(word, headers)
+            for word in words(text)
+        )
+
+    # Most messages are, and the scrubber takes seconds to load.
+    if is_harmless(message):
+        return message
+    for cell in _cells_quoted(message, state):
+        whole = rf"(?<![A-Za-z\d]){re.escape(cell)}(?!\w)"
+        message = re.sub(whole, "[IDENTIFIER]", message, flags=re.IGNORECASE)
+    for start, end, kind in reversed(_scrubber().find([message])[0]):
+        if kind not in _LEFT_IN and not is_harmless(message[start:end]):
+            message = f"{message[:start]}[{kind}]{message[end:]}"
+    return message
+
+
+def _is_ordinary(word: str, headers: set[str]) -> bool:
+    if without_article(word) in headers or "law" in cues_of(word):
+        return True
+    return word in known_words() and grade(word) is not Grade.NAME
+
+
+def _cells_quoted(message: str, state: State) -> list[str]:
+    """The table's own identifiers, which no pattern need know. Longest first."""
+    try:
+        plan, table = plan_of(state), source_of(state).table
+    except SitrError:
+        return []
+    quoted: set[str] = set()
+    for name, column in plan.columns.items():
+        hidden = column.kind and KINDS[column.kind].role in (Role.DIRECT, Role.LINKAGE)
+        if hidden and name in table.columns:
+            cell = pl.col("cell").str.strip_chars().str.to_lowercase()
+            cells = table.get_column(name).unique().to_frame("cell").select(cell)
+            inside = pl.lit(message.lower()).str.contains(cell, literal=True)
+            quoted.update(cells.filter(inside, cell.str.len_chars() >= _SHORTEST_CELL)["cell"])
+    return sorted(quoted, key=len, reverse=True)
+
+
+@cache
+def _scrubber() -> "Scrubber":
+    from sitr.scrubbing.scrubber import Scrubber
+
+    return Scrubber()

@@ -1,0 +1,129 @@
+"""Counting a table down to kinds of people: those whom the search cannot tell apart.
+
+People are of one kind if their rows hold the same quasi-identifiers and protected values equally
+often. Frequencies name nobody, and those of shards add up.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from sitr.anonymization.engines import ROW, Pieces, Shards, Stage
+from sitr.anonymization.hierarchies import Hierarchy, build_hierarchy
+from sitr.anonymization.k_anonymity.ranking import ranking
+from sitr.anonymization.k_anonymity.traits import KIND, Proxies
+from sitr.anonymization.shard import Shard
+from sitr.anonymization.survey import added_counts
+from sitr.errors import InputError
+from sitr.language import Text
+from sitr.plan.plan import ResolvedPlan
+from sitr.tables.cells import commonest_first, encoded
+
+ENTRY, ROWS, PEOPLE, NAMELESS = " entry", " rows", " people", " nameless"
+# The most distinct tuples that are searched. Local recoding takes about 1 KiB for each.
+MOST_TUPLES = 1_000_000
+
+COUNTING = Stage(Text("Counting the people", "عدّ الأشخاص"), 0.2, 0.3)
+
+
+@dataclass(frozen=True)
+class Frequencies:
+    # For each kind, the distinct rows of one such person, and how many PEOPLE there are.
+    entries: pl.DataFrame
+    # The rows that hold each value of each quasi-identifier.
+    values: dict[str, Counter[str]]
+    lowest_levels: Mapping[str, int] = field(default_factory=dict)
+    proxies: Proxies = field(default_factory=dict)
+    # Entries that prove too many to search are let go.
+    is_too_large: bool = False
+    # Everyone's `ranking`, if it was put by. It stays on the engine.
+    rankings: Shards[pl.DataFrame] | None = None
+
+    @classmethod
+    def of(cls, shard: Shard, proxies: Proxies) -> "Frequencies":
+        traits, entry, kind, values = shard.traits(proxies)
+        people = shard.people
+        _, codes, first = encoded(pl.Series(kind))
+        copies = np.zeros(len(kind), np.int64)
+        copies[first] = np.bincount(codes)
+        rows = np.flatnonzero(copies[people.of_row])
+        person = people.of_row[rows]
+        facts = {KIND: kind[person], ENTRY: entry[rows], PEOPLE: copies[person], "row": rows}
+        entries = (
+            pl.DataFrame(facts | {NAMELESS: people.nameless[person]})
+            .group_by(KIND, ENTRY)
+            .agg(pl.all().first(), pl.len().cast(pl.Int64).alias(ROWS))
+        )
+        return cls(entries.drop("row").hstack(traits[entries["row"]]), values)._bounded()
+
+    @classmethod
+    def added(cls, parts: list["Frequencies"]) -> "Frequencies":
+        entries = pl.concat(part.entries for part in parts).group_by(KIND, ENTRY)
+        return cls(
+            entries.agg(pl.col(PEOPLE).sum(), pl.exclude(PEOPLE).first()).select(
+                parts[0].entries.columns
+            ),
+            added_counts([part.values for part in parts]),
+            is_too_large=any(part.is_too_large for part in parts),
+        )._bounded()
+
+    def _bounded(self) -> "Frequencies":
+        if self.is_too_large or self.entries.height > MOST_TUPLES:
+            return replace(self, entries=self.entries.clear(), is_too_large=True)
+        return self
+
+
+def count_frequencies(shards: Shards[Shard], plan: ResolvedPlan, streamed: int = 0) -> Frequencies:
+    """If the tuples would outgrow the search, the finest columns are coarsened until they fit.
+
+    Where so many shards are `streamed`, their rankings are put by, which saves loading them again.
+    """
+    levels: dict[str, int] = {}
+    proxies: dict[str, Mapping[str, str]] = {}
+    while True:
+        rankings = None
+        if streamed:
+            work = partial(_with_ranking, proxies=proxies, count=streamed)
+            frequencies, rankings = shards.regrouped(work, Frequencies.added, streamed, COUNTING)
+        else:
+            frequencies = shards.total(
+                partial(Frequencies.of, proxies=proxies), Frequencies.added, COUNTING
+            )
+        if not frequencies.is_too_large:
+            return replace(frequencies, lowest_levels=levels, proxies=proxies, rankings=rankings)
+        name, levels[name], proxies[name] = _coarser(frequencies, plan, levels)
+
+
+def _with_ranking(shard: Shard, proxies: Proxies, count: int) -> tuple[Frequencies, Pieces]:
+    return Frequencies.of(shard, proxies), [(shard.marks[ROW][0] % count, ranking(shard, proxies))]
+
+
+def _coarser(
+    frequencies: Frequencies, plan: ResolvedPlan, levels: Mapping[str, int]
+) -> tuple[str, int, dict[str, str]]:
+    """The column that has the most labels, its next level that has fewer, and proxies there."""
+
+    def labels(hierarchy: Hierarchy, level: int) -> int:
+        return len({path[level:] for path in hierarchy.paths.values()})
+
+    steps = []
+    for name, counts in frequencies.values.items():
+        hierarchy = build_hierarchy(name, plan.columns[name], commonest_first(counts))
+        top = len(hierarchy.levels) - 1 if hierarchy.pinned is None else hierarchy.pinned
+        now = labels(hierarchy, levels.get(name, 0))
+        fewer = (level for level in range(top + 1) if labels(hierarchy, level) < now)
+        if (level := next(fewer, None)) is not None:
+            steps.append((now, name, level, hierarchy))
+    if not steps:
+        raise InputError(
+            f"The table has more than {MOST_TUPLES:,} distinct combinations of quasi-identifiers "
+            "and protected values, even at their coarsest. Round or unprotect the protected "
+            "columns, or unpin a level."
+        )
+    _, name, level, hierarchy = max(steps, key=lambda step: step[:2])
+    first: dict[tuple[str, ...], str] = {}
+    return name, level, {c: first.setdefault(p[level:], c) for c, p in hierarchy.paths.items()}

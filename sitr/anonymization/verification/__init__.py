@@ -1,0 +1,1 @@
+"""Measuring what was written. Nothing here shares code with the search."""

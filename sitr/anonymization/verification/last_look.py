@@ -1,0 +1,160 @@
+"""A last look for identifiers in the columns that are released as text.
+
+It shares no code with the scrubber, and trusts no one's idea of what a column holds.
+"""
+
+import heapq
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import partial
+
+import polars as pl
+from xxhash import xxh3_64_intdigest
+
+from sitr.anonymization.engines.cores import side_by_side
+from sitr.anonymization.keys import TOKEN_PATTERN
+from sitr.anonymization.verification.own_values import OwnValues, Rows
+from sitr.errors import ThresholdError
+from sitr.plan.plan import Plan
+from sitr.plan.vocabulary import Technique
+from sitr.saudi.spotting import BARE_MOBILE, WORTH_A_LOOK, Sighting, email_or_iban, long_numbers
+from sitr.tables.cells import distinct_values
+from sitr.text.words import plain
+
+# These can pass a cell through unchanged.
+_LOOKED_AT = (
+    Technique.KEEP,
+    Technique.SCRUB,
+    Technique.GENERALIZE,
+    Technique.ROUND,
+    Technique.COARSEN,
+)
+_NEARLY_AS_LONG = r"^\s*-?\d{8,9}(\.\d*)?\s*$"
+_LIKE_A_MOBILE = r"^\s*5(\d\d,?\d{3},?\d{3}([.,]0+)?|\.\d+[eE]\+?0?8)\s*$"
+_FEW_NUMBERS = 10
+_MOST_NUMBERS_KEPT = 2_000
+# One number in ten has a good check digit.
+_ABOVE_CHANCE = 0.4
+
+# Numbers of one length and first digit are a family, judged by the share that is valid.
+_Families = dict[tuple[int, str], dict[str, Sighting]]
+
+
+class IdentifierFoundError(ThresholdError):
+    """A released column would have held an identifier."""
+
+
+@dataclass(frozen=True)
+class Look:
+    """What was seen in some of a column's cells. The looks at its parts add up."""
+
+    # What was found beyond doubt.
+    certain: str | None = None
+    families: _Families = field(default_factory=dict)
+    large_amounts: bool = False
+    has_words: bool = False
+    own: str | None = None
+    # Whether some cell holds a number that is not a mobile's nine digits.
+    other_numbers: bool = False
+
+    @classmethod
+    def at(cls, cells: pl.Series, own: str | None = None) -> "Look":
+        distinct = cells.alias("cell").unique()
+        # Among enough pseudonyms, some spell a valid number by chance.
+        distinct = distinct.filter(~distinct.str.contains(TOKEN_PATTERN))
+        families: _Families = defaultdict(dict)
+        for cell in map(plain, distinct.filter(distinct.str.contains(WORTH_A_LOOK)).sort()):
+            if what := email_or_iban(cell):
+                return cls(what)
+            for number in long_numbers(cell):
+                if number.valid and number.announced:
+                    return cls(number.shape)
+                families[len(number.digits), number.digits[0]][number.digits] = number
+        large_amounts = distinct.str.replace_all(",", "").str.contains(_NEARLY_AS_LONG).any()
+        has_words = distinct.str.contains(r"\p{L}{2}").any()
+        others = distinct.str.contains("[1-9]") & ~distinct.str.contains(_LIKE_A_MOBILE)
+        return cls(None, _thinned(families), large_amounts, has_words, own, others.any())
+
+    @classmethod
+    def added(cls, looks: list["Look"]) -> "Look":
+        families: _Families = defaultdict(dict)
+        for look in looks:
+            for family, numbers in look.families.items():
+                families[family] |= numbers
+        return cls(
+            min(filter(None, (look.certain for look in looks)), default=None),
+            _thinned(families),
+            any(look.large_amounts for look in looks),
+            any(look.has_words for look in looks),
+            min(filter(None, (look.own for look in looks)), default=None),
+            any(look.other_numbers for look in looks),
+        )
+
+    @property
+    def found(self) -> str | None:
+        """What sort of identifier the cells hold, beyond what chance would give."""
+        if self.certain:
+            return self.certain
+        for _, family in sorted(self.families.items()):
+            valid = [number for number in family.values() if number.valid]
+            # Among amounts of much the same size, one or two good check digits are chance.
+            amounts = not self.has_words and (self.large_amounts or len(valid) < len(family))
+            if not valid or (amounts and len(valid) < 3 and valid[0].digits[0] != "0"):
+                continue
+            if len(family) < _FEW_NUMBERS or len(valid) >= _ABOVE_CHANCE * len(family):
+                return valid[0].shape
+        mobiles = filter(BARE_MOBILE.fullmatch, self.families.get((9, "5"), ()))
+        if not self.other_numbers and len(list(mobiles)) >= _FEW_NUMBERS:
+            return "a phone number"
+        return self.own
+
+
+def look(released: Rows, plan: Plan, original: Rows) -> dict[str, Look]:
+    """At the rows of some people, beside all that the input says of the same people."""
+
+    def passed_through(name: str) -> pl.Series:
+        cells = distinct_values(released[1][name])
+        if plan.columns[name].technique in (Technique.KEEP, Technique.SCRUB):
+            return cells
+        # Only what came through as it was: a band or a rounded sum is nobody's number.
+        before = distinct_values(original[1][name]).str.strip_chars()
+        return cells.filter(cells.is_in(before.implode()))
+
+    names = [n for n, c in plan.columns.items() if c.technique in _LOOKED_AT and not c.confirmed]
+    found = side_by_side([partial(passed_through, name) for name in names], len(original[0]))
+    distinct = dict(zip(names, found, strict=True))
+    own = OwnValues(original, plan).found(released, distinct)
+    return {name: Look.at(cells, own.get(name)) for name, cells in distinct.items()}
+
+
+def added_looks(parts: list[dict[str, Look]]) -> dict[str, Look]:
+    return {name: Look.added([part[name] for part in parts]) for name in parts[0]}
+
+
+def last_look(looks: dict[str, Look], plan: Plan) -> None:
+    findings = []
+    for name, seen in looks.items():
+        if what := seen.found:
+            scrubbed = plan.columns[name].technique is Technique.SCRUB
+            cure = f"remove {name}" if scrubbed else f"scrub {name}"
+            findings.append(
+                f"{name} holds {what}. Say “{cure}”, or “confirm {name}” to release it as it is."
+            )
+    if findings:
+        raise IdentifierFoundError(
+            f"The last look stopped the release. {' '.join(findings)} In a plan file, the role "
+            'free_text scrubs a column, direct_identifier removes it, and "confirmed": true lets '
+            "it pass."
+        )
+
+
+def _thinned(families: _Families) -> _Families:
+    """A large family is judged on a sample, the same in whatever order it is met."""
+
+    def turn(entry: tuple[str, Sighting]) -> int:
+        return xxh3_64_intdigest(entry[0].encode())
+
+    return {
+        family: dict(heapq.nsmallest(_MOST_NUMBERS_KEPT, numbers.items(), key=turn))
+        for family, numbers in families.items()
+    }

@@ -1,0 +1,56 @@
+"""What an expert would point out about a release, most serious first."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from sitr.anonymization.pipeline import Draft, Run
+from sitr.assessment.of_data import data_warnings
+from sitr.assessment.of_draft import Remains, draft_warnings
+from sitr.assessment.of_plan import plan_warnings, repeat_warnings
+from sitr.assessment.warning import ReleaseWarning
+from sitr.language import Text
+
+__all__ = ["Observed", "ReleaseWarning", "find_warnings"]
+
+_SAMPLED = Text(
+    "Columns that undo a treatment, and people counted twice, were looked for in {rows:,} of the "
+    "{all:,} rows. The measures and the last look cover every row.",
+    "بُحث عن الأعمدة التي تُبطل المعالجة وعن الأشخاص المعدودين مرتين في {rows:,} من أصل {all:,} من "
+    "الصفوف. أما المقاييس والفحص الأخير فتشمل الصفوف كلها.",
+)
+
+
+@dataclass(frozen=True)
+class Observed:
+    """What the warnings need from the rows, gathered shard by shard."""
+
+    # From the first shard alone, which is a sample of whole people.
+    of_data: list[ReleaseWarning]
+    remains: Remains
+
+    @classmethod
+    def of(cls, draft: Draft) -> "Observed":
+        found = list(data_warnings(draft.source, draft.who, draft.plan)) if draft.is_first else []
+        if draft.is_first and draft.source.height < draft.input_rows:
+            text = _SAMPLED.fill(rows=draft.source.height, all=draft.input_rows)
+            found.append(ReleaseWarning("sampled", text))
+        return cls(found, Remains.of(draft))
+
+    @classmethod
+    def added(cls, parts: list["Observed"]) -> "Observed":
+        found = [warning for part in parts for warning in part.of_data]
+        return cls(found, Remains.added([part.remains for part in parts]))
+
+
+def find_warnings(
+    run: Run[Observed], of_files: Iterable[ReleaseWarning], earlier: Sequence[dict[str, str | None]]
+) -> list[ReleaseWarning]:
+    """`earlier` holds the levels of past releases under the same key and scope."""
+    plan = run.draft.plan
+    return [
+        *plan_warnings(plan, has_repeats=run.before.people != run.before.rows),
+        *of_files,
+        *repeat_warnings(plan, run.draft.cost.levels, earlier),
+        *run.seen.of_data,
+        *draft_warnings(run.draft, run.seen.remains),
+    ]

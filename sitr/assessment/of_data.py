@@ -1,0 +1,93 @@
+"""What the input shows: columns that undo another's treatment, and dates that are hard to read."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from sitr.assessment.warning import Fix, ReleaseWarning, give_role, set_option
+from sitr.classification.relations.date_order import WHICH_ORDER, unsettled_dates
+from sitr.classification.relations.per_person import Relations
+from sitr.classification.relations.shift_leaks import ShiftLeaks
+from sitr.classification.relations.subject import Candidates
+from sitr.language import Text, listed
+from sitr.plan.plan import ResolvedPlan
+from sitr.plan.vocabulary import Kind, Role, Technique
+from sitr.tables.cells import encoded
+
+_GIVES_BACK = Text(
+    "{name} is kept, and its value gives back {quasi}, which is generalized.",
+    "{name} يبقى كما هو، وقيمته تكشف {quasi} بعد تعميمه.",
+)
+_COUNTED_TWICE = Text(
+    "{count:,} of those counted as separate people have the same {name} and the same attributes as "
+    "another. If they are one person, k is overstated.",
+    "{count:,} ممن عُدّوا أشخاصًا مستقلين يطابقون غيرهم في {name} وفي الصفات. إن كانوا شخصًا واحدًا "
+    "فقيمة k الحقيقية أقل.",
+)
+_SHORT_SPAN = Text(
+    "The dates span {span} days, less than the shift of up to {most}. Trends over time will be "
+    "lost, and each person's offset can be estimated. A smaller shift keeps trends, a shift by "
+    "whole weeks keeps weekdays, and generalizing {name} releases it unshifted, under k.",
+    "تمتد التواريخ {span} يومًا، وهذا أقل من الإزاحة التي تبلغ {most}. ستضيع الاتجاهات الزمنية "
+    "ويمكن تقدير إزاحة كل شخص. الإزاحة الأصغر تحفظ الاتجاهات، والإزاحة بأسابيع كاملة تحفظ أيام "
+    "الأسبوع، وتعميم {name} ينشره بلا إزاحة ضمن k.",
+)
+
+
+def data_warnings(
+    table: pl.DataFrame, who: pl.Series, plan: ResolvedPlan
+) -> Iterator[ReleaseWarning]:
+    if plan.quasi_identifiers:
+        people = table if plan.subject is None else table[np.sort(encoded(who).first)]
+        yield from _counted_twice(people, plan)
+    relations = Relations(table, plan, who)
+    leaks = ShiftLeaks(relations, plan)
+    for name, column in plan.columns.items():
+        exposed = column.technique is Technique.KEEP
+        if exposed and (quasi := relations.quasi_identifier_given_back(name)):
+            text = _GIVES_BACK.fill(name=name, quasi=quasi)
+            yield ReleaseWarning(
+                "gives_back_value", text, (name, quasi), give_role(Role.QUASI, name)
+            )
+        shifted = name in leaks.shifted
+        how = leaks.offset_given_back(name) if exposed or shifted else None
+        if how := how or (leaks.shared_date(name) if shifted else None):
+            text = Text("{name}: {how}", "{name}: {how}").fill(name=name, how=how)
+            unshifted = exposed and column.kind is Kind.DATE
+            fix = give_role(Role.DATE if unshifted else Role.DIRECT, name)
+            yield ReleaseWarning("gives_back_offset", text, (name,), fix)
+    yield from ambiguous_dates(plan)
+    yield from _short_span(leaks, plan)
+
+
+def _counted_twice(table: pl.DataFrame, plan: ResolvedPlan) -> Iterator[ReleaseWarning]:
+    other, merged = Candidates(table, plan.columns).coarser(plan.subject)
+    if other:
+        say = Text("the subject is {name}", "{name} يميز الأشخاص").fill(name=other)
+        text = _COUNTED_TWICE.fill(count=merged, name=other)
+        yield ReleaseWarning("counted_twice", text, (other,), Fix(say, {"subject": other}))
+
+
+def ambiguous_dates(plan: ResolvedPlan) -> Iterator[ReleaseWarning]:
+    for name in unsettled_dates(plan):
+        say = Text("read {name} month first", "اقرأ {name} بالشهر أولًا")
+        fix = set_option(say, name, date_order="mdy")
+        yield ReleaseWarning("ambiguous_dates", WHICH_ORDER.fill(name=name), (name,), fix)
+
+
+def _short_span(leaks: ShiftLeaks, plan: ResolvedPlan) -> Iterator[ReleaseWarning]:
+    spans = {
+        name: int(days.max() - days.min())
+        for name, calendar in leaks.shifted.items()
+        if len(days := calendar["number"].drop_nulls().to_numpy())
+    }
+    short = [name for name, span in spans.items() if 0 < span < plan.max_shift_days]
+    if short:
+        span = min(spans[name] for name in short)
+        most = max(span // 12, 7 if plan.shift_weeks else 1)
+        say = Text("shift by at most {most} days", "اجعل أقصى إزاحة {most} يومًا").fill(most=most)
+        text = _SHORT_SPAN.fill(span=span, most=plan.max_shift_days, name=listed(short))
+        yield ReleaseWarning(
+            "short_date_span", text, tuple(short), Fix(say, {"max_shift_days": most})
+        )

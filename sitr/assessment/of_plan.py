@@ -1,0 +1,146 @@
+"""What can be seen in the plan alone."""
+
+from collections.abc import Iterator, Sequence
+
+from sitr.assessment.warning import Fix, ReleaseWarning, give_role
+from sitr.language import Text, listed
+from sitr.plan.kinds import KINDS
+from sitr.plan.plan import ResolvedPlan
+from sitr.plan.vocabulary import Kind, Role, Technique
+
+_SCRUBBED = Text(
+    "{names}: scrubbing can miss a name, and a story can identify someone without one. Read some "
+    "of the result.",
+    "{names}: قد يفوت التنقيةَ اسم، وقد تدل القصة على صاحبها بلا اسم. اقرأ بعض الناتج.",
+)
+_CONFIRMED = Text(
+    "{names}: confirmed by the user, and so released without the last look for identifiers.",
+    "{names}: أكّده المستخدم، فيُنشر دون الفحص الأخير عن المعرّفات.",
+)
+_SUBJECT_DROPPED = Text(
+    "{name} tells people apart but is not released as a pseudonym. k still counts people, but the "
+    "recipient cannot group a person's rows or check k.",
+    "{name} يميّز الأشخاص لكنه لا يُنشر مرمَّزًا. يظل k محسوبًا على الأشخاص، لكن المستلم لن يستطيع "
+    "جمع صفوف الشخص الواحد أو التحقق من k.",
+)
+_IDENTIFIER_KEPT = Text(
+    "{name} holds {what} and is released unchanged, so people can be identified whatever k is.",
+    "{name} يحوي {what} ويُنشر دون تغيير، فيمكن التعرف على الأشخاص مهما كانت قيمة k.",
+)
+_PARTLY_SHOWN = Text(
+    "The last {count} characters of {name} are released outside k. They can single someone out.",
+    "تُنشر آخر {count} خانات من {name} خارج k، وقد تكفي لتمييز شخص بعينه.",
+)
+_NO_QUASI = Text(
+    "No column is a quasi-identifier, so no k, l or t is measured or claimed. Any column that an "
+    "outsider could know should be one.",
+    "لا يوجد شبه معرّف، فلا يُقاس k ولا l ولا t ولا يُدّعى تحققها. كل عمود قد يعرفه الغير ينبغي أن "
+    "يكون شبه معرّف.",
+)
+_K_IS_OFF = Text(
+    "k = 1 turns k-anonymity off, so a person may be alone in their group.",
+    "القيمة k = 1 تعطّل الحماية، فقد يكون الشخص وحده في مجموعته.",
+)
+_NOTHING_PROTECTED = Text(
+    "l and t are enforced only on protected columns, and none is protected.",
+    "لا يُطبَّق l و t إلا على الأعمدة المحمية، ولا يوجد عمود محمي.",
+)
+_NO_THRESHOLD = Text(
+    "{names}: protected, but neither l nor t is set, so nothing is enforced.",
+    "{names}: محمي، لكن لم تُحدَّد قيمة l ولا t، فلا يُطبَّق شيء.",
+)
+_OUTSIDE_K = Text(
+    "{names}: released outside k. Someone who knows a person's values there can find their rows.",
+    "{names}: يُنشر خارج k، ومن يعرف قيم شخص فيه يستطيع الوصول إلى صفوفه.",
+)
+_REPEATED = Text(
+    "{count} earlier release(s) under this key and scope grouped people differently or locally. "
+    "Pseudonyms stay the same while groups change, so the files put together can break k. For a "
+    "release that recurs, use global recoding and reuse the saved plan; otherwise use a new scope.",
+    "سبق بهذا المفتاح والنطاق {count} من الإصدارات جُمِّع فيها الأشخاص محليًا أو بطريقة مختلفة. "
+    "الرموز ثابتة والمجموعات تتغير، فقد يُخلّ جمع الملفات بـ k. للإصدار المتكرر استخدم التعميم "
+    "الشامل وأعد استخدام الخطة المحفوظة، وإلا فاستخدم نطاقًا جديدًا.",
+)
+_GO_GLOBAL = Fix(Text("use global recoding", "استخدم التعميم الشامل"), {"recoding": "global"})
+
+
+def plan_warnings(plan: ResolvedPlan, has_repeats: bool) -> Iterator[ReleaseWarning]:
+    yield from _identifiers(plan)
+    if notes := plan.with_role(Role.FREE_TEXT):
+        text = _SCRUBBED.fill(names=listed(notes))
+        yield ReleaseWarning("scrubbed_text", text, tuple(notes), give_role(Role.DIRECT, *notes))
+    if confirmed := [name for name, column in plan.columns.items() if column.confirmed]:
+        yield ReleaseWarning(
+            "confirmed", _CONFIRMED.fill(names=listed(confirmed)), tuple(confirmed)
+        )
+    subject = plan.subject
+    if subject and has_repeats and plan.columns[subject].role is Role.DIRECT:
+        fix = give_role(Role.LINKAGE, subject)
+        yield ReleaseWarning(
+            "subject_dropped", _SUBJECT_DROPPED.fill(name=subject), (subject,), fix
+        )
+    kept = plan.with_role(Role.KEPT)
+    knowable = [name for name in kept if _usual_role(plan, name) is Role.QUASI]
+    if not plan.quasi_identifiers:
+        fix_or_none = give_role(Role.QUASI, *knowable) if knowable else None
+        yield ReleaseWarning("no_quasi_identifier", _NO_QUASI, fix=fix_or_none)
+    elif plan.thresholds.k == 1:
+        fix = Fix(Text("set k to 5", "اجعل k = 5"), {"thresholds": {"k": 5}})
+        yield ReleaseWarning("k_is_off", _K_IS_OFF, fix=fix)
+    if knowable:
+        text = _OUTSIDE_K.fill(names=listed(knowable))
+        yield ReleaseWarning("outside_k", text, tuple(knowable), give_role(Role.QUASI, *knowable))
+    yield from _protection(plan, kept)
+
+
+def repeat_warnings(
+    plan: ResolvedPlan, levels: dict[str, str] | None, earlier: Sequence[dict[str, str | None]]
+) -> Iterator[ReleaseWarning]:
+    now, quasi = levels or {}, set(plan.quasi_identifiers)
+    # Having a column called "gender" too does not make it the same table.
+    alike = (b for b in earlier if 2 * len(quasi & b.keys()) >= len(quasi | b.keys()))
+    clashes = sum(
+        any(before[n] is None or before[n] != now.get(n) for n in quasi & before.keys())
+        for before in alike
+    )
+    if clashes:
+        fix = _GO_GLOBAL if plan.recoding == "local" else None
+        yield ReleaseWarning("repeat_release", _REPEATED.fill(count=clashes), fix=fix)
+
+
+def _usual_role(plan: ResolvedPlan, name: str) -> Role:
+    return KINDS[plan.columns[name].kind or Kind.CATEGORY].role
+
+
+def _identifiers(plan: ResolvedPlan) -> Iterator[ReleaseWarning]:
+    for name, column in plan.columns.items():
+        usual = _usual_role(plan, name)
+        if column.technique is Technique.KEEP and usual in (
+            Role.DIRECT,
+            Role.LINKAGE,
+            Role.FREE_TEXT,
+        ):
+            text = _IDENTIFIER_KEPT.fill(name=name, what=KINDS[column.kind or Kind.TEXT].holds)
+            fix = give_role(Role.LINKAGE if usual is Role.LINKAGE else Role.DIRECT, name)
+            if column.confirmed:
+                fix.change["columns"][name]["confirmed"] = False
+            yield ReleaseWarning("identifier_kept", text, (name,), fix)
+        elif column.technique is Technique.MASK:
+            text = _PARTLY_SHOWN.fill(name=name, count=column.show_last)
+            fix = Fix(give_role(Role.DIRECT, name).say, {"columns": {name: {"show_last": None}}})
+            yield ReleaseWarning("partly_shown", text, (name,), fix)
+
+
+def _protection(plan: ResolvedPlan, kept: list[str]) -> Iterator[ReleaseWarning]:
+    enforced = (plan.thresholds.l or 1) > 1 or plan.thresholds.t is not None
+    if enforced and not plan.protect:
+        likeliest = (Kind.HEALTH, Kind.SPECIAL, Kind.CREDIT, Kind.CATEGORY, None)
+        candidates = (n for kind in likeliest for n in kept if kind in (plan.columns[n].kind, None))
+        name = next(candidates, None)
+        say = Text("protect {name}", "احمِ {name}").fill(name=name)
+        fix = Fix(say, {"protect": [name]}) if name else None
+        yield ReleaseWarning("nothing_protected", _NOTHING_PROTECTED, fix=fix)
+    if plan.protect and not enforced:
+        fix = Fix(Text("set l to 2", "اجعل l = 2"), {"thresholds": {"l": 2}})
+        text = _NO_THRESHOLD.fill(names=listed(plan.protect))
+        yield ReleaseWarning("no_diversity_threshold", text, plan.protect, fix)

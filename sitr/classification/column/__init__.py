@@ -1,0 +1,1 @@
+"""What one column holds, by its header and its values."""

@@ -1,0 +1,1 @@
+"""What the columns show of each other."""

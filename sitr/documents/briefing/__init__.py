@@ -1,0 +1,1 @@
+"""Summarizing a document."""

@@ -1,0 +1,1 @@
+"""The plan, its roles and the table of kinds."""

@@ -1,0 +1,1 @@
+"""From a question on the law to its answer."""

@@ -1,0 +1,93 @@
+"""Answers on the law, put together from stored text."""
+
+import re
+
+from sitr.language import joined
+from sitr.plan.plan import Plan
+from sitr.regulations import wording
+from sitr.regulations.answering.by_number import about_named
+from sitr.regulations.answering.by_subject import about_found, about_topics
+from sitr.regulations.answering.finding import find
+from sitr.regulations.answering.references import find_references
+from sitr.regulations.answering.scope import names_other_rules
+from sitr.regulations.cite import release_citations
+from sitr.regulations.corpus import speller
+from sitr.regulations.purposes import purpose_reason
+from sitr.regulations.topics import TopicMatch, all_topics, read_question
+from sitr.regulations.wording import Answer
+from sitr.text.words import fold
+
+_COMPLIANCE = "compliance"
+# A question is not a document; the rest would only slow the search.
+_MOST_CHARACTERS = 2000
+# Log odds, well above those that are enough to answer.
+_PLAINLY_LEGAL = 4
+_PLACEHOLDER = re.compile(r"\[[A-Z][A-Z_]+(?:[ _]\d+)?\]")
+_ASKS_FOR_RULES = re.compile(
+    r"\b(?:articles|provisions|rules?|require\w*|says?|apply|basis|تقول|يقول"
+    r"|(?:ال)?(?:مواد|احكام|متطلبات|قواعد|تعليمات|سند))\b"
+)
+
+
+def answer(question: str, plan: Plan | None = None) -> Answer:
+    """Answer from the stored provisions, or decline with no citations."""
+    question = _as_asked(question)
+    if names_other_rules(question):
+        return Answer(wording.DECLINED)
+    named = find_references(speller().corrected(question))
+    if named.any_missing and not named.stored:
+        return Answer(wording.NO_SUCH_PROVISION)
+    reading = read_question(named.rest)
+    if named.stored:
+        return about_named(named, reading)
+    if plan and reading.bare and all(topic.name == _COMPLIANCE for topic in reading.topics):
+        return _about_release(plan)
+    if _wants_a_list(reading):
+        return about_topics(reading.topics)
+    found = find(reading)
+    if not found.hits:
+        return Answer(joined([wording.DECLINED, *found.notices]))
+    return about_found(found, reading)
+
+
+def explain(technique: str) -> Answer:
+    """Every provision that is cited for a technique, rightly or not."""
+    return about_topics([topic for topic in all_topics() if topic.technique == technique])
+
+
+def is_legal_question(question: str) -> bool:
+    """Whether a question names a provision or is plainly one that the provisions answer.
+
+    Give it questions only: an order such as "hash the card number" is as like the law.
+    """
+    named = find_references(question := _as_asked(question))
+    if named.stored or named.any_missing:
+        return True
+    reading = read_question(question)
+    return not reading.bare and find(reading).odds > _PLAINLY_LEGAL
+
+
+def _as_asked(question: str) -> str:
+    """The [NAME] that stands for a masked identifier is not a question about names."""
+    return _PLACEHOLDER.sub(" ", question[:_MOST_CHARACTERS])
+
+
+def _wants_a_list(reading: TopicMatch) -> bool:
+    """As "Which articles support masking?" does, and "Is masked data personal data?" does not."""
+    if not (reading.bare and reading.topics):
+        return False
+    if all(topic.overview or topic.name == _COMPLIANCE for topic in reading.topics):
+        return True
+    if all(topic.technique for topic in reading.topics):
+        return "personal-data" not in reading.overviews
+    return all(topic.in_full for topic in reading.topics) and bool(
+        _ASKS_FOR_RULES.search(fold(reading.text))
+    )
+
+
+def _about_release(plan: Plan) -> Answer:
+    citations = release_citations(plan)
+    lines = [topic.summary for topic in all_topics() if topic.name == _COMPLIANCE]
+    lines += filter(None, [purpose_reason(plan)])
+    lines += wording.citation_lines(citations, explained=2)
+    return Answer(joined([*lines, wording.CLOSING]), citations, corrects=True)

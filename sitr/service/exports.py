@@ -1,0 +1,128 @@
+"""The register and the audit log as tables, and a release's plan and report as files."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from sitr.errors import InputError
+from sitr.files import staged
+from sitr.language import Language, Text
+from sitr.plan.file import json_text
+from sitr.plan.vocabulary import Purpose
+from sitr.regulations.purposes import PURPOSE_NAMES
+from sitr.report.render import render_report
+from sitr.store.audit import AuditEntry
+from sitr.store.home import NotFoundError
+from sitr.store.register import Entry
+from sitr.tables.write import write_table
+
+PAPERS = ("plan", "report.json", "report.html", "report.pdf")
+
+_NOT_STATED = Text("not stated", "لم يُذكر")
+_ABROAD = {True: Text("yes", "نعم"), False: Text("no", "لا"), None: _NOT_STATED}
+_NUMBER, _TIME = Text("Number", "الرقم"), Text("Time (UTC)", "الوقت (UTC)")
+_CONVERSATION = Text("Conversation", "المحادثة")
+_REGISTER_HEADS = (
+    _NUMBER,
+    _TIME,
+    Text("Recipient", "المستلم"),
+    Text("Purpose", "الغرض"),
+    Text("Leaves the Kingdom", "نقل خارج المملكة"),
+    Text("Approver", "المعتمِد"),
+    Text("Rows", "الصفوف"),
+    Text("People", "الأشخاص"),
+    Text("k", "k"),
+    Text("Plan", "الخطة"),
+    Text("Plan SHA-256", "بصمة الخطة (SHA-256)"),
+    Text("Report", "التقرير"),
+    Text("Data SHA-256", "بصمة البيانات (SHA-256)"),
+    Text("Key fingerprint", "بصمة المفتاح"),
+    _CONVERSATION,
+)
+_AUDIT_HEADS = (
+    _NUMBER,
+    _TIME,
+    Text("Who", "المستخدم"),
+    Text("Action", "الإجراء"),
+    _CONVERSATION,
+    Text("Detail", "التفاصيل"),
+    Text("Seal", "الختم"),
+)
+# Excel takes no more in a cell. The register and the log themselves keep the whole.
+_LONGEST_CELL = 32_000
+
+
+def register_table(entries: list[Entry], language: Language = "en") -> pl.DataFrame:
+    return _table(_REGISTER_HEADS, [_register_row(entry, language) for entry in entries], language)
+
+
+def audit_table(lines: list[AuditEntry], language: Language = "en") -> pl.DataFrame:
+    rows: list[list[object]] = [
+        [line.id, line.at, line.actor, line.action, line.conversation, line.detail, line.seal]
+        for line in lines
+    ]
+    return _table(_AUDIT_HEADS, rows, language)
+
+
+def export(table: pl.DataFrame, target: Path) -> Path:
+    """No cell becomes a formula, in either format."""
+    if (suffix := target.suffix.lower()) not in (".xlsx", ".csv"):
+        raise InputError("Give a name that ends in .xlsx or .csv.")
+    with staged(target) as draft:
+        write_table(table, draft, suffix)
+    return target
+
+
+def paper_name(entry: Entry, what: str) -> str:
+    return f"release_{entry.id}_{'plan.json' if what == 'plan' else what}"
+
+
+def write_paper(entry: Entry, what: str, language: Language, target: Path) -> Path:
+    """`what` is one of PAPERS."""
+    if what not in PAPERS:
+        raise NotFoundError(f"Choose one of: {', '.join(PAPERS)}.")
+    if what == "plan":
+        return _write(json_text(entry.plan).encode(), target)
+    if entry.report is None:
+        raise NotFoundError(f"Release {entry.id} was entered without a report. Its plan is kept.")
+    return write_report(entry.report, language, target)
+
+
+def write_report(fields: Mapping[str, Any], language: Language, target: Path) -> Path:
+    """In the format that the name of `target` gives."""
+    return _write(render_report(fields, target.suffix, language), target)
+
+
+def _write(content: bytes, target: Path) -> Path:
+    with staged(target) as draft:
+        draft.write_bytes(content)
+    return target
+
+
+def _register_row(entry: Entry, language: Language) -> list[object]:
+    unstated = _NOT_STATED.say(language)
+    purposes = [PURPOSE_NAMES[Purpose(purpose)].say(language) for purpose in entry.purposes]
+    columns = entry.plan["columns"].items()
+    return [
+        entry.id,
+        entry.made_at,
+        entry.recipient or unstated,
+        Text(", ", "، ").say(language).join(purposes) or unstated,
+        _ABROAD[entry.abroad].say(language),
+        entry.approver,
+        *(entry.measures.get(name) for name in ("rows", "people", "k")),
+        "; ".join(f"{name}: {column['technique']}" for name, column in columns),
+        entry.plan_sha256,
+        paper_name(entry, "report.pdf") if entry.report else None,
+        entry.output_sha256,
+        entry.key_fingerprint,
+        entry.conversation,
+    ]
+
+
+def _table(heads: tuple[Text, ...], rows: list[list[object]], language: Language) -> pl.DataFrame:
+    cells = [["" if cell is None else str(cell)[:_LONGEST_CELL] for cell in row] for row in rows]
+    schema = dict.fromkeys((head.say(language) for head in heads), pl.String)
+    return pl.DataFrame(cells, schema=schema, orient="row")

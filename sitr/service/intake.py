@@ -1,0 +1,74 @@
+"""Taking a file into a conversation."""
+
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+
+from sitr.errors import InputError
+from sitr.files import staged
+from sitr.plan.file import load_plan
+from sitr.saudi.names import looks_like_name
+from sitr.scrubbing.masking import masked
+from sitr.store.actors import OWNER
+from sitr.store.home import home, private_folder
+from sitr.store.uploads import is_for, parcel_of
+from sitr.text.words import plain
+
+_DATE = re.compile(r"(?<!\d)(19|20|14)\d\d[ _.-]?(0\d|1[0-2])([ _.-]?[0-3]\d)?(?!\d)")
+_LONGEST_STEM = 80
+
+
+def harmless_name(name: str) -> str:
+    """The name, or `table` if it seems to name a person: the released file is called after it."""
+    last = re.split(r"[/\\]", plain(name))[-1]
+    named = re.fullmatch(r"(.*?)(\.[A-Za-z]{1,7})?", last, re.DOTALL)
+    stem, suffix = (named[1], named[2] or "") if named else (last, "")
+    undated = _DATE.sub(" ", stem)
+    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", undated))
+    identifies = (
+        masked(undated) != plain(undated)
+        or re.search(r"\d([ _.-]?\d){4}", re.sub(r"(?<!\d)(19|20|14)\d\d(?!\d)", "y", undated))
+        or any(map(looks_like_name, [*words, *map(" ".join, pairwise(words))]))
+    )
+    kept = re.sub(r"[^\w .()-]", "_", stem)[:_LONGEST_STEM].strip(" .")
+    return ("table" if identifies or not kept else kept) + suffix
+
+
+@contextmanager
+def claimed(path: Path, account: str) -> Iterator[None]:
+    """If `path` is an upload, nothing is left of it afterwards, whatever happens."""
+    parcel = parcel_of(path)
+    # The browser names the path. Only the owner of the machine may name one that is no upload.
+    if not (is_for(parcel, account) if parcel else account == OWNER) or not path.is_file():
+        raise InputError("The upload is not here. Upload the file again.")
+    try:
+        yield
+    finally:
+        if parcel:
+            shutil.rmtree(parcel, ignore_errors=True)
+
+
+def take_in(path: Path, folder: Path, name: str) -> Path:
+    """An upload is moved. Any other file is the user's own, and is copied."""
+    target = private_folder(folder / "upload") / name
+    with staged(target) as draft:
+        if parcel_of(path):
+            path.chmod(0o600)
+            shutil.move(path, draft)
+        else:
+            shutil.copyfile(path, draft)
+    return target
+
+
+def require_shared_files(plan_file: Path) -> None:
+    """A plan from a named account must not make the server read the files of others."""
+    shared = home() / "hierarchies"
+    for name, column in load_plan(plan_file)[0].columns.items():
+        if column.hierarchy and not Path(column.hierarchy).is_relative_to(shared):
+            raise InputError(
+                f"The hierarchy of {name} is outside {shared}, the only folder that an account "
+                "may use. Ask whoever runs the server to put it there."
+            )

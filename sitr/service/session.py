@@ -1,0 +1,250 @@
+"""All that one account may do. Every call checks that the conversation is the account's own."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from sitr.agent.conversation import Agent, Turn, User
+from sitr.agent.preview import Preview
+from sitr.agent.state import Phase, Released, ToolCall
+from sitr.documents.document import Document
+from sitr.documents.scoring.score import Score
+from sitr.documents.storage import shelved
+from sitr.errors import InputError
+from sitr.files import read_bytes
+from sitr.language import Language
+from sitr.saudi.samples import SAMPLES, write_sample
+from sitr.service import exports, intake
+from sitr.service.turns import Turns, recorded, recover, report_of, settle
+from sitr.store import audit, conversations, register
+from sitr.store.actors import OWNER, actor_of
+from sitr.store.conversations import Conversation
+from sitr.store.database import writing
+from sitr.store.home import (
+    NotFoundError,
+    conversation_folder,
+    home,
+    no_such_conversation,
+    private_folder,
+)
+from sitr.store.keys import key_file_of
+from sitr.store.sweep import has_expired
+from sitr.tables.read import ReadOptions
+
+DOWNLOADS = ("data", *exports.PAPERS)
+
+
+class Session:
+    """Wrap a call in `sitr.progress.watched_by` to follow it. Failures are a SitrError."""
+
+    def __init__(self, agent: Agent, turns: Turns, account: str) -> None:
+        self._agent, self._turns, self.account = agent, turns, account
+
+    @property
+    def name(self) -> str:
+        """As reports and records give it."""
+        return actor_of(self.account)
+
+    @property
+    def has_model(self) -> bool:
+        return self._agent.model is not None
+
+    def upload(self, path: Path, name: str | None = None, language: Language | None = None) -> Turn:
+        """A file that came through the page is moved into the conversation; another is copied."""
+        title = intake.harmless_name(name or path.name)
+        with intake.claimed(path, self.account):
+            return self._begin(title, lambda folder: intake.take_in(path, folder, title), language)
+
+    def open_sample(self, name: str, language: Language | None = None) -> Turn:
+        if name not in SAMPLES:
+            raise InputError(f"There is no such sample. Choose from: {', '.join(SAMPLES)}.")
+
+        def written(folder: Path) -> Path:
+            return write_sample(name, private_folder(folder / "upload"))
+
+        return self._begin(name, written, language)
+
+    def open_in_place(self, path: Path, options: ReadOptions | None = None) -> Turn:
+        """For the terminal, where the file is the user's own: Sitr keeps no copy of it."""
+        return self._begin(intake.harmless_name(path.name), lambda _: path, None, options)
+
+    def send(self, conversation: str, message: str, seen: str | None = None) -> Turn:
+        return self._act(conversation, lambda: self._agent.send(conversation, message, seen))
+
+    def press(self, conversation: str, calls: list[ToolCall], seen: str | None = None) -> Turn:
+        return self._act(conversation, lambda: self._agent.press(conversation, calls, seen))
+
+    def load_plan(self, conversation: str, path: Path) -> Turn:
+        with intake.claimed(path, self.account):
+            if self.account != OWNER:
+                intake.require_shared_files(path)
+            return self._act(conversation, lambda: self._agent.load_plan(conversation, path))
+
+    def attach(self, conversation: str, path: Path, name: str | None = None) -> Turn:
+        with intake.claimed(path, self.account):
+            return self._act(conversation, lambda: self._agent.attach(conversation, path, name))
+
+    def documents(self, conversation: str) -> tuple[Document, ...]:
+        self._owned(conversation)
+        return shelved(conversation)
+
+    def score(self, conversation: str, document: str, summary: str, feedback: bool) -> Score:
+        """Of a summary against the attached document of that name."""
+        self._owned(conversation)
+        with self._turns.cancellable(conversation), self._holding(conversation):
+            return self._agent.score(conversation, document, summary, feedback)
+
+    def answer(self, conversation: str, yes: bool) -> Turn:
+        return self._act(conversation, lambda: self._agent.answer(conversation, yes))
+
+    def approve(self, conversation: str, seen: str) -> Turn:
+        return self._act(conversation, lambda: self._agent.approve(conversation, seen))
+
+    def set_language(self, conversation: str, language: Language) -> Turn:
+        return self._act(conversation, lambda: self._agent.set_language(conversation, language))
+
+    def reopen(self, conversation: str, wait: bool = False) -> Turn:
+        """As it stands. If another tab has a turn under way, `wait` waits for it to end."""
+        self._owned(conversation)
+        if not wait and self._turns.is_running(conversation):
+            return self._agent.reopen(conversation)
+        with self._holding(conversation):
+            return self._agent.reopen(conversation)
+
+    def preview(self, conversation: str) -> Preview:
+        # Not held, so that drawing charts never keeps a message waiting.
+        self._owned(conversation)
+        try:
+            return self._agent.preview(conversation)
+        finally:
+            try:
+                self._owned(conversation)
+            except NotFoundError:
+                self._agent.forget(conversation)
+                shutil.rmtree(conversation_folder(conversation), ignore_errors=True)
+
+    def report(self, turn: Turn) -> dict[str, Any] | None:
+        """Of the file that was written under the plan of `turn`, if one was."""
+        self._owned(turn.conversation)
+        return report_of(turn)
+
+    def conversations(self) -> list[Conversation]:
+        """The latest change first."""
+        mine = conversations.listed(self.account)
+        return [found for found in mine if found.title and not has_expired(found)]
+
+    def cancel(self, conversation: str) -> None:
+        self._owned(conversation)
+        self._turns.cancel(conversation)
+
+    def delete(self, conversation: str) -> None:
+        """Erases all of it. The register keeps the plan and the report of each release."""
+        self.cancel(conversation)
+        with conversations.held(conversation):
+            self._agent.forget(conversation)
+            conversations.erase(conversation, self.account, "delete")
+
+    def download(self, conversation: str, what: str, language: Language | None = None) -> Path:
+        """`what` is one of DOWNLOADS. No file is handed out before its release is registered."""
+        if what not in DOWNLOADS:
+            raise NotFoundError(f"Choose one of: {', '.join(DOWNLOADS)}.")
+        with self._holding(conversation):
+            turn = self._agent.reopen(conversation)
+            with writing() as db:
+                entry = settle(db, turn, self.account)
+            if not (turn.released and entry):
+                raise NotFoundError("This plan has not been carried out. Approve it first.")
+            path = _file_of(turn.released, what, language or turn.language)
+            if not path.exists():
+                raise NotFoundError("That file has been moved or deleted outside Sitr.")
+            audit.log(self.account, "download", conversation, what=what, release=entry.id)
+        return path
+
+    def register(self) -> list[register.Entry]:
+        """This account's releases, oldest first."""
+        return register.entries(self.account)
+
+    def release_paper(self, release: int, what: str, language: Language = "en") -> Path:
+        """The plan or the report of a registered release, even if its conversation is gone."""
+        entry = register.find(release, self.account)
+        target = self._exports() / exports.paper_name(entry, what)
+        path = exports.write_paper(entry, what, language, target)
+        audit.log(self.account, "download", entry.conversation, what=what, release=release)
+        return path
+
+    def export_register(self, language: Language = "en") -> Path:
+        table = exports.register_table(self.register(), language)
+        audit.log(self.account, "export", what="register")
+        return exports.export(table, self._exports() / "release_register.xlsx")
+
+    def export_audit(self, language: Language = "en") -> Path:
+        register.take_in_posted()
+        with writing() as db:
+            audit.append(db, self.account, "export", detail={"what": "audit"})
+            table = exports.audit_table(audit.lines(db, self.account), language)
+        return exports.export(table, self._exports() / "audit_log.xlsx")
+
+    def _begin(
+        self,
+        title: str,
+        place: Callable[[Path], Path],
+        language: Language | None,
+        options: ReadOptions | None = None,
+    ) -> Turn:
+        user = User(self.name, key_file_of(self.account) if self.account else None)
+        with conversations.begun(self.account, title, Phase.ANALYZING.value) as conversation:
+
+            def start() -> Turn:
+                path = place(conversation_folder(conversation))
+                return self._agent.start(
+                    path, options, conversation=conversation, user=user, language=language
+                )
+
+            try:
+                with self._turns.cancellable(conversation):
+                    return recorded(conversation, self.account, start)
+            except BaseException:
+                self._agent.forget(conversation)
+                conversations.erase(conversation, self.account, None)
+                raise
+
+    def _act(self, conversation: str, step: Callable[[], Turn]) -> Turn:
+        self._owned(conversation)
+        with self._turns.cancellable(conversation), self._holding(conversation):
+            return recorded(conversation, self.account, step)
+
+    @contextmanager
+    def _holding(self, conversation: str) -> Iterator[None]:
+        self._owned(conversation)
+        with conversations.held(conversation):
+            # Again: it may have been deleted meanwhile. If it is still busy, Sitr was killed.
+            if self._owned(conversation).busy:
+                # On a full disk it can still be read; an act will be refused in its turn.
+                with suppress(InputError):
+                    recover(self._agent.reopen(conversation), self.account)
+            yield
+
+    def _owned(self, conversation: str) -> Conversation:
+        found = conversations.owned(conversation, self.account)
+        if has_expired(found):
+            raise no_such_conversation()
+        return found
+
+    def _exports(self) -> Path:
+        return private_folder(private_folder(home() / "exports") / f"of-{self.account}")
+
+
+def _file_of(released: Released, what: str, language: Language) -> Path:
+    files = {
+        "data": released["output"],
+        "plan": released["plan"],
+        "report.json": released["report"],
+    }
+    if what in files:
+        return Path(files[what])
+    report = Path(released["report"])
+    target = report.with_suffix(Path(what).suffix)
+    return exports.write_report(json.loads(read_bytes(report)), language, target)

@@ -1,0 +1,1 @@
+"""Words, spelling and numbers, in Arabic and English."""

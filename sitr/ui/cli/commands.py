@@ -1,0 +1,151 @@
+"""The commands that read files and print: classify, anonymize and check."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from sitr.anonymization.engines.opening import Opened, open_table
+from sitr.anonymization.engines.spark import started
+from sitr.anonymization.head_start import with_head_start
+from sitr.anonymization.several import Joined
+from sitr.anonymization.several.members import in_turn, members_of
+from sitr.anonymization.several.owners import links
+from sitr.anonymization.verification import verify
+from sitr.assessment.of_data import ambiguous_dates
+from sitr.assessment.of_file import file_warnings
+from sitr.assessment.of_several import reading_warnings
+from sitr.classification.sampled import propose_for, resolve_released, resolve_table
+from sitr.classification.several import propose_several, resolve_several, resolve_several_released
+from sitr.errors import InputError, ThresholdError
+from sitr.plan.file import json_text, load_plan
+from sitr.plan.plan import Plan, ResolvedPlan
+from sitr.plan.vocabulary import Role
+from sitr.regulations.cite import cited
+from sitr.release import Destination, release
+from sitr.report.record import STILL_PERSONAL
+from sitr.report.summary import measure_lines
+from sitr.store.actors import OWNER
+from sitr.store.home import home, private_folder
+from sitr.store.keys import fingerprint_for_plans, key_file_of, load_key
+from sitr.tables.read import ReadOptions
+from sitr.ui.cli.terminal import tell
+
+
+def _spill() -> Path:
+    """For a command that has no output to work beside."""
+    return private_folder(home())
+
+
+def _opened(
+    files: Sequence[Path], options: ReadOptions, spill: Path, keys: Sequence[str] = ()
+) -> list[Opened]:
+    options = replace(options, one_of_several=len(files) > 1)
+    return [open_table(file, options, spill, len(files), keys) for file in in_turn(files)]
+
+
+def classify(files: Sequence[Path], options: ReadOptions, key_file: Path | None) -> None:
+    from sitr.classification.confidence import doubtful_columns
+
+    fingerprint = fingerprint_for_plans(key_file)
+    sources = _opened(files, options, _spill())
+    if len(sources) == 1:
+        proposal = propose_for(sources[0].table)
+        plan = sources[0].noted_in(proposal.plan)
+        warnings = file_warnings(sources[0].remarks)
+    else:
+        proposal = propose_several(sources)
+        plan = proposal.plan.changed(**options.answers)
+        members = members_of(sources, plan)
+        warnings = reading_warnings(members)
+        try:
+            links(members, plan)
+        except InputError as error:
+            tell(f"Warning: {error}")
+    plan = cited(plan).changed(key_fingerprint=fingerprint)
+    print(json_text(plan.to_dict()), end="", flush=True)
+    if doubtful := doubtful_columns(plan):
+        tell(f"Check these first, as the evidence is weak: {', '.join(doubtful)}.")
+    for remark in proposal.remarks:
+        tell(f"Warning: {remark.en}")
+    for warning in (*warnings, *ambiguous_dates(plan)):
+        tell(f"Warning: {warning.for_plan_file()}")
+
+
+def anonymize(
+    files: Sequence[Path],
+    options: ReadOptions,
+    plan_file: Path,
+    destination: Destination,
+    key_file: Path | None,
+    spark: bool = False,
+    master: str | None = None,
+) -> None:
+    plan, remarks = load_plan(plan_file)
+    hierarchies = [Path(column.hierarchy) for column in plan.columns.values() if column.hierarchy]
+    destination.check(*files, plan_file, key_file or key_file_of(OWNER), *hierarchies)
+    options = replace(plan.reading(options), one_of_several=len(files) > 1)
+    with ExitStack() as running:
+        if spark:
+            context = running.enter_context(started(master, destination.output))
+            from sitr.anonymization.engines.spark.opening import open_on_spark
+
+            sources = [open_on_spark(context, file, options) for file in in_turn(files)]
+        else:
+            spill = destination.output.resolve().parent
+            sources = _opened(files, options, spill, _possible_subjects(plan, files))
+        key = load_key(key_file, plan.key_fingerprint)
+        if len(sources) == 1:
+            sources = [replace(s, table=with_head_start(s.table, plan, key)) for s in sources]
+        source, resolved = _resolved(plan, sources, options)
+        report = release(source, cited(resolved), key, destination)
+    tell(f"Wrote {destination.output}, read it back and measured it:")
+    tell(measure_lines(report.before, report.after, report.draft.cost).en)
+    for warning in remarks + [warning.for_plan_file() for warning in report.warnings]:
+        tell(f"Warning: {warning}")
+    tell(STILL_PERSONAL.en)
+
+
+def _possible_subjects(plan: Plan, files: Sequence[Path]) -> list[str]:
+    if plan.names_subject or len(files) > 1:
+        return []
+    return plan.with_role(Role.LINKAGE) + plan.with_role(Role.DIRECT)
+
+
+def _resolved(
+    plan: Plan, sources: list[Opened], options: ReadOptions
+) -> tuple[Opened | Joined, ResolvedPlan]:
+    if len(sources) == 1:
+        return sources[0], sources[0].noted_in(resolve_table(plan, sources[0].table))
+    members = members_of(sources, plan)
+    resolved = resolve_several(plan, members).changed(**options.answers)
+    return Joined.of(members, resolved), resolved
+
+
+def check(released: Sequence[Path], plan_file: Path) -> None:
+    plan, _ = load_plan(plan_file)
+    options = ReadOptions(planned=frozenset(plan.columns), released=True)
+    sources = [
+        replace(source, table=verify.with_plan_names(source.table, plan))
+        for source in _opened(released, options, _spill())
+    ]
+    if len(sources) == 1:
+        table, plan = sources[0].table, resolve_released(plan, sources[0].table)
+    else:
+        members = members_of(sources, plan)
+        plan = resolve_several_released(plan, members)
+        joined = Joined.of(members, plan)
+        table, plan = joined.table, joined.judged_by(plan)
+    measures = verify.check(table, plan)
+    print(json_text(measures.to_dict()), end="", flush=True)
+    for source in sources:
+        for warning in file_warnings(source.remarks):
+            tell(f"Warning: {source.name}: {warning.text.en}")
+    if measures.people is None:
+        tell(
+            f"The file lacks its subject column, {plan.subject}, so Sitr counted rows, not people. "
+            "If a person has several rows, k is lower than this."
+        )
+    if not measures.passed:
+        failures = " ".join(measures.failures)
+        raise ThresholdError(f"{failures} Do not release it: anonymize the original.")

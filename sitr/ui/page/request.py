@@ -1,0 +1,155 @@
+"""One exchange with a browser: pass on what the user did, then find what she is looking at."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from uuid import uuid4
+
+from sitr.agent.approval import is_plain_approval
+from sitr.agent.conversation import Turn
+from sitr.agent.state import Phase
+from sitr.errors import InputError
+from sitr.language import Language, Text
+from sitr.scrubbing.masking import masked
+from sitr.service import Session
+from sitr.store.uploads import parcel_of
+from sitr.ui.page.documents import document_step
+from sitr.ui.page.edits import call_for
+from sitr.ui.page.sessions import PageSession, PageSessions
+from sitr.ui.page.view import Action, View
+
+# Most steps end within this, and then the page is drawn once instead of twice.
+_BRIEFLY = 0.15
+# An upload goes by a name with this prefix until its conversation has one.
+_NEW = "new-"
+
+_GONE = Text(
+    "That conversation is not here. It may have been deleted, or have expired.",
+    "هذه المحادثة غير موجودة، فربما حُذفت أو انتهت مدة حفظها.",
+)
+_NOT_DONE = Text(
+    "Another tab was working on this conversation, so nothing was done. Try again.",
+    "كان تبويب آخر يعمل على هذه المحادثة، فلم يُنفَّذ طلبك. أعد المحاولة.",
+)
+_NO_UPLOAD = Text("The upload is not here. Upload it again.", "الملف غير موجود. ارفعه مرة أخرى.")
+
+
+class PageRequest:
+    def __init__(self, session: Session, page_sessions: PageSessions, view: View) -> None:
+        self.session, self.view, self._page_sessions = session, view, page_sessions
+
+    @property
+    def language(self) -> Language:
+        page_session = self._page_sessions.find(self.session.account, self.view.conversation)
+        return self.view.language or (
+            page_session.turn.language if page_session and page_session.turn else "en"
+        )
+
+    def page_session(self) -> PageSession | None:
+        """Of the conversation in view. If that is gone, the view leaves it and says so."""
+        account, name = self.session.account, self.view.conversation
+        if not name:
+            return None
+        page_session = self._page_sessions.find(account, name)
+        if page_session and name.startswith(_NEW):
+            if page_session.turn is None:
+                return page_session
+            name = self.view.conversation = page_session.turn.conversation
+        entry = next((each for each in self.session.conversations() if each.id == name), None)
+        if entry is None:
+            self.view.notice, self.view.conversation = _GONE.say(self.language), ""
+            self._page_sessions.drop(account, name)
+            return None
+        page_session = self._page_sessions.keep(account, name, page_session or PageSession())
+        if page_session.turn is None and (page_session.job is None or page_session.job.cancelled):
+            page_session.begin(lambda: self.session.reopen(name))
+            self._linger(page_session)
+        elif (
+            page_session.turn
+            and page_session.read_at != entry.changed_at
+            and not (page_session.busy or entry.busy)
+        ):
+            # A step that failed may have got part of the way, and a terminal may share the home.
+            page_session.turn, page_session.read_at = self.session.reopen(name), entry.changed_at
+        return page_session
+
+    def carry_out(self, action: Action) -> None:
+        if action.do == "delete":
+            self._page_sessions.drop(self.session.account, action.value)
+            self.session.delete(action.value)
+            if self.view.conversation == action.value:
+                self.view.conversation = ""
+        elif action.do in ("upload", "sample"):
+            self._start(action)
+        elif page_session := self.page_session():
+            if action.do == "cancel":
+                page_session.cancel()
+                if not self.view.conversation.startswith(_NEW):
+                    self.session.cancel(self.view.conversation)
+            else:
+                self._take_turn(page_session, action)
+            self._linger(page_session)
+
+    def _start(self, action: Action) -> None:
+        session, language, page_session = self.session, self.view.language, PageSession()
+        if action.do == "sample":
+            page_session.begin(
+                lambda: session.open_sample(action.value, language), "", Phase.ANALYZING
+            )
+        else:
+            path = self._uploaded(action)
+            page_session.begin(
+                lambda: session.upload(path, action.value, language), "", Phase.ANALYZING
+            )
+        self.view.conversation = _NEW + uuid4().hex
+        self._page_sessions.keep(session.account, self.view.conversation, page_session)
+
+    def _take_turn(self, page_session: PageSession, action: Action) -> None:
+        turn, language = page_session.turn, self.language
+        step = self._step(page_session, turn, action) if turn else None
+        if turn is None or step is None:
+            raise InputError(_NOT_DONE.say(language))
+
+        def worded() -> Turn:
+            # A message is answered in its own language, and all else in that of the page.
+            if language != turn.language:
+                self.session.set_language(turn.conversation, language)
+            return step()
+
+        said = masked(action.value) if action.do == "send" else ""
+        approves = action.do == "approve" or (is_plain_approval(said) and not turn.awaiting)
+        if not page_session.begin(worded, said, Phase.EXECUTING if approves else None):
+            raise InputError(_NOT_DONE.say(language))
+
+    def _step(
+        self, page_session: PageSession, turn: Turn, action: Action
+    ) -> Callable[[], Turn] | None:
+        session, conversation, seen = self.session, turn.conversation, action.seen or ""
+        match action.do:
+            case "send":
+                return partial(session.send, conversation, action.value, seen)
+            case "approve":
+                return partial(session.approve, conversation, seen)
+            case "load_plan":
+                return partial(session.load_plan, conversation, self._uploaded(action))
+            case "attach":
+                return partial(session.attach, conversation, self._uploaded(action), action.value)
+            case "brief" | "score" | "score_with_feedback":
+                return document_step(session, page_session, turn, action)
+            # A yes is for the question that she saw, not for one that another tab has raised.
+            case "answer" if action.field == str(len(turn.transcript)):
+                return partial(session.answer, conversation, action.value == "yes")
+            case "column" | "setting" if turn.plan:
+                return partial(session.press, conversation, [call_for(action, turn.plan)], seen)
+        return None
+
+    def _uploaded(self, action: Action) -> Path:
+        """The browser names the path, so it is believed only of an upload."""
+        if parcel_of(Path(action.path)) is None:
+            raise InputError(_NO_UPLOAD.say(self.language))
+        return Path(action.path)
+
+    @staticmethod
+    def _linger(page_session: PageSession) -> None:
+        if page_session.job:
+            page_session.job.wait(_BRIEFLY)
