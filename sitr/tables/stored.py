@@ -114,14 +114,13 @@ class Stored:
         whole, done = max(sum(file.stamp[0] for file in self.files), 1), 0
         columns: dict[str, list[str]] = {}
         for file in self.files:
-            own = Remarks() if file.is_part else remarks
+            own, has_rows = Remarks() if file.is_part else remarks, False
             for batch in file.batches(own, lambda at: on_share((done + at) / whole)):  # noqa: B023
-                if file.name not in columns:
-                    columns[file.name] = batch.columns
-                    self.agreed(columns)
+                columns, has_rows = columns or {file.name: batch.columns}, True
+                self.agreed(columns | {file.name: batch.columns})
                 yield batch
             done += file.stamp[0]
-            if file.is_part and file.name in columns:
+            if file.is_part and has_rows:
                 remarks.add_part(own)
         self.agreed(columns)
 

@@ -12,7 +12,7 @@ import polars as pl
 import pytest
 
 from sitr.anonymization import head_start, output, pipeline
-from sitr.anonymization.engines import cores, nothing, numbered, sampling
+from sitr.anonymization.engines import cores, nothing, numbered, sampling, stores
 from sitr.anonymization.engines.local import held, shards_of
 from sitr.anonymization.engines.opening import open_table
 from sitr.anonymization.engines.sampling import LOOKING
@@ -78,6 +78,8 @@ def test_the_bytes_and_the_measures_do_not_depend_on_the_shards(folder, monkeypa
     fields = plan_fields(roles, **settings)
     _, whole = run(folder / "in.csv", fields, folder / f"whole{suffix}")
     streaming(monkeypatch)
+    # So that the spills take more than one pass.
+    monkeypatch.setattr(stores, "_MOST_CUTS", 2 if case != "in order" else 128)
     table, cut = run(folder / "in.csv", fields, folder / f"cut{suffix}")
     assert table.shards >= 3 and table.batches.count >= 3
     assert (folder / f"cut{suffix}").read_bytes() == (folder / f"whole{suffix}").read_bytes()

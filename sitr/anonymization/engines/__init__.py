@@ -123,17 +123,27 @@ def unpacked(content: bytes) -> pl.DataFrame:
     return pl.read_ipc_stream(content)
 
 
-def dealt(rows: pl.DataFrame, shard: pl.Series) -> Iterator[tuple[int, pl.DataFrame]]:
-    """Each row to its shard, in the order in which they came."""
-    numbers = shard.cast(pl.Int64).to_numpy()
-    counts = np.bincount(numbers)
-    if not shard.is_sorted():
-        # NumPy sorts small integers by their digits, which is several times as fast.
-        order = np.argsort(numbers.astype(np.min_scalar_type(len(counts))), kind="stable")
-        rows = rows.rechunk()[order]
-    for number, (end, count) in enumerate(zip(counts.cumsum(), counts, strict=True)):
-        if count:
-            yield number, rows.slice(int(end - count), int(count))
+@dataclass(frozen=True)
+class Dealt:
+    """Each row to its shard, in the order in which they came. They are cut only when asked for."""
+
+    rows: pl.DataFrame
+    shard: pl.Series
+
+    def __iter__(self) -> Iterator[tuple[int, pl.DataFrame]]:
+        rows, numbers = self.rows, self.shard.cast(pl.Int64).to_numpy()
+        counts = np.bincount(numbers)
+        if not self.shard.is_sorted():
+            # NumPy sorts small integers by their digits, which is several times as fast.
+            order = np.argsort(numbers.astype(np.min_scalar_type(len(counts))), kind="stable")
+            rows = rows.rechunk()[order]
+        starts = counts.cumsum() - counts
+        for number in np.flatnonzero(counts).tolist():
+            yield number, rows.slice(int(starts[number]), int(counts[number]))
+
+
+def dealt(rows: pl.DataFrame, shard: pl.Series) -> Pieces:
+    return Dealt(rows, shard)
 
 
 def nothing(results: list[None]) -> None:

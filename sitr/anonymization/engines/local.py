@@ -24,6 +24,7 @@ from sitr.anonymization.engines import (
     size_of,
 )
 from sitr.anonymization.engines.stores import InMemory, Spill
+from sitr.progress import stop_if_cancelled
 
 T = TypeVar("T")
 
@@ -54,11 +55,15 @@ class LocalShards(Generic[T]):
 
     def total(self, work: Callable[[T], S], add: Adder[S], stage: Stage) -> S:
         stage.at(0)
+        # As in a binary count, sums of equally many are added. One running sum that grows with the
+        # table would be copied again for every few shards.
         results: list[S] = []
         for done, result in enumerate(self._results(work), start=1):
-            results = (
-                [add(results), result] if len(results) > _ADDED_AT_ONCE else [*results, result]
-            )
+            results.append(result)
+            if done % _ADDED_AT_ONCE == 0:
+                groups = done // _ADDED_AT_ONCE
+                earlier = groups.bit_count() - 1
+                results[earlier:] = [add(results[earlier:])]
             stage.at(min(done / self.count, 1))
         return results[0] if len(results) == 1 else add(results)
 
@@ -70,11 +75,12 @@ class LocalShards(Generic[T]):
 
         def stored(item: T) -> S:
             result, pieces = work(item)
-            for shard, rows in pieces:
-                store.put(shard, rows)
+            store.put(pieces)
             return result
 
         result = self.total(stored, add, stage)
+        while self.folder and spill and spill.shards_a_bin > 1:
+            store = spill = _parted(spill, Spill(self.folder, count, spill.shards_a_bin))
         loaders = [partial(store.get, shard) for shard in store.filled()]
         folder = self.folder if spill else None
         return result, LocalShards(lambda: loaders, len(loaders), folder, spill)
@@ -97,15 +103,24 @@ class LocalShards(Generic[T]):
 
     def _results(self, work: Callable[[T], S]) -> Iterator[S]:
         if self.count == 1:
-            yield from (work(load()) for load in self.loaders())
-            return
-        running: deque[Future[S]] = deque()
-        with ThreadPoolExecutor(_AT_ONCE) as threads:
-            for load in self.loaders():
-                if len(running) == _AT_ONCE:
-                    yield running.popleft().result()
-                running.append(threads.submit(copy_context().run, _applied, work, load))
-            yield from (future.result() for future in running)
+            return (work(load()) for load in self.loaders())
+        return _in_threads(work, self.loaders())
+
+
+def _parted(coarse: Spill, finer: Spill) -> Spill:
+    for _ in _in_threads(finer.put, map(ready, coarse.drained())):
+        stop_if_cancelled()
+    return finer
+
+
+def _in_threads(work: Callable[[T], S], loaders: Iterable[Callable[[], T]]) -> Iterator[S]:
+    running: deque[Future[S]] = deque()
+    with ThreadPoolExecutor(_AT_ONCE) as threads:
+        for load in loaders:
+            if len(running) == _AT_ONCE:
+                yield running.popleft().result()
+            running.append(threads.submit(copy_context().run, _applied, work, load))
+        yield from (future.result() for future in running)
 
 
 def shards_of(items: Sequence[U], folder: Path | None = None) -> LocalShards[U]:
