@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitr.models.ner import load_ner
-from sitr.scrubbing.found import EntityFinder, Found
+from sitr.scrubbing.found import EntityFinder, Span
 from sitr.scrubbing.scrubber import Scrubber
 
 NOTES = Path(__file__).parent / "data" / "notes"
@@ -28,12 +28,12 @@ class LabelledNote(NamedTuple):
     language: str
     text: str
     row: list[str]
-    marks: list[Found]
+    marks: list[Span]
 
 
 class Run(NamedTuple):
     name: str
-    found: list[list[Found]]
+    found: list[list[Span]]
     seconds: float
 
 
@@ -44,7 +44,7 @@ def read_notes(name: str) -> list[LabelledNote]:
         text, marks, position = "", [], 0
         for mark in _MARK.finditer(record["text"]):
             text += record["text"][position : mark.start()]
-            marks.append(Found(len(text), len(text) + len(mark[2]), mark[1]))
+            marks.append(Span(len(text), len(text) + len(mark[2]), mark[1]))
             text, position = text + mark[2], mark.end()
         text += record["text"][position:]
         notes.append(LabelledNote(record["language"], text, record["row"], marks))
@@ -70,7 +70,7 @@ def run_presidio(python: str, notes: Sequence[LabelledNote]) -> Run:
         check=True,
     )
     result = json.loads(answer.stdout)
-    found = [[Found(*span) for span in spans] for spans in result["found"]]
+    found = [[Span(*span) for span in spans] for spans in result["found"]]
     return Run("Presidio", found, result["seconds"])
 
 
@@ -130,7 +130,7 @@ def _scores(counts: Counter[tuple[str, str, str]], language: str, kind: str) -> 
     return " / ".join(f"{100 * score:.1f}" for score in (precision, recall, f1))
 
 
-def _positions(spans: Sequence[Found]) -> set[int]:
+def _positions(spans: Sequence[Span]) -> set[int]:
     return {position for start, end, _ in spans for position in range(start, end)}
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from evals.scrubbing import LabelledNote, Run, run_sitr, tally
 from sitr.models.ner import load_ner
-from sitr.scrubbing.found import Found
+from sitr.scrubbing.found import Span
 
 _PERSON = re.compile(r"([BI])-(?:PERS?|person)")
 _CONTEXT = 30
@@ -21,12 +21,12 @@ _CONTEXT = 30
 def read_conll(path: Path) -> list[LabelledNote]:
     notes = []
     for sentence in re.split(r"\n\s*\n", path.read_text(encoding="utf-8").strip()):
-        text, marks = "", list[Found]()
+        text, marks = "", list[Span]()
         for word, *tags in map(str.split, sentence.splitlines()):
             if tag := next(filter(None, map(_PERSON.fullmatch, tags)), None):
                 continues = tag[1] == "I" and marks and marks[-1].end == len(text) - 1
                 start = marks.pop().start if continues else len(text)
-                marks.append(Found(start, len(text) + len(word), "NAME"))
+                marks.append(Span(start, len(text) + len(word), "NAME"))
             text += f"{word} "
         notes.append(LabelledNote("", text, [], marks))
     return notes
@@ -47,7 +47,7 @@ def scores(notes: list[LabelledNote], run: Run) -> list[str]:
     return [str(words), alone, str(placeholders), *([str(marks), *shares] if marks else [""] * 3)]
 
 
-def _without_prefixes(note: LabelledNote, found: list[Found]) -> LabelledNote:
+def _without_prefixes(note: LabelledNote, found: list[Span]) -> LabelledNote:
     """A corpus labels the whole of ولخالد, where the scrubber leaves "and to" in place."""
     starts = {start for start, _, _ in found}
     marks = []

@@ -7,8 +7,8 @@ more often a defined term or formal Arabic, and a duty means nothing without it.
 import re
 
 from sitr.saudi.lexicon import Grade, grade
-from sitr.scrubbing.cues import Cue, cues
-from sitr.scrubbing.found import Found
+from sitr.scrubbing.found import Span
+from sitr.scrubbing.reading.cues import Cue, cues
 from sitr.text.words import words
 
 # Regulators, standards and terms of art.
@@ -42,7 +42,7 @@ class Prose:
     def is_common(self, word: str) -> bool:
         return word.casefold().removesuffix("s") in self._common_nouns
 
-    def holds(self, text: str, found: Found) -> bool:
+    def holds(self, text: str, found: Span) -> bool:
         if _is_public(text, found):
             return True
         said, before = text[found.start : found.end], text[: found.start][-_REACH:]
@@ -75,7 +75,7 @@ def _is_arabic_prose(said: list[str], cue: int) -> bool:
     )
 
 
-def _is_public(text: str, found: Found) -> bool:
+def _is_public(text: str, found: Span) -> bool:
     return any(
         public.start() <= found.start and found.end <= public.end()
         for public in _PUBLIC.finditer(text, max(0, found.start - _REACH), found.end + _REACH)

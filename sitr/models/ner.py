@@ -9,7 +9,7 @@ from typing import Any
 from sitr.errors import InputError
 from sitr.models.fetch import Tell, hub_folder
 from sitr.models.loading import loading
-from sitr.scrubbing.found import EntityFinder, Found
+from sitr.scrubbing.found import EntityFinder, Span
 
 DEFAULT_NER = "dslim/bert-base-NER"
 
@@ -68,7 +68,7 @@ class _WindowedFinder:
         self._word = re.compile(f"[{readable}]{{2}}" if readable else r"\w")
         self._passage = re.compile(f"[^{foreign}]+" if foreign else r"(?s).+")
 
-    def __call__(self, texts: Sequence[str]) -> list[list[Found]]:
+    def __call__(self, texts: Sequence[str]) -> list[list[Span]]:
         windows = [
             (text[start:end], number, start)
             for number, text in enumerate(texts)
@@ -79,13 +79,13 @@ class _WindowedFinder:
         # Windows of like length waste little on padding.
         distinct = sorted({window for window, _, _ in windows}, key=lambda w: (len(w), w))
         entities = dict(zip(distinct, self._read(distinct), strict=True))
-        found: list[set[Found]] = [set() for _ in texts]
+        found: list[set[Span]] = [set() for _ in texts]
         for window, number, offset in windows:
             for start, end, kind in entities[window]:
-                found[number].add(Found(offset + start, offset + end, kind))
+                found[number].add(Span(offset + start, offset + end, kind))
         return [sorted(in_text) for in_text in found]
 
-    def _read(self, windows: list[str]) -> Iterator[list[Found]]:
+    def _read(self, windows: list[str]) -> Iterator[list[Span]]:
         raise NotImplementedError
 
 
@@ -102,9 +102,9 @@ class _Spacy(_WindowedFinder):
         else:
             super().__init__(["arabic" if self._nlp.lang in _ARABIC_SCRIPT_LANGUAGES else "latin"])
 
-    def _read(self, windows: list[str]) -> Iterator[list[Found]]:
+    def _read(self, windows: list[str]) -> Iterator[list[Span]]:
         for doc in self._nlp.pipe(windows):
-            yield [Found(e.start_char, e.end_char, k) for e in doc.ents if (k := _kind(e.label_))]
+            yield [Span(e.start_char, e.end_char, k) for e in doc.ents if (k := _kind(e.label_))]
 
 
 class _Transformer(_WindowedFinder):
@@ -124,7 +124,7 @@ class _Transformer(_WindowedFinder):
         tokens = self._tokenizer.tokenize(word)
         return len(tokens) == 1 and tokens != [self._tokenizer.unk_token]
 
-    def _read(self, windows: list[str]) -> Iterator[list[Found]]:
+    def _read(self, windows: list[str]) -> Iterator[list[Span]]:
         import torch
 
         for first in range(0, len(windows), _BATCH):
@@ -142,27 +142,27 @@ class _Transformer(_WindowedFinder):
             sources = inputs.pop("overflow_to_sample_mapping").tolist()
             with torch.inference_mode():
                 best = self._model(**inputs).logits.argmax(-1).tolist()
-            found: list[list[Found]] = [[] for _ in batch]
+            found: list[list[Span]] = [[] for _ in batch]
             for source, encoding, labels in zip(sources, inputs.encodings, best, strict=True):
                 found[source] += _entities(encoding, [self._labels[label] for label in labels])
             yield from found
 
 
-def _entities(encoding: Any, labels: list[str]) -> list[Found]:
+def _entities(encoding: Any, labels: list[str]) -> list[Span]:
     """A word takes the label of its first piece, the only one that such models are trained on."""
     words: dict[int, tuple[int, int, str]] = {}
     for word, (start, end), label in zip(encoding.word_ids, encoding.offsets, labels, strict=True):
         if word is not None:
             word_start, _, word_label = words.get(word, (start, end, label))
             words[word] = (word_start, end, word_label)
-    found: list[Found] = []
+    found: list[Span] = []
     previous = None
     for start, end, label in words.values():
         kind = _kind(label)
         if kind and kind == previous and not label.startswith("B-"):
             found[-1] = found[-1]._replace(end=end)
         elif kind:
-            found.append(Found(start, end, kind))
+            found.append(Span(start, end, kind))
         previous = kind
     return found
 

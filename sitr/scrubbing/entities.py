@@ -6,26 +6,24 @@ from itertools import groupby
 
 from sitr.saudi.countries import find_country
 from sitr.saudi.lexicon import Grade, grade, marked
-from sitr.scrubbing.clinical import is_clinical_term, is_eponym
-from sitr.scrubbing.cues import Cue, cues
-from sitr.scrubbing.found import Found
-from sitr.scrubbing.neighbours import next_word
-from sitr.scrubbing.note import Note, folded
-from sitr.scrubbing.vocabulary import context
+from sitr.scrubbing.found import Span
+from sitr.scrubbing.names.clinical import is_clinical_term, is_eponym
+from sitr.scrubbing.names.neighbours import next_word
+from sitr.scrubbing.reading.cues import Cue, cues
+from sitr.scrubbing.reading.note import Note, folded
+from sitr.scrubbing.reading.vocabulary import context
 
 _WORD = re.compile(r"[^\W\d_]+")
 _LONGEST_ABBREVIATION = 4
 
 
-def trusted_entities(
-    note: Note, entities: Sequence[Found], by_rules: Sequence[Found]
-) -> list[Found]:
+def trusted_entities(note: Note, entities: Sequence[Span], by_rules: Sequence[Span]) -> list[Span]:
     """The parts of the entities that the rules left, without titles, countries and plain words."""
     taken = bytearray(len(note.original))
     for start, end, _ in by_rules:
         taken[start:end] = b"\1" * (end - start)
     harmless = {
-        note.in_original(Found(word.start, word.end, "")).start
+        note.in_original(Span(word.start, word.end, "")).start
         for index, word in enumerate(note.words)
         if note.key(index).isalpha() and _names_no_one(note, index)
     }
@@ -42,7 +40,7 @@ def _names_no_one(note: Note, index: int) -> bool:
     return is_word and not is_person
 
 
-def _new_parts(text: str, entity: Found, taken: bytearray, harmless: set[int]) -> Iterator[Found]:
+def _new_parts(text: str, entity: Span, taken: bytearray, harmless: set[int]) -> Iterator[Span]:
     def is_new(word: re.Match[str]) -> bool:
         return not taken[word.start()] and not cues(folded(word[0])) & (Cue.TITLE | Cue.ROLE)
 
@@ -54,7 +52,7 @@ def _new_parts(text: str, entity: Found, taken: bytearray, harmless: set[int]) -
         others = (word[0] for word in words if word.start() not in harmless)
         is_plausible = any(_could_name(word, entity.kind, length) for word in others)
         if new and is_plausible and not find_country(text[start:end]):
-            yield Found(start, end, entity.kind)
+            yield Span(start, end, entity.kind)
 
 
 def _could_name(word: str, kind: str, length: int) -> bool:

@@ -6,11 +6,11 @@ from functools import cache, lru_cache
 from itertools import groupby
 
 from sitr.saudi.lexicon import Grade, grade
-from sitr.scrubbing.cues import Cue, cues
-from sitr.scrubbing.found import Found
-from sitr.scrubbing.note import Note
-from sitr.scrubbing.numbers import kind_of_number
-from sitr.scrubbing.vocabulary import context, field_words
+from sitr.scrubbing.found import Span
+from sitr.scrubbing.patterns.numbers import kind_of_number
+from sitr.scrubbing.reading.cues import Cue, cues
+from sitr.scrubbing.reading.note import Note
+from sitr.scrubbing.reading.vocabulary import context, field_words
 from sitr.text.words import without_article, words
 
 QUANTITY = "QUANTITY"
@@ -34,7 +34,7 @@ _FIELDS = [
 _MAY_HAVE_FIELDS = re.compile(r"""=|</|: ?["']|["'] ?:""")
 
 
-def find_fields(note: Note) -> Iterator[Found]:
+def find_fields(note: Note) -> Iterator[Span]:
     """In a log line, a query, XML, or JSON that is cut short or stands in a sentence."""
     for pattern in _FIELDS if _MAY_HAVE_FIELDS.search(note.text) else ():
         for field in pattern.finditer(note.text):
@@ -42,7 +42,7 @@ def find_fields(note: Note) -> Iterator[Found]:
             key, value = note.written(*field.span("key")), note.written(start, end)
             is_left = any(map(str.isalnum, note.remaining[start:end]))
             if is_left and (kind := _kind_of_value((key,), value)):
-                yield Found(start, end, kind)
+                yield Span(start, end, kind)
 
 
 def kinds_of_values(keys: Sequence[tuple[str, ...]], values: Sequence[str]) -> list[str | None]:

@@ -32,6 +32,6 @@ class KeySet:
 
 def _hashed(keys: Iterable[str]) -> Iterator[int]:
     # It loads the word lists, which a table without notes should not wait for.
-    from sitr.scrubbing.own import key_form
+    from sitr.scrubbing.row.own import key_form
 
     return (xxh3_64_intdigest(key_form(key).encode()) for key in keys)

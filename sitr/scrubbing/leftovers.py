@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from sitr.saudi.identifiers import EMAIL
 from sitr.saudi.spotting import WORTH_A_LOOK, email_or_iban, long_numbers
-from sitr.scrubbing.found import Found
-from sitr.scrubbing.numbers import kind_of_number
+from sitr.scrubbing.found import Span
+from sitr.scrubbing.patterns.numbers import kind_of_number
 from sitr.text.words import plain
 
 _WORTH_A_LOOK = re.compile(rf"{WORTH_A_LOOK}|(?i:[a-z]{{2}} ?\d\d)")
@@ -19,7 +19,7 @@ _RUN = re.compile(r"\d(?:[ .,()-]{0,2}\d){8,}")
 _DIGIT = re.compile(r"\d")
 
 
-def find_leftovers(text: str, found: Sequence[Found], scrubbed: str) -> list[Found]:
+def find_leftovers(text: str, found: Sequence[Span], scrubbed: str) -> list[Span]:
     """`scrubbed` is `text` with placeholders for `found`. Positions are in `text`."""
     seen = plain(scrubbed)
     if not _WORTH_A_LOOK.search(seen):
@@ -33,10 +33,10 @@ def find_leftovers(text: str, found: Sequence[Found], scrubbed: str) -> list[Fou
     origins = [place for place, c in enumerate(characters) if c.isspace() or plain(c)]
     rest = "".join(plain(characters[place]) or characters[place] for place in origins)
     spans = (*_numbers(rest, numbers), *_emails_and_ibans(rest))
-    return [Found(origins[start], origins[end - 1] + 1, kind) for start, end, kind in spans]
+    return [Span(origins[start], origins[end - 1] + 1, kind) for start, end, kind in spans]
 
 
-def _numbers(text: str, numbers: set[str]) -> Iterator[Found]:
+def _numbers(text: str, numbers: set[str]) -> Iterator[Span]:
     lengths = set(map(len, numbers))
     for run in _RUN.finditer(text):
         places = [digit.start() for digit in _DIGIT.finditer(text, *run.span())]
@@ -45,11 +45,11 @@ def _numbers(text: str, numbers: set[str]) -> Iterator[Found]:
             for first in range(len(digits) - length + 1):
                 if (number := digits[first : first + length]) in numbers:
                     last = places[first + length - 1]
-                    yield Found(places[first], last + 1, kind_of_number(number))
+                    yield Span(places[first], last + 1, kind_of_number(number))
 
 
-def _emails_and_ibans(text: str) -> Iterator[Found]:
+def _emails_and_ibans(text: str) -> Iterator[Span]:
     for kind, pattern in (("EMAIL", _EMAIL), ("IBAN", _IBAN)):
         for match in pattern.finditer(text):
             if email_or_iban(match[0]):
-                yield Found(*match.span(), kind)
+                yield Span(*match.span(), kind)

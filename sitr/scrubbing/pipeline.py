@@ -8,16 +8,17 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from sitr.scrubbing import addresses, codes, dates, numbers, online, plates
 from sitr.scrubbing.fields import find_fields
-from sitr.scrubbing.headed import find_employers, find_headed
-from sitr.scrubbing.initials import find_initials
 from sitr.scrubbing.key_set import KeySet
-from sitr.scrubbing.keys import KeyFinder, find_own_phrases
-from sitr.scrubbing.note import Note
-from sitr.scrubbing.people import find_people, find_repeated_names
-from sitr.scrubbing.places import Gazetteer
-from sitr.scrubbing.rule import Finder, together
+from sitr.scrubbing.names.initials import find_initials
+from sitr.scrubbing.names.people import find_people, find_repeated_names
+from sitr.scrubbing.patterns import codes, dates, numbers, online, plates
+from sitr.scrubbing.patterns.rule import Finder, together
+from sitr.scrubbing.places import addresses
+from sitr.scrubbing.places.gazetteer import Gazetteer
+from sitr.scrubbing.places.headed import find_employers, find_headed
+from sitr.scrubbing.reading.note import Note
+from sitr.scrubbing.row.keys import KeyFinder, find_own_phrases
 
 Component = Callable[[Doc], Doc]
 

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from sitr.scrubbing.base64_runs import opaque_runs, readable_runs
-from sitr.scrubbing.cell import Cell, Part
+from sitr.scrubbing.cells.base64_runs import opaque_runs, readable_runs
+from sitr.scrubbing.cells.cell import Cell, CellPart
+from sitr.scrubbing.cells.escapes import unescaped
 from sitr.scrubbing.entities import trusted_entities
-from sitr.scrubbing.escapes import unescaped
 from sitr.scrubbing.fields import QUANTITY, kind_of_field, kinds_of_values
-from sitr.scrubbing.found import EntityFinder, Found
+from sitr.scrubbing.found import EntityFinder, Span
 from sitr.scrubbing.key_set import KeySet
 from sitr.scrubbing.leftovers import find_leftovers
-from sitr.scrubbing.note import Note
 from sitr.scrubbing.pipeline import build_pipeline, make_doc
+from sitr.scrubbing.reading.note import Note
 
 # What may lie between two finds that are one name or one address.
 _JOINING_GAPS = {"NAME": (" ", "-"), "ADDRESS": (" ", ", ", "، "), "ORGANIZATION": (" ",)}
@@ -22,9 +22,9 @@ _SHORT_KEY = re.compile("[a-z]{1,4}")
 _NUMBER = re.compile(r"-?[\d,]+(?:\.\d+)?")
 
 _Own = tuple[str, ...]
-_Entities = Mapping[str, list[Found]]
+_Entities = Mapping[str, list[Span]]
 # The finds of each part of a cell.
-_Finds = list[list[Found]]
+_Finds = list[list[Span]]
 
 
 class Scrubber:
@@ -41,7 +41,7 @@ class Scrubber:
 
     def find(
         self, texts: Sequence[str], own: Sequence[Sequence[str]] | None = None
-    ) -> list[list[Found]]:
+    ) -> list[list[Span]]:
         """For each text, its identifiers in order and without overlaps.
 
         `own[i]` holds the identifier cells of the row that `texts[i]` is in.
@@ -81,7 +81,7 @@ class Scrubber:
         # A name in one field may be mentioned in another.
         own += tuple(value for value, kind in zip(values, kinds, strict=True) if kind == "NAME")
         finds = [
-            [Found(0, len(part.reading.text), kind)] if kind else self._in_part(part, own, entities)
+            [Span(0, len(part.reading.text), kind)] if kind else self._in_part(part, own, entities)
             for part, kind in zip(cell.parts, kinds, strict=True)
         ]
         # Taking one number away can leave its neighbour with the length of another.
@@ -92,7 +92,7 @@ class Scrubber:
                 break
         return finds
 
-    def _in_part(self, part: Part, own: _Own, entities: _Entities) -> list[Found]:
+    def _in_part(self, part: CellPart, own: _Own, entities: _Entities) -> list[Span]:
         text = part.reading.text
         if part.key_of is not None and _is_plain_key(text, own):
             return []
@@ -105,7 +105,7 @@ class Scrubber:
             found = [each for each in found if each.kind != "CODE"]
         return _whole(part, _merged(text, found))
 
-    def _in_text(self, text: str, own: _Own, entities: _Entities) -> list[Found]:
+    def _in_text(self, text: str, own: _Own, entities: _Entities) -> list[Span]:
         note = Note(text, own)
         self._nlp(make_doc(self._nlp, note))
         found = _merged(text, map(note.in_original, note.found))
@@ -115,13 +115,13 @@ class Scrubber:
             found = _merged(text, encoded + found)
         return found
 
-    def _encoded(self, text: str, own: _Own, found: list[Found]) -> Iterator[Found]:
+    def _encoded(self, text: str, own: _Own, found: list[Span]) -> Iterator[Span]:
         """Base64 goes whole or stays whole."""
         for start, end, decoded in readable_runs(text):
             inside = [each for finds in self._in_cell(Cell(decoded), own, {}) for each in finds]
             inside += [each for each in found if each.start < end and start < each.end]
             if inside:
-                yield Found(start, end, inside[0].kind)
+                yield Span(start, end, inside[0].kind)
         yield from opaque_runs(text)
 
 
@@ -132,29 +132,29 @@ def _is_plain_key(key: str, own: _Own) -> bool:
     return bool(_SHORT_KEY.fullmatch(key) or (key.isalpha() and kind_of_field((key,))))
 
 
-def _in_source(cell: Cell, finds: _Finds) -> list[Found]:
+def _in_source(cell: Cell, finds: _Finds) -> list[Span]:
     pairs = zip(cell.parts, finds, strict=True)
     return [part.reading.in_source(each) for part, found in pairs for each in found]
 
 
-def _with(part: Part, found: list[Found], in_cell: list[Found]) -> list[Found]:
+def _with(part: CellPart, found: list[Span], in_cell: list[Span]) -> list[Span]:
     more = [each for each in map(part.reading.in_text, in_cell) if each.start < each.end]
     return _whole(part, _merged(part.reading.text, found + more))
 
 
-def _whole(part: Part, found: list[Found]) -> list[Found]:
+def _whole(part: CellPart, found: list[Span]) -> list[Span]:
     """Half of a JSON number cannot be replaced."""
-    return [Found(0, len(part.reading.text), found[0].kind)] if found and part.quote else found
+    return [Span(0, len(part.reading.text), found[0].kind)] if found and part.quote else found
 
 
-def _with_rest_of_link(text: str, found: Found) -> Found:
+def _with_rest_of_link(text: str, found: Span) -> Span:
     rest = _REST_OF_LINK.match(text, found.end) if found.kind == "URL" else None
     return found._replace(end=rest.end()) if rest else found
 
 
-def _merged(text: str, found: Iterable[Found]) -> list[Found]:
+def _merged(text: str, found: Iterable[Span]) -> list[Span]:
     """Overlapping finds become one, of the first one's kind, so that no part of either is left."""
-    merged: list[Found] = []
+    merged: list[Span] = []
     for item in sorted(found, key=lambda item: (item.start, -item.end)):
         if merged and _is_part_of(text, merged[-1], item):
             merged[-1] = merged[-1]._replace(end=max(merged[-1].end, item.end))
@@ -163,7 +163,7 @@ def _merged(text: str, found: Iterable[Found]) -> list[Found]:
     return merged
 
 
-def _is_part_of(text: str, last: Found, item: Found) -> bool:
+def _is_part_of(text: str, last: Span, item: Span) -> bool:
     return item.start < last.end or (
         item.kind == last.kind and text[last.end : item.start] in _JOINING_GAPS.get(item.kind, ())
     )

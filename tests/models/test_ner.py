@@ -6,7 +6,7 @@ import spacy
 
 from sitr.errors import InputError
 from sitr.models.ner import DEFAULT_NER, estimated_seconds, load_ner
-from sitr.scrubbing.found import Found
+from sitr.scrubbing.found import Span
 
 
 def saved_pipeline(folder, label="PERSON"):
@@ -46,8 +46,8 @@ def test_a_spacy_pipeline_finds_a_name_across_any_window_edge(tmp_path):
     ner = load_ner(saved_pipeline(tmp_path), print)
     starts = range(820, 1_020, 2)
     found = ner(["a " * (start // 2) + "Quillon Vex خالد" + " b" * 600 for start in starts])
-    assert found == [[Found(start, start + 11, "NAME")] for start in starts]
-    assert ner(["a " * 600 + "Quillon Vex" + " b" * 600]) == [[Found(1_200, 1_211, "NAME")]]
+    assert found == [[Span(start, start + 11, "NAME")] for start in starts]
+    assert ner(["a " * 600 + "Quillon Vex" + " b" * 600]) == [[Span(1_200, 1_211, "NAME")]]
 
 
 def test_a_pipeline_without_the_labels_is_refused(tmp_path):

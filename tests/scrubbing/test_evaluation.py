@@ -2,12 +2,12 @@ import pytest
 
 from evals import scrubbing_public
 from evals.scrubbing import PATTERNED, LabelledNote, Run, read_notes, run_sitr, tally
-from sitr.scrubbing.found import Found
+from sitr.scrubbing.found import Span
 
 
 def test_a_partly_covered_identifier_is_missed():
-    note = LabelledNote("en", "Ali Omar on 050-123", [], [Found(0, 8, "NAME"), Found(12, 19, "ID")])
-    found = [Found(0, 3, "NAME"), Found(9, 11, "NAME"), Found(12, 15, "CODE"), Found(16, 19, "ID")]
+    note = LabelledNote("en", "Ali Omar on 050-123", [], [Span(0, 8, "NAME"), Span(12, 19, "ID")])
+    found = [Span(0, 3, "NAME"), Span(9, 11, "NAME"), Span(12, 15, "CODE"), Span(16, 19, "ID")]
     counts = tally([note], Run("", [found], 1))
     names = [counts["en", "NAME", n] for n in ("marks", "found", "placeholders", "right")]
     assert names == [1, 0, 2, 1]

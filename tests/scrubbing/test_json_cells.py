@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitr.scrubbing.cell import readings
+from sitr.scrubbing.cells.cell import readings
 
 SCRUBBED = [
     ({"name": "هيفاء الشمري", "mobile": 966551234567, "n": 2}, ("[NAME]", "[PHONE]", 2)),

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitr.scrubbing.found import Found
+from sitr.scrubbing.found import Span
 from sitr.scrubbing.scrubber import Scrubber
 
 KEYS = ["C-1001", "ab12", "12", "500", "48213", "14,101,503", "kmq", "B-2024-01-15-07", "", "N/A"]
@@ -68,7 +68,7 @@ def test_one_text_is_read_with_each_rows_cells(keyed):
 
 def test_positions_are_in_the_original_text(keyed):
     assert keyed.find(["\u200fﻻ مُحَمَّد ١٠٠٠٠٠٠٠٠٨", ""]) == [
-        [Found(3, 11, "NAME"), Found(12, 22, "ID")],
+        [Span(3, 11, "NAME"), Span(12, 22, "ID")],
         [],
     ]
 
@@ -98,15 +98,15 @@ def test_finds_are_ordered_and_apart(keyed, text, cell):
 @pytest.mark.parametrize(
     ("text", "entity", "expected"),
     [
-        ("It was Quillon", Found(7, 14, "NAME"), "It was [NAME]"),
-        ("Dr Ali Stone", Found(0, 12, "ORGANIZATION"), "Dr [NAME]"),
-        ("back in Egypt", Found(8, 13, "PLACE"), "back in Egypt"),
-        ("Rankin Disability Scale 3", Found(0, 17, "ORGANIZATION"), "Rankin Disability Scale 3"),
-        ("Norton 14 today", Found(0, 6, "NAME"), "Norton 14 today"),
-        ("It was Lexapro", Found(7, 14, "NAME"), "It was Lexapro"),
-        ("Stable.", Found(0, 6, "NAME"), "Stable."),
-        ("in Emergency Department", Found(3, 23, "ORGANIZATION"), "in Emergency Department"),
-        ("sent to ICU", Found(8, 11, "ORGANIZATION"), "sent to ICU"),
+        ("It was Quillon", Span(7, 14, "NAME"), "It was [NAME]"),
+        ("Dr Ali Stone", Span(0, 12, "ORGANIZATION"), "Dr [NAME]"),
+        ("back in Egypt", Span(8, 13, "PLACE"), "back in Egypt"),
+        ("Rankin Disability Scale 3", Span(0, 17, "ORGANIZATION"), "Rankin Disability Scale 3"),
+        ("Norton 14 today", Span(0, 6, "NAME"), "Norton 14 today"),
+        ("It was Lexapro", Span(7, 14, "NAME"), "It was Lexapro"),
+        ("Stable.", Span(0, 6, "NAME"), "Stable."),
+        ("in Emergency Department", Span(3, 23, "ORGANIZATION"), "in Emergency Department"),
+        ("sent to ICU", Span(8, 11, "ORGANIZATION"), "sent to ICU"),
     ],
 )
 def test_a_model_adds_to_the_rules_once_a_text(text, entity, expected):

@@ -11,7 +11,7 @@ from sitr.anonymization.people import canonical_cells, identities
 from sitr.plan.plan import Plan
 from sitr.plan.vocabulary import CODE_KINDS, Kind
 from sitr.saudi.places import find_place
-from sitr.scrubbing.cell import MAY_BE_ENCODED, readings
+from sitr.scrubbing.cells.cell import MAY_BE_ENCODED, readings
 from sitr.tables.cells import encoded, mended
 from sitr.text.words import fold
 

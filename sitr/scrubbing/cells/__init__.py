@@ -1,0 +1,1 @@
+"""Taking a cell apart: JSON, escapes and Base64."""

@@ -1,0 +1,215 @@
+"""Whether an Arabic word that no list of names holds is a name all the same."""
+
+import re
+
+from sitr.saudi.countries import find_country
+from sitr.saudi.lexicon import (
+    Grade,
+    grade,
+    is_attested_word,
+    is_listed_word,
+)
+from sitr.scrubbing.names.arabic_neighbours import (
+    DEFINITE,
+    STRONG,
+    governs,
+    has_owner,
+    has_verb,
+    is_lone_family_name,
+    is_name_too,
+)
+from sitr.scrubbing.names.extent import LIKELY
+from sitr.scrubbing.names.neighbours import (
+    acts,
+    cue_before,
+    follows_job_title,
+    has_family_name,
+    has_title,
+    next_word,
+)
+from sitr.scrubbing.names.word_forms import (
+    could_be_adjective,
+    could_be_name,
+    is_done_to_me,
+    is_foreign,
+    is_inflected,
+    is_state,
+)
+from sitr.scrubbing.reading.cues import Cue, cues
+from sitr.scrubbing.reading.note import Note
+from sitr.scrubbing.reading.vocabulary import context
+
+_RELATIVE = re.compile(r"(?:اخو|اخي|اخت|ابن|ابنت|بنت|ولد|زوج|زوجت|والد|والدت|زميل|زميلت)ها?")
+# These only end like a family name: المباني, الأغاني.
+_PLURAL = re.compile(r"ال[ما].ا.ي")
+_TO_NUMBER = re.compile(r"[ ,:(-]{1,3}(?:(?:رقم )?(?:هوي|اقام|جوال)\w{0,3}[ :]{1,2})?")
+
+
+def is_unlisted_name(note: Note, index: int, key: str, in_list: bool) -> bool:
+    if grade(key) is not Grade.WORD:
+        decide = _is_word_as_name if is_attested_word(key) else _is_unknown_name
+        return decide(note, index, key, in_list)
+    return (
+        _is_declared(note, index, key)
+        or _begins_full_name(note, index, key)
+        or _is_relative(note, index, key)
+        or (not is_listed_word(key) and _is_inflection_by_chance(note, index, key))
+    )
+
+
+def _is_word_as_name(note: Note, index: int, key: str, in_list: bool) -> bool:
+    """Many a rare name is a word too, so it must stand where little else would."""
+    before, following = cue_before(note, index), next_word(note, index)
+    if cues(key) or key.startswith(("بال", "لل", "هال")):
+        return False
+    has_family = has_family_name(note, index) or (following in context("trades") and bool(before))
+    if is_inflected(key) and not key.startswith("ال") and not _is_declared(note, index, key):
+        return has_family and bool(before & STRONG or has_title(note, index))
+    if has_title(note, index) or _is_declared(note, index, key):
+        if is_state(key) and note.key(index - 1) in context("titles_as_roles"):
+            return has_family or has_verb(note, index)
+        return could_be_name(key) or not following or has_family
+    if not could_be_name(key):
+        return bool(before & STRONG) and (has_family or following in context("last_words"))
+    if key.startswith("ال"):
+        return _is_word_as_family_name(note, index, key, in_list)
+    if has_family_name(note, index):
+        is_sure = grade(following) is Grade.NAME or not is_attested_word(following)
+        return is_sure or bool(before & (STRONG | Cue.VERB)) or has_verb(note, index + 1)
+    if before & STRONG and (has_family or is_name_too(following) or _is_identified(note, index)):
+        return True
+    is_marked_after = not following or has_verb(note, index)
+    if before & Cue.NAMING or (in_list and is_marked_after):
+        return True
+    if _begins_foreign_name(note, index) and (before & STRONG or has_verb(note, index + 1)):
+        return True
+    # After a bare role, a noun completes it: عامل نظافة.
+    follows_person = before & Cue.ROLE and DEFINITE.search(note.key(index - 1))
+    if could_be_adjective(key):
+        # العميل زعلان يبي تعويض says how the customer is, and المندوب فايق سلم who he is.
+        has_past_verb = has_verb(note, index) and not following.startswith(("ي", "ت"))
+        is_subject = before & Cue.PERSONAL and not is_state(key) and not before & Cue.ROLE
+        return bool(is_subject) or (bool(before & STRONG) and has_past_verb)
+    if follows_person or before & Cue.PERSONAL:
+        is_verb = is_attested_word(f"ي{key}") and not has_verb(note, index)
+        return not is_verb and (not governs(following) or bool(before & Cue.PERSONAL))
+    return has_verb(note, index) and (bool(before & Cue.ROLE) or has_owner(note, index))
+
+
+def _is_word_as_family_name(note: Note, index: int, key: str, in_list: bool) -> bool:
+    """An adjective such as البستاني needs a noun before it. النحاس is a noun itself."""
+    before = cue_before(note, index)
+    if grade(key) is not Grade.FAMILY_SHAPED or _PLURAL.fullmatch(key):
+        is_likely = key in context("trades") or _is_identified(note, index)
+        return bool(is_likely and before & STRONG) or note.key(index - 1) == "باسم"
+    if in_list or before & STRONG or has_owner(note, index):
+        return True
+    if not key.endswith("ي"):
+        return has_verb(note, index) and is_lone_family_name(note, index, key)
+    if before & Cue.VERB:
+        return True
+    return acts(note, index) and is_lone_family_name(note, index, key)
+
+
+def _is_identified(note: Note, index: int) -> bool:
+    """An ID or a phone number follows, with its label or without."""
+    end = note.words[index].end
+    return any(
+        kind in ("ID", "PHONE") and start >= end and _TO_NUMBER.fullmatch(note.text, end, start)
+        for start, _, kind in note.found
+    )
+
+
+def _is_unknown_name(note: Note, index: int, key: str, in_list: bool) -> bool:
+    if len(key) < 3 or cues(key):
+        return False
+    before = cue_before(note, index)
+    if is_done_to_me(key) and not has_family_name(note, index):
+        return False
+    if has_title(note, index) or before & Cue.NAMING:
+        return not key.startswith(("ي", "بال", "لل"))
+    if is_foreign(key) and _is_foreign_name(note, index):
+        return True
+    if not could_be_name(key):
+        # تهاني and يعرب are shaped like verbs, but a family name seldom follows a verb and a role.
+        has_more = has_family_name(note, index) or _begins_foreign_name(note, index)
+        return bool(before & Cue.ROLE) and has_more
+    if has_family_name(note, index) or before & STRONG:
+        return True
+    following = next_word(note, index)
+    if key.startswith("ال"):
+        is_subject = not note.joined(index) and acts(note, index)
+        return not key.endswith("ه") and (in_list or is_subject or has_owner(note, index))
+    if is_name_too(following) or following in context("second_halves"):
+        return key not in context("blessings") and not key.endswith("و")
+    # Most derived nouns and most attached prepositions begin with these letters.
+    if in_list or (before and not key.startswith(tuple("امتبل"))):
+        return True
+    return (
+        acts(note, index)
+        or _begins_foreign_name(note, index)
+        or (follows_job_title(note, index) and not key.startswith(tuple("امتبل")))
+    )
+
+
+def _is_foreign_name(note: Note, index: int) -> bool:
+    before, following = cue_before(note, index), next_word(note, index)
+    if before & STRONG or has_owner(note, index) or has_verb(note, index):
+        return True
+    if following in context("last_words") or has_family_name(note, index):
+        return True
+    # With its title and its nationality before it: اللاعب الهندي راجو.
+    follows_nationality = note.joined(index) and find_country(note.key(index - 1))
+    return bool(follows_nationality) or (is_foreign(following) and following[0] != "و")
+
+
+def _begins_foreign_name(note: Note, index: int) -> bool:
+    """Two words that no list holds, where a person is expected."""
+    following = next_word(note, index)
+    is_unlisted = grade(following) is Grade.UNKNOWN and could_be_name(following)
+    is_unlisted &= not is_attested_word(following) or not is_attested_word(note.key(index))
+    if not (is_unlisted or following in context("last_words")) or following.startswith(("ال", "و")):
+        return False
+    return acts(note, index + 1) or bool(cue_before(note, index))
+
+
+def _is_inflection_by_chance(note: Note, index: int, key: str) -> bool:
+    """An unlisted name can look like a known word with affixes, so strong context overrules."""
+    if cues(key) or not could_be_name(key) or key.startswith(("ال", "و", "ب", "ل")):
+        return False
+    is_introduced = has_title(note, index) or cue_before(note, index) & (Cue.NAMING | Cue.ROLE)
+    return bool(is_introduced) and (
+        has_family_name(note, index) or acts(note, index) or _begins_foreign_name(note, index)
+    )
+
+
+def _is_declared(note: Note, index: int, key: str) -> bool:
+    """After "his name is", even an ordinary word is one."""
+    is_declared = note.key(index - 1).removeprefix("و") in context("declaring")
+    could_be = not cues(key) and not key.startswith(("ال", "بال", "م", "ي", "و")) and len(key) > 2
+    return (
+        is_declared
+        and bool(cue_before(note, index))
+        and could_be
+        and key not in context("of_names")
+    )
+
+
+def _is_relative(note: Note, index: int, key: str) -> bool:
+    """After "from his brother", a last word can only be the brother's name."""
+    if not _RELATIVE.fullmatch(note.key(index - 1)) or not note.joined(index) or cues(key):
+        return False
+    is_object = cues(note.key(index - 2)) & Cue.PREPOSITION and note.joined(index - 1)
+    is_plain = could_be_name(key) and not key.startswith(("ال", "و", "ب", "ل", "م"))
+    return bool(is_object) and is_plain and (not next_word(note, index) or acts(note, index))
+
+
+def _begins_full_name(note: Note, index: int, key: str) -> bool:
+    """Any word can be a given name between a title or a role and a lineage or a family name."""
+    if cues(key) or key.startswith(("ال", "و", "ب", "ل")) or len(key) < 3:
+        return False
+    following = next_word(note, index)
+    if following in ("بن", "بنت") and grade(next_word(note, index + 1)) in LIKELY:
+        return could_be_name(key)
+    is_introduced = has_title(note, index) or cue_before(note, index) & (Cue.NAMING | Cue.ROLE)
+    return bool(is_introduced) and following.startswith("ال") and grade(following) is Grade.NAME

@@ -1,0 +1,1 @@
+"""Addresses, places and organizations."""
