@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 
-class Found(NamedTuple):
+class Span(NamedTuple):
     """An identifier at `text[start:end]`. Its kind is the word in its placeholder: NAME, ID."""
 
     start: int
@@ -12,4 +12,4 @@ class Found(NamedTuple):
     kind: str
 
 
-EntityFinder = Callable[[Sequence[str]], list[list[Found]]]
+EntityFinder = Callable[[Sequence[str]], list[list[Span]]]
