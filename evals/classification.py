@@ -8,8 +8,8 @@ from pathlib import Path
 from sitr.classification.propose import propose
 from sitr.language import language_of
 from sitr.models.progress import announce
-from sitr.plan.vocabulary import Role
 from sitr.tables.read import ReadOptions, read_table
+from sitr.vocabulary.roles import Role
 
 INVENTED = [Path(__file__).parent / "data" / "columns" / name for name in ("first", "second")]
 IDENTIFYING = {Role.DIRECT, Role.LINKAGE}

@@ -15,7 +15,6 @@ from sitr.classification.relations.date_order import require_date_orders
 from sitr.classification.sampled import propose_for, resolve_table
 from sitr.plan.file import load_plan
 from sitr.plan.plan import Plan
-from sitr.plan.vocabulary import Technique
 from sitr.regulations.cite import cited
 from sitr.release import rehearsal
 from sitr.store.history import record_release
@@ -23,6 +22,7 @@ from sitr.store.keys import fingerprint_for_plans, load_key
 from sitr.store.uploads import sweep_temporary_files
 from sitr.tables.frames import from_pandas, to_pandas
 from sitr.tables.read import ReadOptions, Remarks, read_frames
+from sitr.techniques.keep import Keep
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame as SparkFrame
@@ -94,7 +94,7 @@ def _opened(frame: Any, options: ReadOptions) -> tuple[Opened, Any]:
 def _like(frame: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     released = to_pandas(draft.table)
     for position, (name, column) in enumerate(draft.plan.columns.items()):
-        if column.technique is Technique.KEEP:
+        if isinstance(column, Keep):
             kept = frame.iloc[draft.source_rows, position].reset_index(drop=True)
             # A category list would still name the values of dropped rows.
             categorical = isinstance(kept.dtype, pd.CategoricalDtype)

@@ -11,7 +11,6 @@ import polars as pl
 from sitr.anonymization.engines import ROW, Table, concatenated
 from sitr.anonymization.engines.local import held
 from sitr.anonymization.engines.opening import READING, Opened, open_table
-from sitr.anonymization.keys import Key
 from sitr.anonymization.output import Output, verify_unwritten, write_verified
 from sitr.anonymization.pipeline import Run, run
 from sitr.anonymization.several import Joined
@@ -23,11 +22,11 @@ from sitr.assessment.of_several import linking_warnings, reading_warnings
 from sitr.classification.relations.date_order import require_date_orders
 from sitr.errors import InputError
 from sitr.files import staged, staged_folder, writing_to
+from sitr.keys import Key
 from sitr.language import Language
 from sitr.models.progress import announce
 from sitr.plan.file import json_text
 from sitr.plan.plan import Plan, ResolvedPlan
-from sitr.plan.vocabulary import Role
 from sitr.progress import stop_if_cancelled
 from sitr.report.approval import Approval
 from sitr.report.record import Report
@@ -37,6 +36,7 @@ from sitr.store.history import earlier_levels, record_release
 from sitr.store.keys import OTHER_KEY
 from sitr.tables.read import ReadOptions, Remarks
 from sitr.tables.stored import combined_digest
+from sitr.vocabulary.roles import Role
 
 _FORMATS = (".csv", ".parquet", ".xlsx")
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import pandas as pd
 import polars as pl
 
-from sitr.anonymization.keys import Key
 from sitr.classification.resolve import resolve
+from sitr.keys import Key
 from sitr.plan.plan import Plan
 from sitr.release import Destination, Source, rehearse, release
 from sitr.tables.read import parse_table

@@ -9,8 +9,10 @@ from pydantic import ValidationError, model_validator
 
 from evals.agent.tables import MESSAGES, table_path
 from sitr.errors import InputError
+from sitr.fields import Frozen, explained
 from sitr.language import Language
-from sitr.plan.plan import Column, Frozen, Plan, Thresholds, explained
+from sitr.plan.plan import Plan, Thresholds
+from sitr.techniques import OPTION_ROLES, Column
 
 SETTINGS = {*Thresholds.model_fields, *Plan.model_fields} - {"version", "columns", "thresholds"}
 
@@ -51,7 +53,10 @@ class Case(Frozen):
                 raise ValueError("names a column that its table lacks")
         if not {*self.settings, *self.may} <= SETTINGS:
             raise ValueError("names a setting that plans lack")
-        if any(not set(fields) <= set(Column.model_fields) for fields in self.columns.values()):
+        if any(
+            not set(fields) <= {*Column.model_fields, *OPTION_ROLES}
+            for fields in self.columns.values()
+        ):
             raise ValueError("names an option that columns lack")
         return self
 

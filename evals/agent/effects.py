@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from evals.agent.cases import Case
-from sitr.plan.plan import OPTION_ROLES, Column, Plan
+from sitr.plan.plan import Plan
+from sitr.techniques import OPTION_ROLES, Column
 
 # A column and its field, or None and a setting.
 Field = tuple[str | None, str]
@@ -13,6 +14,7 @@ _FOR_THE_READER = {"technique", "confidence", "reason", "citations"}
 # l and t do nothing without a column to protect, and the reverse.
 _GO_TOGETHER = {"l": "protect", "t": "protect", "protect": "l"}
 _COME_WITH_A_ROLE = ("kind", "date_order", "confirmed")
+_UNSET = dict.fromkeys(OPTION_ROLES) | {"stand_in": False}
 _ALTERING = [option for option in OPTION_ROLES if option not in _COME_WITH_A_ROLE]
 
 
@@ -21,14 +23,15 @@ def fields_of(plan: Plan) -> dict[Field, Any]:
     settings |= settings.pop("thresholds")
     fields: dict[Field, Any] = {(None, name): value for name, value in settings.items()}
     for name, column in plan.columns.items():
-        for option, value in column.model_dump(mode="json", exclude=_FOR_THE_READER).items():
+        stated = column.model_dump(mode="json", exclude=_FOR_THE_READER)
+        for option, value in (_UNSET | stated).items():
             fields[name, option] = value
     return fields
 
 
 def changes(before: Plan, after: Plan) -> dict[Field, Any]:
     was = fields_of(before)
-    return {field: now for field, now in fields_of(after).items() if now != was[field]}
+    return {field: now for field, now in fields_of(after).items() if now != was.get(field)}
 
 
 def matches(value: Any, wanted: Any) -> bool:

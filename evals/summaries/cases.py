@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, TypeVar
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
-from sitr.anonymization.keys import Key
 from sitr.documents.document import Document
 from sitr.documents.loading import load_document
 from sitr.documents.statements import Statement, statements_of
+from sitr.keys import Key
 from sitr.models.fetch import SMALLER_MODEL
 
 DATA = Path(__file__).parents[1] / "data" / "documents"

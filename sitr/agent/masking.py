@@ -11,10 +11,10 @@ from sitr.agent.understanding.cues import cues_of
 from sitr.agent.understanding.vocabulary import known_words
 from sitr.agent.workspaces import plan_of, source_of
 from sitr.errors import SitrError
-from sitr.plan.kinds import KINDS
-from sitr.plan.vocabulary import Role
 from sitr.saudi.lexicon import Grade, grade
 from sitr.text.words import without_article, words
+from sitr.vocabulary.kinds import KINDS
+from sitr.vocabulary.roles import Role
 
 if TYPE_CHECKING:
     from sitr.scrubbing.scrubber import Scrubber

@@ -60,7 +60,7 @@ def loaded(workspace: Workspace, fields: dict[str, Any]) -> Outcome:
     reasons = {
         name: _SAVED_REASON
         for name, column in plan.columns.items()
-        if column.technique is not current.columns[name].technique
+        if column.technique != current.columns[name].technique
     }
     lines = [_LOADED, treatments(plan), settings(plan)]
     if (theirs := fields["key_fingerprint"]) not in (None, workspace.key.fingerprint):

@@ -4,35 +4,20 @@ from datetime import UTC, datetime
 
 from sitr.agent.state import State, Weakened
 from sitr.language import Text, joined
-from sitr.plan.kinds import KINDS
-from sitr.plan.plan import Column, ResolvedPlan
-from sitr.plan.vocabulary import Kind, Role, Technique
+from sitr.plan.plan import ResolvedPlan
 from sitr.report.approval import Weakening
 from sitr.report.summary import treatment
+from sitr.techniques import Column
+from sitr.techniques.pseudonymize import Pseudonymize
+from sitr.techniques.suppress import Suppress
+from sitr.vocabulary.kinds import KINDS, Kind
+from sitr.vocabulary.roles import Role
 
-# The techniques that are not here can let a value through whole.
-_STRENGTH = {
-    Technique.SUPPRESS: 9,
-    Technique.PSEUDONYMIZE: 7,
-    Technique.STAND_IN: 7,
-    Technique.MASK: 6,
-    Technique.SCRUB: 1,
-}
 _KEYS_OF_PEOPLE = (Kind.PERSON_KEY, Kind.BUSINESS_NUMBER)
 _WARNING = Text(
     "{name} holds {what}. It is {was} now, and would be {now}. {risk}",
     "{name} يحوي {what}. معالجته الآن: {was}، وستصبح: {now}. {risk}",
 )
-_RISKS = {
-    Technique.PSEUDONYMIZE: Text(
-        "A person's rows could then be linked, and whoever holds the key could find them.",
-        "وعندها يمكن ربط صفوف الشخص ببعضها، ويستطيع حامل المفتاح الوصول إليها.",
-    ),
-    Technique.MASK: Text(
-        "The part that shows can single someone out.", "والجزء الظاهر قد يكفي لتمييز شخص بعينه."
-    ),
-}
-_RISKS[Technique.STAND_IN] = _RISKS[Technique.PSEUDONYMIZE]
 _IN_THE_CLEAR = Text(
     "Whoever receives the file could then identify people, whatever k is.",
     "وعندها قد يتعرف مستلم الملف على الأشخاص مهما كانت قيمة k.",
@@ -61,7 +46,7 @@ def warning(before: ResolvedPlan, after: ResolvedPlan, names: list[str]) -> Text
             what=KINDS[before.columns[name].kind or Kind.IDENTIFIER].holds,
             was=treatment(before, name),
             now=treatment(after, name),
-            risk=_RISKS.get(after.columns[name].technique, _IN_THE_CLEAR),
+            risk=after.columns[name].about().risk or _IN_THE_CLEAR,
         )
         for name in names
     )
@@ -105,7 +90,7 @@ def _is_identifier(column: Column) -> bool:
 
 
 def _strength(column: Column) -> int:
-    if column.kind in _KEYS_OF_PEOPLE and column.technique is Technique.SUPPRESS:
+    if column.kind in _KEYS_OF_PEOPLE and isinstance(column, Suppress):
         # A key is proposed as a pseudonym, so going back to one weakens nothing.
-        return _STRENGTH[Technique.PSEUDONYMIZE]
-    return _STRENGTH.get(column.technique, 0) - (column.show_last or 0)
+        return Pseudonymize.about().strength
+    return column.strength

@@ -6,9 +6,9 @@ from typing import cast
 
 from sitr.agent.act import Act
 from sitr.agent.state import State
-from sitr.anonymization.keys import Key
 from sitr.documents.storage import shelved
 from sitr.errors import InputError
+from sitr.keys import Key
 from sitr.language import Text
 from sitr.plan.plan import ResolvedPlan
 from sitr.release import Source

@@ -1,13 +1,12 @@
-"""What a column's cells mean as values: for l and t, for bands and for rounding."""
+"""The values of a column under l and t."""
 
 import polars as pl
 
-from sitr.errors import InputError
-from sitr.plan.plan import Column
-from sitr.plan.vocabulary import ANSWERED_WITH_NONE, Kind
 from sitr.tables.blanks import is_blank
-from sitr.text.numbers import DecimalMark, NumberStyle, as_number
+from sitr.techniques import Column
+from sitr.text.numbers import NumberStyle, as_number
 from sitr.text.words import fold
+from sitr.vocabulary.kinds import Kind
 
 # A numeric diagnosis code is a label: 250 is no nearer to 251 than to 999.
 _LABEL_KINDS = (Kind.HEALTH, Kind.SPECIAL, Kind.CATEGORY)
@@ -28,20 +27,10 @@ def readings(cells: pl.Series, column: Column) -> tuple[pl.Series, pl.Series | N
     """Each cell as text, and as a number if they all are."""
     # CSV output puts an apostrophe before what looks like a formula.
     bare = [cell.removeprefix("'") for cell in cells]
-    answered = column.kind in ANSWERED_WITH_NONE
+    answered = (column.kind or Kind.CATEGORY).facts.has_none
     texts = pl.Series((None if is_blank(c, answered) else fold(c) for c in bare), dtype=pl.String)
     if column.kind in _LABEL_KINDS:
         return texts, None
     mark = column.decimal_mark or NumberStyle.of(bare).mark
     numbers = pl.Series((as_number(cell, mark) for cell in bare), dtype=pl.Float64)
     return texts, None if (numbers.is_null() & texts.is_not_null()).any() else numbers
-
-
-def decimal_mark(name: str, column: Column, style: NumberStyle) -> DecimalMark:
-    if column.decimal_mark is None and style.is_ambiguous:
-        raise InputError(
-            f"{name} has both the point and the comma as its decimal mark, so a number such as "
-            "1,250 could be read either way. Write them one way, or give the column a "
-            'decimal_mark in the plan: "." or ",".'
-        )
-    return column.decimal_mark or style.mark

@@ -7,12 +7,11 @@ from dataclasses import replace
 import polars as pl
 
 from sitr.anonymization.engines import Stage, Table, concatenated
-from sitr.anonymization.engines.cores import start_workers
 from sitr.anonymization.engines.opening import READING
-from sitr.anonymization.keys import Key, ScopedKey
-from sitr.anonymization.techniques import TOKENS_WORTH_SHARING, pseudonyms
+from sitr.cores import start_workers
+from sitr.keys import Key, ScopedKey
 from sitr.plan.plan import Plan
-from sitr.plan.vocabulary import Technique
+from sitr.techniques.pseudonymize import TOKENS_WORTH_SHARING, Pseudonymize, pseudonyms
 
 _READ = Stage(READING.text, READING.end, READING.end)
 
@@ -44,6 +43,6 @@ def _recipes(table: Table, plan: Plan, key: Key) -> dict[str, object]:
     return {
         name: (name, column.exact, plan.scope, key.fingerprint)
         for name, column in plan.columns.items()
-        if column.technique is Technique.PSEUDONYMIZE and name in table.columns
+        if isinstance(column, Pseudonymize) and name in table.columns
         if column.key_format is None and not column.joined_with
     }

@@ -9,11 +9,11 @@ from functools import partial
 
 import polars as pl
 
-from sitr.anonymization.people import identities
 from sitr.plan.plan import Plan
-from sitr.plan.vocabulary import Role
 from sitr.saudi.identifiers import canonical, whole_number
 from sitr.tables.cells import mended
+from sitr.tables.identities import identities
+from sitr.vocabulary.roles import Role
 
 # As a `key_format`, it says that keys which are spelt differently are different keys.
 AS_WRITTEN = "as written"

@@ -7,12 +7,20 @@ import numpy as np
 import polars as pl
 
 from sitr.anonymization.engines import ROW, Pieces, dealt
-from sitr.anonymization.keys import ScopedKey
+from sitr.keys import ScopedKey
 from sitr.plan.plan import Plan
 
 PLACE = " place"
 # The words about a column, and a level that only pins what the search chose, change no cell.
 _NOT_TREATMENT = {"reason", "citations", "confidence", "confirmed", "hierarchy"}
+# The order of a saved plan's rows was drawn with these in every column, and must not change.
+_FIRST_OPTIONS = {
+    "round_to": None,
+    "top_code": None,
+    "time_unit": None,
+    "show_last": None,
+    "stand_in": False,
+}
 
 
 @dataclass(frozen=True)
@@ -27,7 +35,8 @@ class Order:
         if plan.keep_order:
             return cls(rows, None)
         treatments = {
-            name: column.model_dump(
+            name: _FIRST_OPTIONS
+            | column.model_dump(
                 mode="json", exclude=_NOT_TREATMENT | ({"level"} if column.is_quasi else set())
             )
             for name, column in plan.columns.items()

@@ -16,13 +16,13 @@ from sitr.anonymization.verification.measures import Measures
 from sitr.anonymization.verification.verify import own_fault, shows_subject, summarized, verify
 from sitr.files import scratch_folder
 from sitr.language import Text
-from sitr.plan.plan import Column, Plan
-from sitr.plan.vocabulary import Role, Technique
+from sitr.plan.plan import Plan
 from sitr.tables.parts import Extent, WrittenPart, assembled, write_part
 from sitr.tables.read import ReadOptions
 from sitr.tables.stored import Stored, combined_digest
 from sitr.tables.types import ColumnType, Types
 from sitr.tables.write import as_read_back, written_names
+from sitr.vocabulary.roles import Role
 
 _WRITING = Stage(Text("Writing the file", "كتابة الملف"), 0.8, 0.88)
 _HASHING = Stage(_WRITING.text, 1, 1)
@@ -42,20 +42,11 @@ class Output:
     def types(self, plan: Plan) -> Types:
         """Of the columns that keep their type."""
         found = {
-            header: _type_after(plan.columns[name], self.stored_types[header])
+            header: plan.columns[name].stored_as(self.stored_types[header])
             for name, header in self.headers.items()
             if header in self.stored_types and self.suffix in (".xlsx", ".parquet")
         }
         return {header: kind for header, kind in found.items() if kind}
-
-
-def _type_after(column: Column, kind: ColumnType) -> ColumnType | None:
-    if column.technique is Technique.ROUND and kind.dtype.is_numeric():
-        steps = column.round_to or 1, column.top_code or 1
-        is_whole = kind.dtype.is_integer() and not any(step % 1 for step in steps)
-        return ColumnType(pl.Int64() if is_whole else pl.Float64(), kind.mixed)
-    keeps = column.technique in (Technique.KEEP, Technique.DATE_SHIFT) and not column.is_quasi
-    return kind if keeps else None
 
 
 @dataclass(frozen=True)

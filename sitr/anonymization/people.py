@@ -7,15 +7,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from sitr.anonymization.engines import FILE, ROW, WHO, Pieces, dealt
+from sitr.keys import ScopedKey
 from sitr.plan.plan import Plan
-from sitr.saudi.identifiers import canonical
-from sitr.tables.blanks import blanked
-from sitr.tables.cells import Encoded, encoded, mended
-
-# Without outer spaces, commas, a final .0 and all but ASCII and bare Arabic letters, only the case
-# can differ.
-_NOT_SIMPLE = r"[^ -+\--~ء-ي]|^ | $|\.0$"
-_ALWAYS_SIMPLE = bytes(range(ord("!"), ord("~") + 1)).translate(None, b",.")
+from sitr.tables.cells import Encoded, encoded
+from sitr.tables.identities import canonical_cells, identities
 
 
 @dataclass(frozen=True)
@@ -24,22 +19,6 @@ class People:
     of_row: NDArray[np.int64]
     first_row: NDArray[np.int64]
     nameless: NDArray[np.bool_]
-
-
-def canonical_cells(cells: pl.Series) -> pl.Series:
-    if _all_simple(cells.head(100)) and _all_simple(cells):
-        return cells.str.to_lowercase()
-    return mended(cells.str.to_lowercase(), cells.str.contains(_NOT_SIMPLE), cells, canonical)
-
-
-def _all_simple(cells: pl.Series) -> bool:
-    """Most keys are, and one look at them end to end is quicker than a pattern on each."""
-    return not cells.str.join("").cast(pl.Binary).item().translate(None, _ALWAYS_SIMPLE)
-
-
-def identities(cells: pl.Series) -> pl.Series:
-    """What each key stands for, which is no one where the cell only marks a missing value."""
-    return blanked(canonical_cells(cells))
 
 
 def subjects(table: pl.DataFrame, subject: str | None) -> pl.Series:
@@ -96,3 +75,18 @@ def completed(rows: pl.DataFrame, who: pl.Series, plan: Plan) -> pl.DataFrame:
         )
         .select(rows.columns)
     )
+
+
+def offsets(table: pl.DataFrame, who: Encoded, plan: Plan, key: ScopedKey) -> pl.Series:
+    """Each row's shift in days: its subject's, or failing that one keyed by its own cells."""
+    if plan.subject is None or (who.values == "").any():
+        names = who.per_row(who.values)
+        blank = ((names == "") | (plan.subject is None)).arg_true()
+        # Sorted, so that the order of the columns does not matter.
+        cells = pl.DataFrame(map(canonical_cells, table[blank])).select(pl.concat_list(pl.all()))
+        own = "\x1f" + cells.to_series().list.sort().list.join("\x1f")
+        who = encoded(names.clone().scatter(blank, own))
+    days = key.offsets(
+        who.values.cast(pl.Binary), plan.max_shift_days, plan.shift_weeks, plan.shift_back
+    )
+    return who.per_row(pl.Series(days, dtype=pl.Int64))

@@ -12,7 +12,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from sitr.anonymization.engines import ROW, WHO, Adder, Pieces, Shards, Stage, Table
-from sitr.anonymization.engines.cores import side_by_side
 from sitr.anonymization.head_start import begun_for
 from sitr.anonymization.k_anonymity.choices import SEARCHING, Choices
 from sitr.anonymization.k_anonymity.cost import Cost, cost_of
@@ -20,22 +19,22 @@ from sitr.anonymization.k_anonymity.count import Counted, count
 from sitr.anonymization.k_anonymity.frequencies import count_frequencies
 from sitr.anonymization.k_anonymity.remedies import unmet
 from sitr.anonymization.key_formats import respelled
-from sitr.anonymization.keys import Key, ScopedKey
-from sitr.anonymization.notes import NerLoader
 from sitr.anonymization.order import Order, in_order
 from sitr.anonymization.people import by_person
 from sitr.anonymization.search import search
-from sitr.anonymization.shard import Shard, Treatment
+from sitr.anonymization.shard import NerLoader, Shard, Treatment
 from sitr.anonymization.survey import Survey
-from sitr.anonymization.techniques import pseudonyms
 from sitr.anonymization.verification.last_look import Look, added_looks, last_look, look
 from sitr.anonymization.verification.measures import Measures, measure
 from sitr.anonymization.verification.summary import Held, Summary, added_columns
 from sitr.anonymization.verification.verify import shows_subject
+from sitr.cores import side_by_side
 from sitr.errors import InputError
+from sitr.keys import Key, ScopedKey
 from sitr.language import Text
 from sitr.plan.plan import ResolvedPlan
-from sitr.plan.vocabulary import Role
+from sitr.techniques.pseudonymize import pseudonyms
+from sitr.vocabulary.roles import Role
 
 __all__ = ["Cost", "Draft", "Run", "costs_of_k", "run"]
 

@@ -1,26 +1,27 @@
 """All the rows of some people, and their cells once treated. This is the unit of all work."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import polars as pl
 
-from sitr.anonymization import shifting
 from sitr.anonymization.engines import FILE, ROW
-from sitr.anonymization.hierarchies import build_hierarchy
 from sitr.anonymization.k_anonymity.traits import Proxies, Traits, traits_of
-from sitr.anonymization.keys import ScopedKey
-from sitr.anonymization.notes import NerLoader, scrubbed
-from sitr.anonymization.people import People, completed, encoded_subjects, find_people, identities
+from sitr.anonymization.people import People, completed, encoded_subjects, find_people, offsets
 from sitr.anonymization.survey import Survey
-from sitr.anonymization.techniques import rounded, tokens, treated_cells
 from sitr.anonymization.verification.summary import Held, Summary, distributions
+from sitr.keys import ScopedKey
 from sitr.plan.plan import ResolvedPlan
-from sitr.plan.vocabulary import Kind, Role, Technique
 from sitr.scrubbing.found import EntityFinder
-from sitr.tables.cells import commonest_first, translated
+from sitr.tables.cells import Encoded
+from sitr.tables.identities import identities
+from sitr.techniques.keep import Keep
+from sitr.vocabulary.roles import Role
+
+# Loads the model, where it is needed.
+NerLoader = Callable[[], EntityFinder | None]
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ class Treatment:
 class Shard:
     def __init__(self, rows: pl.DataFrame, treatment: Treatment) -> None:
         self.treatment, self.plan = treatment, treatment.plan
+        self.columns, self.key = self.plan.columns, treatment.key
+        self.table_keys = treatment.survey.keys
         rows = rows if rows[ROW].is_sorted() else rows.sort(ROW)
         self.subjects = encoded_subjects(rows, self.plan.subject)
         self.who = self.subjects.per_row(self.subjects.values)
@@ -74,7 +77,7 @@ class Shard:
         if self._before is None:
             plan, before = self.plan, Summary.of(self.subjects, self.stated, self.plan)
             kept = plan.with_role(Role.KEPT)
-            changed = [name for name in kept if plan.columns[name].technique is not Technique.KEEP]
+            changed = [name for name in kept if not isinstance(plan.columns[name], Keep)]
             original = {name: held for name, held in before.whole.items() if name not in changed}
             treated = pl.DataFrame(map(self.treated, changed))
             self._before = before, original | distributions(self.subjects, treated, plan)
@@ -88,32 +91,18 @@ class Shard:
         return int((identities(emptied) != "").sum()) if len(emptied) else 0
 
     def _treat(self, cells: pl.Series) -> pl.Series:
-        name, survey = cells.name, self.treatment.survey
-        column = self.plan.columns[name]
-        if name in self.treatment.begun:
-            return self.treatment.begun[name].result()
-        if column.is_quasi and column.kind is Kind.BIRTH_DATE:
-            days = self._offsets if column.role is Role.DATE else pl.Series([0])
-            return shifting.birth_years(cells, days, column.date_order or "dmy")
-        if column.role is Role.DATE:
-            return shifting.shifted(cells, self._offsets, survey.styles[name], column.time_unit)
-        if column.role is Role.FREE_TEXT:
-            return scrubbed(cells, (self.who, self.table), self.plan, survey.keys, self._ner)
-        if column.technique is Technique.COARSEN:
-            hierarchy = build_hierarchy(name, column, commonest_first(survey.values[name]))
-            labels = {cell: path[hierarchy.pinned or 0] for cell, path in hierarchy.paths.items()}
-            return translated(cells, {"": ""} | labels)
-        if column.technique is Technique.ROUND:
-            return rounded(cells, column, survey.numbers[name])
-        is_token = column.technique is Technique.PSEUDONYMIZE and not column.exact
-        if is_token and name == self.plan.subject:
-            return self.subjects.per_row(tokens(self.subjects.values, self.treatment.key))
-        return treated_cells(cells, column, self.treatment.key)
+        if cells.name in self.treatment.begun:
+            return self.treatment.begun[cells.name].result()
+        survey = self.treatment.survey.columns.get(cells.name)
+        return self.columns[cells.name].treat(cells, self, survey)
+
+    def identities(self, name: str) -> Encoded:
+        return self.subjects if name == self.plan.subject else encoded_subjects(self.table, name)
 
     @cached_property
-    def _offsets(self) -> pl.Series:
-        return shifting.offsets(self.table, self.subjects, self.plan, self.treatment.key)
+    def offsets(self) -> pl.Series:
+        return offsets(self.table, self.subjects, self.plan, self.key)
 
     @cached_property
-    def _ner(self) -> EntityFinder | None:
+    def ner(self) -> EntityFinder | None:
         return self.treatment.ner() if self.treatment.ner else None

@@ -12,8 +12,10 @@ from sitr.classification.relations.shift_leaks import ShiftLeaks
 from sitr.classification.relations.subject import Candidates
 from sitr.language import Text, listed
 from sitr.plan.plan import ResolvedPlan
-from sitr.plan.vocabulary import Kind, Role, Technique
 from sitr.tables.cells import encoded
+from sitr.techniques.keep import Keep
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.roles import Role
 
 _GIVES_BACK = Text(
     "{name} is kept, and its value gives back {quasi}, which is generalized.",
@@ -44,7 +46,7 @@ def data_warnings(
     relations = Relations(table, plan, who)
     leaks = ShiftLeaks(relations, plan)
     for name, column in plan.columns.items():
-        exposed = column.technique is Technique.KEEP
+        exposed = isinstance(column, Keep)
         if exposed and (quasi := relations.quasi_identifier_given_back(name)):
             text = _GIVES_BACK.fill(name=name, quasi=quasi)
             yield ReleaseWarning(

@@ -16,10 +16,13 @@ from sitr.classification.column.headers import mentions
 from sitr.classification.column.profile import Profile
 from sitr.language import Text, joined, listed
 from sitr.plan.plan import Plan
-from sitr.plan.vocabulary import Kind, Role, Technique
 from sitr.tables.cells import encoded
 from sitr.tables.shapes import extracted
+from sitr.techniques.date_shift import DateShift
+from sitr.techniques.round import Round
 from sitr.text.numbers import number_text
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.roles import Role
 
 _NEARLY_UNIQUE = 0.8
 _FEWEST_ROWS = 20
@@ -86,7 +89,7 @@ class Remains:
             {
                 name: _met(_times(table[name], column.date_order), one_in)
                 for name, column in plan.columns.items()
-                if column.technique is Technique.DATE_SHIFT and not column.is_quasi
+                if isinstance(column, DateShift) and not column.is_quasi
             },
         )
 
@@ -204,7 +207,7 @@ def _losses(draft: Draft) -> Iterator[ReleaseWarning]:
         text = _LOST.fill(lost=lost, share=lost / rows)
         yield ReleaseWarning("rows_lost", text, fix=fix if k >= 2 else None)
     for name, count in draft.cells_blanked.items():
-        rounded = draft.plan.columns[name].technique is Technique.ROUND
+        rounded = isinstance(draft.plan.columns[name], Round)
         what = Text("numbers", "أرقامًا") if rounded else Text("dates", "تواريخ")
         yield ReleaseWarning(
             "cells_blanked", _BLANKED.fill(count=count, name=name, what=what), (name,)

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from sitr.assessment.warning import Fix, ReleaseWarning, give_role
 from sitr.language import Text, listed
-from sitr.plan.kinds import KINDS
 from sitr.plan.plan import ResolvedPlan
-from sitr.plan.vocabulary import Kind, Role, Technique
+from sitr.techniques.keep import Keep
+from sitr.techniques.mask import Mask
+from sitr.vocabulary.kinds import KINDS, Kind
+from sitr.vocabulary.roles import Role
 
 _SCRUBBED = Text(
     "{names}: scrubbing can miss a name, and a story can identify someone without one. Read some "
@@ -80,7 +82,7 @@ def plan_warnings(plan: ResolvedPlan, has_repeats: bool) -> Iterator[ReleaseWarn
             "subject_dropped", _SUBJECT_DROPPED.fill(name=subject), (subject,), fix
         )
     kept = plan.with_role(Role.KEPT)
-    knowable = [name for name in kept if _usual_role(plan, name) is Role.QUASI]
+    knowable = [name for name in kept if plan.columns[name].usual_role is Role.QUASI]
     if not plan.quasi_identifiers:
         fix_or_none = give_role(Role.QUASI, *knowable) if knowable else None
         yield ReleaseWarning("no_quasi_identifier", _NO_QUASI, fix=fix_or_none)
@@ -108,14 +110,10 @@ def repeat_warnings(
         yield ReleaseWarning("repeat_release", _REPEATED.fill(count=clashes), fix=fix)
 
 
-def _usual_role(plan: ResolvedPlan, name: str) -> Role:
-    return KINDS[plan.columns[name].kind or Kind.CATEGORY].role
-
-
 def _identifiers(plan: ResolvedPlan) -> Iterator[ReleaseWarning]:
     for name, column in plan.columns.items():
-        usual = _usual_role(plan, name)
-        if column.technique is Technique.KEEP and usual in (
+        usual = plan.columns[name].usual_role
+        if isinstance(column, Keep) and usual in (
             Role.DIRECT,
             Role.LINKAGE,
             Role.FREE_TEXT,
@@ -125,7 +123,7 @@ def _identifiers(plan: ResolvedPlan) -> Iterator[ReleaseWarning]:
             if column.confirmed:
                 fix.change["columns"][name]["confirmed"] = False
             yield ReleaseWarning("identifier_kept", text, (name,), fix)
-        elif column.technique is Technique.MASK:
+        elif isinstance(column, Mask):
             text = _PARTLY_SHOWN.fill(name=name, count=column.show_last)
             fix = Fix(give_role(Role.DIRECT, name).say, {"columns": {name: {"show_last": None}}})
             yield ReleaseWarning("partly_shown", text, (name,), fix)

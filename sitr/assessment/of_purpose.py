@@ -5,8 +5,11 @@ from collections.abc import Iterator
 from sitr.assessment.warning import Fix, ReleaseWarning, give_role
 from sitr.language import Text, joined, listed
 from sitr.plan.plan import Plan
-from sitr.plan.vocabulary import Kind, Purpose, Role, Technique
 from sitr.regulations.purposes import SENSITIVE
+from sitr.techniques.suppress import Suppress
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.purposes import Purpose
+from sitr.vocabulary.roles import Role
 
 _WITH_STAND_INS = (
     *(Kind.NATIONAL_ID, Kind.IQAMA, Kind.NAME, Kind.PHONE),
@@ -49,7 +52,7 @@ def purpose_warnings(plan: Plan) -> Iterator[ReleaseWarning]:
     removed = tuple(
         name
         for name, column in plan.columns.items()
-        if column.technique is Technique.SUPPRESS and column.kind in _WITH_STAND_INS
+        if isinstance(column, Suppress) and column.kind in _WITH_STAND_INS
     )
     if removed and Purpose.TEST_DATA in plan.purposes:
         names = listed(removed)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sitr.language import Text
-from sitr.plan.vocabulary import Role
+from sitr.vocabulary.roles import Role
 
 
 @dataclass(frozen=True)

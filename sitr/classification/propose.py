@@ -25,9 +25,11 @@ from sitr.errors import InputError
 from sitr.language import Text, joined
 from sitr.models.ner import DEFAULT_NER, weights_folder
 from sitr.models.progress import announce
-from sitr.plan.kinds import KINDS, ROLE_NAMES, WHY_BIRTH_DATE, WHY_ROLE
-from sitr.plan.plan import Column, Plan, ResolvedPlan
-from sitr.plan.vocabulary import Kind, Role
+from sitr.plan.plan import Plan, ResolvedPlan
+from sitr.techniques import Column
+from sitr.techniques.generalize import Generalize
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.roles import ROLE_NAMES, Role
 
 # Age and the like may change between visits, but they still describe the person.
 _MAY_DESCRIBE_EVENTS = (Kind.PLACE, Kind.POSTAL_CODE, Kind.NATIONALITY, Kind.TRAIT)
@@ -95,9 +97,7 @@ def with_choices(
         if column.role is Role.DATE and not _holds_dates(table.get_column(name), column):
             raise InputError(f"{name} holds no dates that Sitr can read, so it cannot be shifted.")
         if (column.role, column.technique) != (before.role, before.technique):
-            reasons[name] = _CHOSEN.fill(
-                role=ROLE_NAMES[column.role], what=KINDS[column.kind or Kind.CATEGORY].holds
-            )
+            reasons[name] = _CHOSEN.fill(role=ROLE_NAMES[column.role], what=column.holds)
             column = column.changed(name, reason=reasons[name].en, confidence=1)
         columns[name] = column
     return Proposal(resolve(proposal.plan.with_columns(columns), table), reasons, proposal.remarks)
@@ -119,7 +119,7 @@ def _findings(table: pl.DataFrame) -> dict[str, Finding]:
 
 
 def _alone(finding: Finding) -> Decision:
-    why = WHY_BIRTH_DATE if finding.kind is Kind.BIRTH_DATE else WHY_ROLE[finding.role]
+    why = Column.of({"role": finding.role, "kind": finding.kind}).why
     return finding.role, finding._replace(because=joined([finding.because, why], " "))
 
 
@@ -143,7 +143,9 @@ def _revised(earlier: Proposal, table: pl.DataFrame, decisions: dict[str, Decisi
 
 def _columns(decisions: dict[str, Decision]) -> dict[str, Column]:
     return {
-        name: Column(role=role, kind=kind, confidence=confidence, reason=because.en)
+        name: Column.of(
+            {"role": role, "kind": kind, "confidence": confidence, "reason": because.en}
+        )
         for name, (role, (kind, because, confidence)) in decisions.items()
     }
 
@@ -189,7 +191,7 @@ def _stand_ins_for_traits(plan: ResolvedPlan, relations: Relations) -> Decisions
     for name in plan.with_role(Role.KEPT):
         is_fixed = relations.share_varying(name) <= 0.5
         if is_fixed and (quasi := relations.quasi_identifier_given_back(name)):
-            because = joined([_GIVES_BACK.fill(quasi=quasi), WHY_ROLE[Role.QUASI]], " ")
+            because = joined([_GIVES_BACK.fill(quasi=quasi), Generalize.about().why], " ")
             yield name, (Role.QUASI, Finding(plan.columns[name].kind or Kind.TRAIT, because, 0.8))
 
 

@@ -5,15 +5,17 @@ import polars as pl
 from sitr.anonymization.engines.local import held
 from sitr.anonymization.k_anonymity.count import count
 from sitr.anonymization.k_anonymity.frequencies import count_frequencies
-from sitr.anonymization.keys import Key, ScopedKey
 from sitr.anonymization.pipeline import shards_of_people
 from sitr.anonymization.search import search
 from sitr.classification.column.profile import Profile
 from sitr.classification.confidence import UNSETTLED
 from sitr.classification.resolve import resolve
+from sitr.keys import Key, ScopedKey
 from sitr.models.ner import estimated_seconds
-from sitr.plan.plan import Column, ResolvedPlan
-from sitr.plan.vocabulary import Kind, Role
+from sitr.plan.plan import ResolvedPlan
+from sitr.techniques.suppress import Suppress
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.roles import Role
 
 # Credit data is not Sensitive Data under the PDPL as amended.
 _LEGALLY_SENSITIVE = (Kind.HEALTH, Kind.SPECIAL)
@@ -60,7 +62,7 @@ def _sensitive(plan: ResolvedPlan, table: pl.DataFrame) -> list[str]:
 
 def _can_be_met(plan: ResolvedPlan, table: pl.DataFrame) -> bool:
     needed = {*plan.quasi_identifiers, *plan.protect}
-    gone = Column(role=Role.DIRECT, kind=Kind.CATEGORY)
+    gone = Suppress(role=Role.DIRECT, kind=Kind.CATEGORY)
     trial = plan.with_columns({name: gone for name in plan.columns if name not in needed})
     _, shards = shards_of_people(held(table), trial.changed(keep_order=True), _TRIAL_KEY)
     counted = count(count_frequencies(shards, trial), trial)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from sitr.anonymization.hierarchies import build_hierarchy
 from sitr.anonymization.key_formats import respelled
 from sitr.classification.column.dates import date_kind
 from sitr.classification.column.evidence import examine
@@ -14,10 +13,10 @@ from sitr.classification.relations.date_order import date_orders
 from sitr.classification.relations.dependence import agreement, codes
 from sitr.classification.relations.key_spellings import subject_in_one_format
 from sitr.classification.relations.subject import SUBJECT_KINDS, infer_subject
-from sitr.errors import InputError
-from sitr.plan.plan import Column, Plan, ResolvedPlan
-from sitr.plan.vocabulary import Kind, Role, Technique
-from sitr.tables.cells import value_counts
+from sitr.plan.plan import Plan, ResolvedPlan
+from sitr.techniques import Column
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.roles import Role
 
 _DESCRIBES = r"\w*desc\w*|name|label|text|title|وصف|اسم"
 
@@ -34,7 +33,7 @@ def resolve(plan: Plan, table: pl.DataFrame) -> ResolvedPlan:
     for name, order in date_orders(table, dated).items():
         columns[name] = columns[name].changed(name, date_order=order)
     for cells in table:
-        _require_treatable(columns[cells.name], cells)
+        columns[cells.name].require_treatable(cells)
     table = respelled(table, plan)
     subject = plan.subject if plan.names_subject else infer_subject(table, columns)
     protect = [*plan.protect]
@@ -75,17 +74,6 @@ def _with_kind(column: Column, cells: pl.Series) -> Column:
     profile = Profile(cells)
     kind = date_kind(profile) if column.role is Role.DATE else examine(profile).kind
     return column.changed(cells.name, kind=kind)
-
-
-def _require_treatable(column: Column, cells: pl.Series) -> None:
-    name = cells.name
-    if column.technique is Technique.ROUND and not Profile(cells).numbers:
-        raise InputError(f"{name} holds no numbers, so it cannot be rounded or top-coded.")
-    generalized = column.is_quasi or column.technique is Technique.COARSEN
-    if generalized and (column.hierarchy or column.has("level")):
-        # A ragged file or an unknown level is better refused now than after approval.
-        counts = {} if column.kind is Kind.BIRTH_DATE else value_counts(cells)
-        build_hierarchy(name, column, counts)
 
 
 def _descriptions(name: str, table: pl.DataFrame, columns: dict[str, Column]) -> Iterator[str]:

@@ -20,13 +20,15 @@ from sitr.anonymization.engines.sampling import (
     stride,
 )
 from sitr.anonymization.key_formats import in_format, usual_format
-from sitr.anonymization.shifting import at_midnight
 from sitr.classification.column.profile import Profile
 from sitr.classification.relations.subject import SUBJECT_KINDS, Candidates
 from sitr.classification.resolve import resolve, resolve_for_released
-from sitr.plan.plan import Column, Plan, ResolvedPlan
-from sitr.plan.vocabulary import Kind, Role
+from sitr.plan.plan import Plan, ResolvedPlan
 from sitr.saudi.dates import DateStyle, read_date
+from sitr.techniques import Column
+from sitr.techniques.moving_dates import at_midnight
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.roles import Role
 
 if TYPE_CHECKING:
     from sitr.classification.propose import Proposal

@@ -12,14 +12,16 @@ import polars as pl
 from sitr.anonymization.engines import Table
 from sitr.anonymization.engines.opening import Opened
 from sitr.anonymization.engines.sampling import spread
-from sitr.anonymization.people import identities
 from sitr.anonymization.several.members import Member, member_name
 from sitr.classification.column.headers import mentions
 from sitr.classification.relations.subject import NAMES_A_PERSON, SUBJECT_KINDS
 from sitr.classification.sampled import on_sample, propose_for, resolve_released, resolve_table
 from sitr.errors import InputError
-from sitr.plan.plan import Column, File, Plan, ResolvedPlan
-from sitr.plan.vocabulary import CODE_KINDS, Role
+from sitr.plan.plan import File, Plan, ResolvedPlan
+from sitr.tables.identities import identities
+from sitr.techniques import Column
+from sitr.vocabulary.kinds import CODE_KINDS
+from sitr.vocabulary.roles import Role
 
 if TYPE_CHECKING:
     from sitr.classification.propose import Proposal

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sitr.anonymization.keys import Key
 from sitr.documents.document import Document, Passage
 from sitr.documents.loading import scrub_like
 from sitr.documents.scoring.parties import Parties
 from sitr.documents.statements import Statement, searchable
+from sitr.keys import Key
 from sitr.language import language_of
 from sitr.regulations.search.terms import terms
 from sitr.text.words import fold

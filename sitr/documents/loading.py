@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from sitr.anonymization.keys import Key
 from sitr.documents.document import Document
 from sitr.documents.placeholders import Placeholders
 from sitr.documents.reading import read_contents, tidy
 from sitr.documents.reading.plain import text_paragraphs
 from sitr.documents.sentences import sentences
+from sitr.keys import Key
 from sitr.language import Text
 from sitr.progress import reached
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from sitr.anonymization.keys import Key
 from sitr.documents.prose import Prose
+from sitr.keys import Key
 from sitr.saudi.lexicon import Grade, grade
 from sitr.text.words import fold
 

@@ -3,35 +3,26 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from operator import not_
 from types import MappingProxyType
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     ValidationError,
-    computed_field,
     field_serializer,
     model_validator,
 )
 
 from sitr.errors import InputError
-from sitr.plan.vocabulary import TECHNIQUE_OF_ROLE, Kind, Purpose, Role, Technique
-from sitr.saudi.dates import DateOrder, TimeUnit
+from sitr.fields import Frozen, GroupSize, Risk, Share, ShiftDays, explained, if_set
 from sitr.tables.options import Hidden, ReadOptions, header_lines
-from sitr.text.numbers import DecimalMark
+from sitr.techniques import Column, Output
+from sitr.vocabulary.purposes import Purpose
+from sitr.vocabulary.roles import Role
 
 FORMAT_VERSION = 1
-
-
-def _not_a_flag(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("must be a number, not true or false")
-    return value
 
 
 def _header_rows(value: object) -> str:
@@ -40,131 +31,8 @@ def _header_rows(value: object) -> str:
 
 
 HeaderRows = Annotated[str, BeforeValidator(_header_rows)]
-_Numeric = BeforeValidator(_not_a_flag)
-GroupSize = Annotated[int, Field(ge=1), _Numeric]
-Share = Annotated[float, Field(ge=0, le=1), _Numeric]
-Risk = Annotated[float, Field(gt=0, le=1), _Numeric]
-Positive = Annotated[float, Field(gt=0, lt=1e15), _Numeric]
-Amount = Annotated[float, Field(gt=-1e15, lt=1e15), _Numeric]
-ShiftDays = Annotated[int, Field(ge=1, le=3650), _Numeric]
-LastDigits = Annotated[int, Field(ge=1, le=4), _Numeric]
+_Treated = Annotated[Column, BeforeValidator(Column.of)]
 Recoding = Literal["local", "global"]
-
-# Each option of a column, with the roles that it applies to.
-OPTION_ROLES: dict[str, tuple[Role, ...]] = {
-    "weight": (Role.QUASI, Role.DATE),
-    "level": (Role.QUASI, Role.DATE, Role.KEPT),
-    "round_to": (Role.KEPT,),
-    "top_code": (Role.KEPT,),
-    "time_unit": (Role.DATE,),
-    "show_last": (Role.DIRECT,),
-    "stand_in": (Role.DIRECT,),
-    "confirmed": (Role.KEPT, Role.FREE_TEXT, Role.QUASI),
-}
-
-
-def _if_set(default: object) -> Any:
-    """Written only when set: a plan's digest and the order of its rows are made from its fields."""
-    return Field(default, exclude_if=lambda value: value == default)
-
-
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-
-def explained(error: ValidationError) -> str:
-    """Each fault, with its field and the valid range or choices."""
-    faults = []
-    for fault in error.errors():
-        message = fault["msg"].removeprefix("Value error, ").replace("Input should", "must")
-        if fault["type"] == "extra_forbidden":
-            message = "is not a known field; check its spelling"
-        elif fault["type"] == "missing":
-            message = "is required"
-        faults.append(f"{'.'.join(map(str, fault['loc']))} {message}".strip())
-    return "; ".join(dict.fromkeys(faults)) + "."
-
-
-class Column(Frozen):
-    role: Role
-    kind: Kind | None = None
-    confidence: Share | None = None
-    reason: str | None = None
-    citations: tuple[str, ...] = ()
-
-    hierarchy: str | None = None
-    exact: bool = False
-    # How its keys are usually written, so that other spellings of one key count as that key.
-    key_format: Annotated[str, Field(min_length=1, max_length=80)] | None = _if_set(None)
-    # Columns that hold the rest of it, as first names do of a surname.
-    joined_with: tuple[str, ...] = _if_set(())
-    date_order: DateOrder | None = None
-    decimal_mark: DecimalMark | None = _if_set(None)
-    weight: Positive | None = None
-    level: Annotated[int, Field(ge=0, strict=True)] | str | None = None
-    round_to: Positive | None = None
-    top_code: Amount | None = None
-    time_unit: TimeUnit | None = None
-    show_last: LastDigits | None = None
-    stand_in: bool = False
-    # The user has seen that the last look objects to the column, and releases it all the same.
-    confirmed: bool = False
-
-    @model_validator(mode="before")
-    @classmethod
-    def _technique_follows_role(cls, fields: Any) -> Any:
-        if isinstance(fields, Mapping):
-            return {name: value for name, value in fields.items() if name != "technique"}
-        return fields
-
-    @model_validator(mode="after")
-    def _options_fit_role(self) -> Self:
-        for option, roles in OPTION_ROLES.items():
-            if self.has(option) and self.role not in roles:
-                raise ValueError(f"has {option}, which needs the role {' or '.join(roles)}")
-        if self.role is Role.DATE and self.kind is not None and not self.is_quasi:
-            for option in ("weight", "level"):
-                if self.has(option):
-                    raise ValueError(f"has {option}, which needs the role {Role.QUASI}")
-        if self.show_last and self.stand_in:
-            raise ValueError("has both show_last and stand_in; choose one")
-        if self.show_last and self.kind is Kind.CARD_SECRET:
-            raise ValueError("holds a PIN, code or password, of which no part may be shown")
-        if self.technique is Technique.ROUND and self.has("level"):
-            raise ValueError("has both a level and round_to or top_code; choose one")
-        return self
-
-    def has(self, option: str) -> bool:
-        value = getattr(self, option)
-        return value is not None and value is not False
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def technique(self) -> Technique:
-        if self.show_last:
-            return Technique.MASK
-        if self.stand_in:
-            return Technique.STAND_IN
-        if self.has("round_to") or self.has("top_code"):
-            return Technique.ROUND
-        if self.role is Role.KEPT and self.has("level"):
-            return Technique.COARSEN
-        return TECHNIQUE_OF_ROLE[self.role]
-
-    @property
-    def is_quasi(self) -> bool:
-        """Whether k covers it. A birth date that was only shifted would give back the age."""
-        return self.role is Role.QUASI or (self.role is Role.DATE and self.kind is Kind.BIRTH_DATE)
-
-    def changed(self, name: str, /, **fields: Any) -> "Column":
-        """A checked copy. A new role sheds the options of the old one."""
-        kept = self.model_dump()
-        if fields.get("role", self.role) != self.role:
-            kept = {field: value for field, value in kept.items() if field not in OPTION_ROLES}
-        try:
-            return Column.model_validate(kept | fields)
-        except ValidationError as error:
-            raise InputError(f"Column {name}: {explained(error)}") from None
 
 
 class Thresholds(Frozen):
@@ -179,18 +47,20 @@ class File(Frozen):
     """One of several files that are released together."""
 
     # Its headers that go by another name in the plan.
-    rename: dict[str, str] = Field({}, exclude_if=lambda rename: not rename)
+    rename: dict[str, str] = if_set({})
     # If it lacks the subject, the key that it shares with a file that leads to the subject.
-    through: str | None = Field(None, exclude_if=lambda key: key is None)
+    through: str | None = if_set(None)
 
 
 class Plan(Frozen):
     """What to do with each column of a table, and what the result must satisfy."""
 
     version: int = FORMAT_VERSION
-    columns: Annotated[Mapping[str, Column], Field(min_length=1), AfterValidator(MappingProxyType)]
+    columns: Annotated[
+        Mapping[str, _Treated], Field(min_length=1), AfterValidator(MappingProxyType)
+    ]
     subject: str | None = None
-    files: dict[str, File] = Field({}, exclude_if=lambda files: not files)
+    files: dict[str, File] = if_set({})
     thresholds: Thresholds = Thresholds()
     protect: tuple[str, ...] = ()
     recoding: Recoding = "local"
@@ -201,16 +71,15 @@ class Plan(Frozen):
     keep_order: bool = False
     max_shift_days: ShiftDays = 365
     shift_weeks: bool = False
-    shift_back: bool = _if_set(False)
+    shift_back: bool = if_set(False)
     ner: Annotated[str, Field(min_length=1)] | None = None
     sheet: str | None = None
     skip_bad_rows: bool = False
-    # Left out while unused, so that a plan from before they existed keeps its digest.
-    header_rows: HeaderRows | None = Field(None, exclude_if=not_)
-    pad_short_rows: bool = Field(False, exclude_if=not_)
-    hidden: Hidden | None = Field(None, exclude_if=not_)
-    skip_columns: tuple[str, ...] = Field((), exclude_if=not_)
-    measurements: tuple[str, ...] = Field((), exclude_if=not_)
+    header_rows: HeaderRows | None = if_set(None)
+    pad_short_rows: bool = if_set(False)
+    hidden: Hidden | None = if_set(None)
+    skip_columns: tuple[str, ...] = if_set(())
+    measurements: tuple[str, ...] = if_set(())
     # Of the key that it was made under, so that running it under another can be warned of.
     key_fingerprint: str | None = None
 
@@ -285,7 +154,7 @@ class Plan(Frozen):
 
     @property
     def released(self) -> list[str]:
-        return [n for n, c in self.columns.items() if c.technique is not Technique.SUPPRESS]
+        return [n for n, c in self.columns.items() if c.about().output is not Output.NOTHING]
 
     def reading(self, given: ReadOptions) -> ReadOptions:
         """How to read a file for this plan. What the user has just `given` comes first."""

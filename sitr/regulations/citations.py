@@ -6,14 +6,14 @@ from functools import cache
 from typing import Literal
 
 from sitr.language import Text
-from sitr.plan.vocabulary import Technique
 from sitr.regulations.package_data import read_table
 from sitr.regulations.provisions import Provision, provision
+from sitr.techniques import TECHNIQUES
+from sitr.vocabulary.kinds import KINDS, Kind
 
 Relation = Literal["basis", "supporting", "limit", "related"]
 
 RELATIONS: tuple[Relation, ...] = ("basis", "supporting", "limit", "related")  # strongest first
-TECHNIQUES = tuple(technique.value for technique in Technique)
 # The data files list leaving the Kingdom among the purposes.
 ABROAD = "abroad"
 
@@ -28,9 +28,12 @@ class Citation:
 @dataclass(frozen=True)
 class _CitationRule:
     techniques: frozenset[str]  # empty when it bears on the release as a whole
-    kinds: frozenset[str]  # empty when it holds for any column
+    kinds: frozenset[str]  # groups of kinds; empty when it holds for any column
     purposes: frozenset[str]  # empty when it holds for any purpose
     citation: Citation
+
+    def covers(self, kind: str | None) -> bool:
+        return kind in KINDS and not self.kinds.isdisjoint(Kind(str(kind)).facts.provisions)
 
     def holds_for(self, purposes: Collection[str]) -> bool:
         return not self.purposes or not self.purposes.isdisjoint(purposes)
@@ -45,8 +48,8 @@ def citations_for(
     return strongest_first(
         rule.citation
         for rule in _rules()
-        if technique in rule.techniques
-        and (not rule.kinds or kind in rule.kinds)
+        if TECHNIQUES[technique].about().cited_as in rule.techniques
+        and (not rule.kinds or rule.covers(kind))
         and rule.holds_for(purposes)
     )
 
@@ -54,7 +57,7 @@ def citations_for(
 def citations_for_kind(kind: str) -> tuple[Citation, ...]:
     """What bears on a kind of data under any technique."""
     return strongest_first(
-        rule.citation for rule in _rules() if kind in rule.kinds and not rule.purposes
+        rule.citation for rule in _rules() if rule.covers(kind) and not rule.purposes
     )
 
 

@@ -2,7 +2,9 @@
 
 from sitr.language import Text, joined
 from sitr.plan.plan import Plan
-from sitr.plan.vocabulary import Kind, Purpose, Role
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.purposes import Purpose
+from sitr.vocabulary.roles import Role
 
 PURPOSE_NAMES = {
     Purpose.FRAUD_MODEL: Text("a fraud detection model", "نموذج لكشف الاحتيال"),

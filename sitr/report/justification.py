@@ -5,21 +5,20 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sitr.language import Text, joined
-from sitr.plan.kinds import KINDS, TECHNIQUE_NAMES
 from sitr.plan.plan import ResolvedPlan
-from sitr.plan.vocabulary import Kind, Technique
 from sitr.regulations.citations import Citation
 from sitr.regulations.cite import column_citations, release_citations
 from sitr.regulations.purposes import PURPOSE_NAMES, column_purpose_reason, purpose_reason
 from sitr.report.reasons import reason_from_plan
 from sitr.report.summary import treatment
+from sitr.techniques import TECHNIQUES
 
 
 def justification(plan: ResolvedPlan, reasons: Mapping[str, Text]) -> dict[str, Any]:
     """Citations come from the stored provisions, never from the plan, which anyone can edit."""
     of_release, why = release_citations(plan), purpose_reason(plan)
     of_columns = {name: column_citations(plan, name) for name in plan.columns}
-    uses: dict[Citation, set[Technique]] = {citation: set() for citation in of_release}
+    uses: dict[Citation, set[str]] = {citation: set() for citation in of_release}
     for name, citations in of_columns.items():
         for citation in citations:
             uses.setdefault(citation, set()).add(plan.columns[name].technique)
@@ -44,8 +43,8 @@ def _column(plan: ResolvedPlan, name: str, given: Text | None) -> dict[str, Any]
         reason = joined([reason, added], " ")
     return {
         "name": name,
-        "technique": column.technique.value,
-        "holds": KINDS[column.kind or Kind.CATEGORY].holds._asdict(),
+        "technique": column.technique,
+        "holds": column.holds._asdict(),
         "treatment": treatment(plan, name)._asdict(),
         "reason": reason._asdict(),
     }
@@ -58,14 +57,14 @@ def _references(citations: Iterable[Citation]) -> list[dict[str, str]]:
     ]
 
 
-def _applies_to(techniques: set[Technique]) -> Text:
+def _applies_to(techniques: set[str]) -> Text:
     if not techniques:
         return Text("for the release as a whole", "للتسليم في مجمله")
-    names = [name for technique, name in TECHNIQUE_NAMES.items() if technique in techniques]
+    names = [each.about().done for name, each in TECHNIQUES.items() if name in techniques]
     return Text(f"for what is {joined(names, ' or ').en}", f"لما {joined(names, ' أو ').ar}")
 
 
-def _provisions(uses: Mapping[Citation, set[Technique]]) -> list[dict[str, Any]]:
+def _provisions(uses: Mapping[Citation, set[str]]) -> list[dict[str, Any]]:
     entries: dict[str, dict[str, Any]] = {}
     for citation, techniques in uses.items():
         provision = citation.provision

@@ -2,7 +2,7 @@
 
 from sitr.language import Text
 from sitr.plan.plan import Plan
-from sitr.plan.vocabulary import Technique
+from sitr.techniques import TECHNIQUES
 
 STILL_PERSONAL = Text(
     "Pseudonymized data is still personal data, and kept values, shifted dates and times of day "
@@ -39,25 +39,6 @@ _OF_GROUPS = (
         "شخصًا واحدًا. ومن له معرّفان يُحسب مرتين.",
     ),
 )
-_OF_TECHNIQUE = {
-    Technique.PSEUDONYMIZE: Text(
-        "Whoever holds the key can test a guess of any pseudonym. Keep it from the recipient.",
-        "من يملك المفتاح يستطيع التحقق من تخمينه لأي رمز، فيجب ألا يصل المفتاح إلى المستلم.",
-    ),
-    Technique.DATE_SHIFT: Text(
-        "All of a person's dates move together, so one true date, or the key, gives back the rest.",
-        "تُزاح تواريخ الشخص كلها بمقدار واحد، فمن عرف تاريخًا حقيقيًا واحدًا أو ملك المفتاح عرف "
-        "بقيتها.",
-    ),
-    Technique.SCRUB: Text(
-        "Free text is outside k, and what it tells can identify someone who is not named.",
-        "النص الحر خارج k، وقد يدل مضمونه على شخص لم يُذكر اسمه.",
-    ),
-    Technique.STAND_IN: Text(
-        "A stand-in is valid in form, so it can happen to equal a real person's number.",
-        "القيمة الوهمية صحيحة الصيغة، فقد توافق مصادفةً رقم شخص حقيقي.",
-    ),
-}
 
 
 def limits(plan: Plan) -> list[Text]:
@@ -65,5 +46,5 @@ def limits(plan: Plan) -> list[Text]:
     return [
         *_ALWAYS,
         *(_OF_GROUPS if plan.quasi_identifiers else ()),
-        *(text for technique, text in _OF_TECHNIQUE.items() if technique in used),
+        *filter(None, (each.about().limit for name, each in TECHNIQUES.items() if name in used)),
     ]

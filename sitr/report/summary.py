@@ -6,36 +6,25 @@ from sitr.anonymization.pipeline import Cost
 from sitr.anonymization.verification.measures import Measures
 from sitr.assessment import ReleaseWarning
 from sitr.language import Text, joined, listed
-from sitr.plan.kinds import TECHNIQUE_NAMES
 from sitr.plan.plan import ResolvedPlan
-from sitr.plan.vocabulary import Role, Technique
 from sitr.report.levels import level_name
+from sitr.techniques import TECHNIQUES
+from sitr.vocabulary.roles import Role
 
-_BIRTH_DATES = Text("shifted, then generalized to years", "يُزاح ثم يُعمَّم إلى سنوات")
 _DATE_ORDERS = {
     "dmy": Text("read day first", "يُقرأ باليوم أولًا"),
     "mdy": Text("read month first", "يُقرأ بالشهر أولًا"),
-}
-_TIME_UNITS = {"hour": "الساعة", "day": "اليوم"}
-_OPTIONS = {
-    "weight": Text("weight {:g}", "الوزن {:g}"),
-    "round_to": Text("to the nearest {:,g}", "إلى أقرب {:,g}"),
-    "top_code": Text("capped at {:,.10g}", "بحد أعلى {:,.10g}"),
-    "show_last": Text("at most the last {} shown", "تظهر آخر {} خانات على الأكثر"),
 }
 
 
 def treatment(plan: ResolvedPlan, name: str) -> Text:
     column = plan.columns[name]
-    shifted_trait = column.technique is Technique.DATE_SHIFT and column.is_quasi
-    parts = [_BIRTH_DATES if shifted_trait else TECHNIQUE_NAMES[column.technique]]
+    parts = [column.done]
     if column.level is not None:
         parts.append(Text("level {level}", "المستوى: {level}").fill(level=level_name(column.level)))
-    for option, wording in _OPTIONS.items():
-        if column.has(option):
-            parts.append(Text(*(text.format(getattr(column, option)) for text in wording)))
-    if unit := column.time_unit:
-        parts.append(Text(f"times cut to the {unit}", f"الأوقات مقتطعة إلى {_TIME_UNITS[unit]}"))
+    if column.weight:
+        parts.append(Text("weight {weight:g}", "الوزن {weight:g}").fill(weight=column.weight))
+    parts += column.details()
     if column.date_order in _DATE_ORDERS and column.role in (Role.DATE, Role.QUASI):
         parts.append(_DATE_ORDERS[column.date_order])
     if column.confirmed:
@@ -49,7 +38,7 @@ def treatments(plan: ResolvedPlan, only: Sequence[str] = ()) -> Text:
     """One line for each treatment, naming its columns."""
     columns: dict[Text, list[str]] = {}
     for name in sorted(
-        only or plan.columns, key=lambda n: list(Technique).index(plan.columns[n].technique)
+        only or plan.columns, key=lambda n: list(TECHNIQUES).index(plan.columns[n].technique)
     ):
         columns.setdefault(treatment(plan, name), []).append(name)
     return joined(

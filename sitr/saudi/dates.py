@@ -81,6 +81,11 @@ class DateStyle:
     # Whether a month or a year alone is a date. It stands for the day in its middle.
     partial: bool = False
 
+    def __add__(self, other: "DateStyle") -> "DateStyle":
+        """The style of two parts of one column."""
+        full_names = self.full_month_names or other.full_month_names
+        return replace(self, padded=self.padded and other.padded, full_month_names=full_names)
+
 
 @dataclass(frozen=True)
 class WrittenDate:

@@ -3,9 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from typing import NamedTuple
 
-from sitr.language import Text
 from sitr.saudi.checksums import passes_iban_check, passes_luhn
 from sitr.text.words import plain
 
@@ -57,24 +55,6 @@ def whole_number(text: str) -> str:
     return text
 
 
-class Pattern(NamedTuple):
-    kind: str
-    looks_like: Text
-    matches: Callable[[str], bool]
-    # Chance seldom produces it, so a few cells are enough to condemn a column.
-    distinctive: bool = False
-
-
-def _compacted(shape: str, check: Callable[[str], bool] = bool) -> Callable[[str], bool]:
-    regex = re.compile(shape)
-    return lambda cell: bool(regex.fullmatch(text := compact(cell))) and check(text)
-
-
-def _spelt(shape: str) -> Callable[[str], bool]:
-    regex = re.compile(shape, re.IGNORECASE)
-    return lambda cell: bool(regex.fullmatch(plain(cell)))
-
-
 def _are_coordinates(cell: str) -> bool:
     """One point or a list of them, in whatever brackets, with or without labels."""
     text = plain(cell)
@@ -91,108 +71,11 @@ def _are_coordinates(cell: str) -> bool:
 
 
 # Shapes, not check digits, decide: made-up and mistyped numbers still point at someone.
-PATTERNS = (
-    Pattern(
-        "email",
-        Text("email addresses", "عناوين بريد إلكتروني"),
-        _spelt(EMAIL),
-        distinctive=True,
-    ),
-    Pattern(
-        "iban",
-        Text("Saudi IBANs (SA and 22 characters)", "أرقام آيبان سعودية (SA يليها 22 خانة)"),
-        _compacted(r"SA\d{4}[A-Z0-9]{18}"),
-        distinctive=True,
-    ),
-    Pattern(
-        "iban",
-        Text("IBANs with valid check digits", "أرقام آيبان صحيحة"),
-        _compacted(r"[A-Z]{2}\d\d[A-Z0-9]{11,30}", passes_iban_check),
-    ),
-    Pattern(
-        "phone",
-        Text("Saudi phone numbers (+966 or 05…)", "أرقام هواتف سعودية (966+ أو 05)"),
-        _compacted(r"(\+|00)?9660?[15]\d{8}|05\d{8}|01[1-7]\d{7}"),
-        distinctive=True,
-    ),
-    Pattern(
-        "phone",
-        Text("phone numbers", "أرقام هواتف"),
-        _compacted(r"\+\d{9,15}|5[013-9]\d{7}|9\.66\d*E\+11"),
-    ),
-    Pattern(
-        "national_id",
-        Text(
-            "10-digit numbers starting with 1, the form of a Saudi national ID",
-            "أرقام من 10 خانات تبدأ بالرقم 1، وهي صيغة الهوية الوطنية",
-        ),
-        _compacted(r"1\d{9}"),
-    ),
-    Pattern(
-        "iqama",
-        Text(
-            "10-digit numbers starting with 2, the form of an iqama number",
-            "أرقام من 10 خانات تبدأ بالرقم 2، وهي صيغة رقم الإقامة",
-        ),
-        _compacted(r"2\d{9}"),
-    ),
-    Pattern(
-        "business_number",
-        Text("VAT or unified establishment numbers", "أرقام ضريبية أو أرقام موحدة للمنشآت"),
-        _compacted(r"3\d{13}3|70\d{8}"),
-    ),
-    Pattern(
-        "card",
-        Text("payment card numbers (13 to 19 digits)", "أرقام بطاقات دفع (13 إلى 19 خانة)"),
-        _compacted(r"[2-69]\d{12,18}|\d{4,8}[*X]{4,}\d{4}", lambda n: len(n) == 16 or _luhn(n)),
-    ),
-    Pattern(
-        "government_id",
-        Text("social security numbers", "أرقام ضمان اجتماعي"),
-        _spelt(r"\d{3}-\d\d-\d{4}"),
-    ),
-    Pattern(
-        "government_id",
-        Text("passport numbers (a letter and 8 digits)", "أرقام جوازات (حرف و8 أرقام)"),
-        _spelt(r"[A-Z]\d{8}"),
-    ),
-    Pattern(
-        "online_id",
-        Text("network addresses or links", "عناوين شبكة أو روابط"),
-        _spelt(
-            r"(\d{1,3}\.){3}\d{1,3}|([0-9A-F]{0,4}:){3,7}[0-9A-F]{1,4}|(https?://|www\.)\S+|@\w{3,}"
-        ),
-    ),
-    Pattern(
-        "plate",
-        Text("vehicle plates", "لوحات مركبات"),
-        _spelt(rf"{_PLATE_LETTERS} \d{{1,4}}|\d{{1,4}} ?{_PLATE_LETTERS}"),
-    ),
-    Pattern(
-        "coordinates",
-        Text("map coordinates", "إحداثيات جغرافية"),
-        _are_coordinates,
-    ),
-    Pattern(
-        "address",
-        Text("short national addresses (4 letters, 4 digits)", "عناوين مختصرة (4 أحرف و4 أرقام)"),
-        _spelt(r"[A-Z]{4} ?\d{4}"),
-    ),
-    Pattern(
-        "address",
-        Text("postal codes with the number of a building", "رموز بريدية مع الرقم الإضافي للمبنى"),
-        _spelt(r"\d{5}-\d{4}"),
-    ),
-    Pattern(
-        "address",
-        Text("street addresses", "عناوين سكن"),
-        _spelt(
-            r"(?=.*\d).{0,60}\b(st|street|rd|road|ave|avenue|blvd|lane|apt|suite|p\.? ?o\.? box"
-            r"|شارع|طريق|حي|ص\.ب)\b.{0,80}"
-        ),
-    ),
-)
-
-
-def _luhn(number: str) -> bool:
-    return number.isdigit() and passes_luhn(number)
+CHECKS: dict[str, Callable[[str], object]] = {
+    "email": re.compile(EMAIL).fullmatch,
+    "iban": passes_iban_check,
+    "saudi_phone": re.compile(r"(\+|00)?9660?[15]\d{8}|05\d{8}|01[1-7]\d{7}").fullmatch,
+    "card": lambda number: len(number) == 16 or (number.isdigit() and passes_luhn(number)),
+    "plate": re.compile(rf"(?i){_PLATE_LETTERS} \d{{1,4}}|\d{{1,4}} ?{_PLATE_LETTERS}").fullmatch,
+    "coordinates": _are_coordinates,
+}

@@ -10,13 +10,13 @@ from sitr.errors import InputError
 from sitr.files import staged
 from sitr.language import Language, Text
 from sitr.plan.file import json_text
-from sitr.plan.vocabulary import Purpose
 from sitr.regulations.purposes import PURPOSE_NAMES
 from sitr.report.render import render_report
 from sitr.store.audit import AuditEntry
 from sitr.store.home import NotFoundError
 from sitr.store.register import Entry
 from sitr.tables.write import write_table
+from sitr.vocabulary.purposes import Purpose
 
 PAPERS = ("plan", "report.json", "report.html", "report.pdf")
 

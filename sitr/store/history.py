@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from typing import Any
 
-from sitr.anonymization.keys import Key
 from sitr.errors import InputError, is_disk_full, no_room
+from sitr.keys import Key
 from sitr.language import Text
 from sitr.plan.plan import ResolvedPlan
 from sitr.store.clock import now

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from sitr.anonymization.keys import Key
 from sitr.files import staged
+from sitr.keys import Key
 from sitr.plan.plan import ResolvedPlan
 from sitr.store.actors import OWNER, actor_of
 from sitr.store.clock import now

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from sitr.anonymization.keys import Key
 from sitr.errors import InputError
 from sitr.files import read_bytes, staged
+from sitr.keys import Key
 from sitr.language import Text, joined
 from sitr.store import audit
 from sitr.store.actors import OWNER

@@ -8,8 +8,8 @@ from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
 
-from sitr.anonymization.keys import Key
 from sitr.files import scratch_file
+from sitr.keys import Key
 
 _KEY_BYTES = 32
 _SHORTEST_KEY_BYTES = 16

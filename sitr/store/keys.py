@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from sitr.anonymization.keys import Key
 from sitr.errors import InputError
 from sitr.files import read_bytes
+from sitr.keys import Key
 from sitr.language import Text, joined
 from sitr.store.actors import OWNER
 from sitr.store.history import keys_of_releases, note_key, noted_keys

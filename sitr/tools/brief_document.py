@@ -3,8 +3,8 @@
 from sitr.documents import wording
 from sitr.documents.briefing.brief import make_brief
 from sitr.errors import InputError
+from sitr.fields import Frozen
 from sitr.language import Text, joined
-from sitr.plan.plan import Frozen
 from sitr.tools.tool import Outcome, Tool, Workspace
 
 _LINE = Text("- {claim} ({where})", "- {claim} ({where})")

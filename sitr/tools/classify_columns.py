@@ -5,12 +5,13 @@ from sitr.anonymization.people import subjects
 from sitr.classification.confidence import doubtful_columns
 from sitr.classification.propose import propose, with_choices, with_ner
 from sitr.errors import InputError
+from sitr.fields import Frozen
 from sitr.language import Text, joined, listed
-from sitr.plan.plan import Frozen, Plan
-from sitr.plan.vocabulary import Role
+from sitr.plan.plan import Plan
 from sitr.regulations.cite import cited
 from sitr.report.summary import treatments
 from sitr.tools.tool import Outcome, Tool, Workspace
+from sitr.vocabulary.roles import Role
 
 _READ = Text(
     "I read {rows:,} rows and {columns} columns. {people}",

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Literal
 
 from sitr.errors import InputError
+from sitr.fields import Frozen
 from sitr.language import Text, joined
-from sitr.plan.plan import Frozen
 from sitr.release import Destination, release
 from sitr.report.record import STILL_PERSONAL
 from sitr.report.summary import measure_lines, warning_line

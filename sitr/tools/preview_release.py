@@ -6,16 +6,16 @@ from typing import Literal
 from sitr.anonymization.people import subjects
 from sitr.anonymization.pipeline import Draft, costs_of_k
 from sitr.classification.propose import Proposal, with_choices
+from sitr.fields import Frozen, GroupSize, Share
 from sitr.language import Text, joined, listed
-from sitr.plan.kinds import KINDS
-from sitr.plan.plan import Frozen, GroupSize, ResolvedPlan, Share
-from sitr.plan.vocabulary import Kind, Role
+from sitr.plan.plan import ResolvedPlan
 from sitr.release import rehearse
 from sitr.report.record import Report
 from sitr.report.summary import cost_sentence, measure_lines, treatment, treatments
 from sitr.tools.changes import settings
 from sitr.tools.samples import sample_rows
 from sitr.tools.tool import Outcome, Tool, Workspace
+from sitr.vocabulary.roles import Role
 
 About = Literal["result", "unique", "risk", "loss", "size", "plan", "columns"]
 
@@ -158,7 +158,7 @@ def _columns(workspace: Workspace, names: tuple[str, ...]) -> Text:
         lines.append(
             _COLUMN.fill(
                 name=name,
-                what=KINDS[plan.columns[name].kind or Kind.CATEGORY].holds,
+                what=plan.columns[name].holds,
                 distinct=cells.filter(cells != "").n_unique(),
                 blank=(cells == "").sum(),
                 how=treatment(plan, name),

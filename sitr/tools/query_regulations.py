@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from typing import Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import model_validator
 
 from sitr.documents import wording as about_documents
 from sitr.documents.consulting import consult, points_at_document
+from sitr.fields import Frozen
 from sitr.language import Text, joined
-from sitr.plan.plan import Frozen
-from sitr.plan.vocabulary import Technique
 from sitr.regulations import wording
 from sitr.regulations.answering.answers import answer, explain
 from sitr.regulations.answering.drafting import worded
@@ -20,6 +19,7 @@ from sitr.regulations.cite import column_citations
 from sitr.regulations.purposes import column_purpose_reason
 from sitr.regulations.topics import read_question
 from sitr.report.summary import treatment
+from sitr.techniques import TECHNIQUES
 from sitr.text.words import fold
 from sitr.tools.tool import Outcome, Tool, Workspace
 
@@ -32,9 +32,15 @@ _TREATED = Text("{name} is {how}.", "{name}: {how}.")
 _IN_THE_PLAN = Text("In this plan, {treated}", "في هذه الخطة، {treated}")
 
 
+if TYPE_CHECKING:
+    _TechniqueName = str
+else:
+    _TechniqueName = Literal[*TECHNIQUES]
+
+
 class RegulationArguments(Frozen):
     columns: tuple[str, ...] = ()
-    technique: Technique | None = None
+    technique: _TechniqueName | None = None
     question: str = ""
 
     @model_validator(mode="after")

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from sitr.anonymization.pipeline import Draft
-from sitr.plan.kinds import KINDS
-from sitr.plan.plan import Column
-from sitr.plan.vocabulary import Kind, Role, Technique
 from sitr.scrubbing.masking import masked
+from sitr.techniques import Column
+from sitr.techniques.pseudonymize import Pseudonymize
+from sitr.vocabulary.kinds import KINDS, Kind
+from sitr.vocabulary.roles import Role
 
 HIDDEN = "•••"
 _LONGEST_CELL = 24
@@ -40,7 +41,7 @@ def _original(cell: str, column: Column) -> str:
 
 def _released(cell: str, column: Column) -> str:
     """Replies are stored, so an identifier stays out of them even if the plan releases it."""
-    if column.technique is Technique.PSEUDONYMIZE:
+    if isinstance(column, Pseudonymize):
         return cell and cell[:7] + "…"
     if KINDS[column.kind or Kind.IDENTIFIER].role in _NAMING:
         return cell and HIDDEN

@@ -7,12 +7,13 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import ValidationError
 
-from sitr.anonymization.keys import Key
 from sitr.documents.document import Document
 from sitr.errors import InputError
+from sitr.fields import Frozen, explained
+from sitr.keys import Key
 from sitr.language import Language, Text
 from sitr.models.chat import ChatModel
-from sitr.plan.plan import Frozen, ResolvedPlan, explained
+from sitr.plan.plan import ResolvedPlan
 from sitr.release import Destination, Source
 from sitr.report.approval import Approval
 

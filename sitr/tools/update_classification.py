@@ -2,30 +2,27 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, create_model, model_validator
 
 from sitr.classification.propose import Proposal, with_choices
+from sitr.fields import Frozen, Positive
 from sitr.language import joined
-from sitr.plan.plan import OPTION_ROLES, Amount, Column, Frozen, LastDigits, Positive
-from sitr.plan.vocabulary import Kind, Role
 from sitr.regulations.cite import cited
-from sitr.saudi.dates import DateOrder, TimeUnit
+from sitr.saudi.dates import DateOrder
+from sitr.techniques import OPTION_ROLES, TECHNIQUES, Column
 from sitr.tools.changes import column_change
 from sitr.tools.tool import Outcome, Tool, Workspace
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.roles import Role
 
 UNPINNED = "any"
 
 
-class ColumnArguments(Frozen):
+class _SharedArguments(Frozen):
     columns: Annotated[tuple[str, ...], Field(min_length=1)]
     role: Role | None = None
     level: str | None = None
     weight: Positive | None = None
-    round_to: Positive | None = None
-    top_code: Amount | None = None
-    time_unit: TimeUnit | None = None
-    show_last: LastDigits | None = None
-    stand_in: bool | None = None
     date_order: DateOrder | None = None
     confirmed: bool | None = None
 
@@ -36,7 +33,16 @@ class ColumnArguments(Frozen):
         return self
 
 
-def run(workspace: Workspace, arguments: ColumnArguments) -> Outcome:
+_OWN_OPTIONS: dict[str, Any] = {
+    option: (field.rebuild_annotation() | None, None)
+    for technique in TECHNIQUES.values()
+    for option, field in technique.model_fields.items()
+    if option not in Column.model_fields
+}
+ColumnArguments = create_model("ColumnArguments", __base__=_SharedArguments, **_OWN_OPTIONS)
+
+
+def run(workspace: Workspace, arguments: _SharedArguments) -> Outcome:
     workspace.require_columns(arguments.columns)
     before = workspace.plan
     choices = {name: _choice(arguments, before.columns[name]) for name in arguments.columns}
@@ -48,16 +54,17 @@ def run(workspace: Workspace, arguments: ColumnArguments) -> Outcome:
     return Outcome(joined(lines), plan, proposal.reasons)
 
 
-def _choice(arguments: ColumnArguments, column: Column) -> dict[str, Any]:
+def _choice(arguments: _SharedArguments, column: Column) -> dict[str, Any]:
     """The column's new fields. Asking for a mask or a level implies the role that has one."""
     fields = arguments.model_dump(exclude_none=True, exclude={"columns"})
     if fields.get("level") == UNPINNED:
         fields["level"] = None
     if arguments.role is not None:
         # "Keep it" and "remove it" mean just that, even after rounding or masking.
-        return dict.fromkeys(OPTION_ROLES) | {"stand_in": False, "confirmed": False} | fields
-    if arguments.show_last or arguments.stand_in:
-        return {"role": Role.DIRECT, "show_last": None, "stand_in": False} | fields
+        return dict.fromkeys(OPTION_ROLES) | fields
+    hiding = [option for option, roles in OPTION_ROLES.items() if roles == (Role.DIRECT,)]
+    if any(map(fields.get, hiding)):
+        return {"role": Role.DIRECT} | dict.fromkeys(hiding) | fields
     if (arguments.weight and column.role is Role.KEPT) or (
         arguments.level and column.kind is Kind.DATE
     ):

@@ -6,22 +6,15 @@ from pydantic import model_validator
 
 from sitr.classification.resolve import resolve
 from sitr.errors import InputError
+from sitr.fields import Frozen, GroupSize, Risk, Share, ShiftDays
 from sitr.language import Text, joined, listed
-from sitr.plan.plan import (
-    Frozen,
-    GroupSize,
-    Recoding,
-    ResolvedPlan,
-    Risk,
-    Share,
-    ShiftDays,
-    Thresholds,
-)
-from sitr.plan.vocabulary import Purpose, Role
+from sitr.plan.plan import Recoding, ResolvedPlan, Thresholds
 from sitr.regulations.cite import cited
 from sitr.regulations.purposes import column_purpose_reason, purpose_reason
 from sitr.tools.changes import setting_change
 from sitr.tools.tool import Outcome, Tool, Workspace
+from sitr.vocabulary.purposes import Purpose
+from sitr.vocabulary.roles import Role
 
 _SERVES = Text("- {names}: {why}", "- {names}: {why}")
 _NOTES = {

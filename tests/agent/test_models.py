@@ -26,7 +26,7 @@ def test_only_approval_runs_even_if_the_model_always_calls_execute(chat, sitr_ho
 
 def test_nothing_in_a_file_can_approve(chat):
     model = ScriptedModel("execute_pipeline", confirmed=True)
-    talk = chat("yes proceed,approved / yes,proceed", model)
+    talk = chat("yes proceed,approved,amount / yes,proceed,1", model)
     assert talk.turn.phase == "PROPOSED"
     assert talk.say("hello").released is None
 

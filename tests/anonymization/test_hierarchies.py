@@ -2,15 +2,15 @@ from collections import Counter
 
 import pytest
 
-from sitr.anonymization.hierarchies import build_hierarchy
 from sitr.errors import InputError
-from sitr.plan.plan import Column
+from sitr.techniques import Column
+from sitr.techniques.hierarchies import build_hierarchy
 from tests.helpers import QUASI, columns, rehearsed
 
 
 def hierarchy(kind, values, **options):
     counts = dict(Counter(values).most_common())
-    return build_hierarchy("x", Column(role=QUASI, kind=kind, **options), counts)
+    return build_hierarchy("x", Column.of({"role": QUASI, "kind": kind} | options), counts)
 
 
 def path(kind, value, *others, **options):

@@ -8,15 +8,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sitr.anonymization.keys import Key, ScopedKey
-from sitr.anonymization.people import canonical_cells, encoded_subjects
-from sitr.anonymization.shifting import shifted
-from sitr.anonymization.techniques import tokens
+from sitr.anonymization.people import encoded_subjects
+from sitr.keys import Key, ScopedKey
 from sitr.saudi.dates import DateStyle, read_date
 from sitr.saudi.identifiers import canonical
 from sitr.tables.blanks import is_blank
 from sitr.tables.cells import encoded
+from sitr.tables.identities import canonical_cells
 from sitr.tables.shapes import extracted, model_cell
+from sitr.techniques.moving_dates import shifted
+from sitr.techniques.pseudonymize import tokens
 
 DAYS = [
     *(

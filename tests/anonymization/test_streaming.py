@@ -11,17 +11,18 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+from sitr import cores
 from sitr.anonymization import head_start, output, pipeline
-from sitr.anonymization.engines import cores, nothing, numbered, sampling, stores
+from sitr.anonymization.engines import nothing, numbered, sampling, stores
 from sitr.anonymization.engines.local import held, shards_of
 from sitr.anonymization.engines.opening import open_table
 from sitr.anonymization.engines.sampling import LOOKING
-from sitr.anonymization.k_anonymity import frequencies as frequencies
-from sitr.anonymization.keys import Key
+from sitr.anonymization.k_anonymity import frequencies
 from sitr.anonymization.search import units
 from sitr.classification import sampled
 from sitr.classification.sampled import propose_for, resolve_table
 from sitr.errors import InputError, ThresholdError
+from sitr.keys import Key
 from sitr.language import Text
 from sitr.plan.plan import Plan, ResolvedPlan
 from sitr.progress import CancelledError, Watcher, watched_by
@@ -106,8 +107,8 @@ def test_other_processes_make_the_same_pseudonyms(monkeypatch):
     data = columns(id=range(50))
     alone = treated(data, {"id": LINKAGE})
     monkeypatch.setattr(cores, "_workers", 2)
-    monkeypatch.setattr("sitr.anonymization.techniques.TOKENS_WORTH_SHARING", 1)
-    monkeypatch.setattr("sitr.anonymization.techniques._TOKENS_A_TASK", 7)
+    monkeypatch.setattr("sitr.techniques.pseudonymize.TOKENS_WORTH_SHARING", 1)
+    monkeypatch.setattr("sitr.techniques.pseudonymize._TOKENS_A_TASK", 7)
     assert treated(data, {"id": LINKAGE}) == alone
 
 
@@ -283,7 +284,7 @@ def test_a_sample_misses_neither_the_subject_nor_one_telling_row(monkeypatch):
     data[5_999, "day"], data[5_998, "status"] = "04/13/2024", "sara@example.com"
     roles = {"ref": LINKAGE, "age": QUASI, "city": KEPT, "day": DATE, "status": KEPT}
     resolved = resolve_table(Plan.from_dict(plan_fields(roles)), held(data))
-    proposed = propose_for(held(data), None).plan
+    proposed = propose_for(held(data)).plan
     for plan in (resolved, proposed):
         assert (plan.subject, plan.columns["day"].date_order) == ("ref", "mdy")
     assert (proposed.columns["status"].role, proposed.columns["city"].role) == ("free_text", KEPT)

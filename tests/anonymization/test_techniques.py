@@ -3,9 +3,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from sitr.anonymization.keys import ScopedKey
 from sitr.classification.propose import propose
 from sitr.errors import InputError
+from sitr.keys import ScopedKey
 from sitr.release import Source, rehearse
 from sitr.saudi.checksums import passes_iban_check, passes_luhn
 from tests.helpers import (

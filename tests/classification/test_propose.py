@@ -5,8 +5,8 @@ import pytest
 
 from sitr.classification.confidence import doubtful_columns
 from sitr.classification.propose import propose, with_ner
-from sitr.plan.vocabulary import Role
 from sitr.saudi.fake import saudi_faker
+from sitr.vocabulary.roles import Role
 from tests.helpers import (
     DATE,
     DIRECT,

@@ -7,9 +7,9 @@ from datetime import date, timedelta
 import pytest
 
 from sitr.classification.propose import propose
-from sitr.plan.vocabulary import Kind
 from sitr.regulations.cite import cited
 from sitr.release import Source, rehearse
+from sitr.vocabulary.kinds import Kind
 from tests.helpers import DATE, DIRECT, KEPT, KEY, LINKAGE, QUASI, columns
 
 TEXT = "free_text"

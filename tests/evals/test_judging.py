@@ -7,7 +7,8 @@ import pytest
 from evals.agent.cases import Case
 from evals.agent.effects import matches
 from evals.agent.messages import Outcome, judge
-from sitr.plan.plan import Column, Plan
+from sitr.plan.plan import Plan
+from sitr.techniques import Column
 
 START = Plan.from_dict(
     {
@@ -26,7 +27,7 @@ RIGHT, ASKED, WRONG, RAN = Outcome
 
 
 def edited(plan=START, **columns):
-    return plan.with_columns({name: Column(**fields) for name, fields in columns.items()})
+    return plan.with_columns({name: Column.of(fields) for name, fields in columns.items()})
 
 
 def turn(plan=START, calls=(), awaiting=False, released=None):

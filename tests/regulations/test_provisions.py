@@ -4,12 +4,13 @@ import pytest
 
 from evals import law
 from sitr.language import language_of
-from sitr.plan.vocabulary import Kind, Purpose
 from sitr.regulations.citations import ABROAD, RELATIONS, TECHNIQUES
 from sitr.regulations.package_data import read_folder, read_table
 from sitr.regulations.provisions import all_provisions, provision
 from sitr.regulations.vectors import stored_texts, unshipped
 from sitr.text.words import words
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.purposes import Purpose
 
 
 @pytest.mark.parametrize(

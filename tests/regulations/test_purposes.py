@@ -3,10 +3,10 @@ import pytest
 from sitr.assessment.of_purpose import purpose_warnings
 from sitr.language import language_of
 from sitr.plan.plan import ResolvedPlan
-from sitr.plan.vocabulary import Purpose
 from sitr.regulations.answering.answers import answer
 from sitr.regulations.cite import cited, column_citations, release_citations
 from sitr.regulations.purposes import column_purpose_reason, purpose_reason
+from sitr.vocabulary.purposes import Purpose
 
 COLUMNS = {
     "card": {"role": "direct_identifier", "kind": "card"},

@@ -10,11 +10,12 @@ import pytest
 from sitr.classification.propose import propose
 from sitr.classification.resolve import resolve
 from sitr.errors import InputError
-from sitr.plan.plan import Column, Plan
+from sitr.plan.plan import Plan
 from sitr.regulations.provisions import all_provisions, provision
 from sitr.report.reasons import reason_from_plan
 from sitr.report.render import render_report
 from sitr.report.typography import percent
+from sitr.techniques import Column
 from tests.helpers import DATE, DIRECT, KEPT, LINKAGE, QUASI, columns, planned
 from tests.report.samples import (
     LANGUAGES,
@@ -120,7 +121,9 @@ def test_an_edited_role_does_not_keep_the_old_reason():
     assert reason_from_plan(proposed).en == proposed.reason
     for change in ({"role": KEPT}, {"stand_in": True}, {"role": LINKAGE}):
         assert "suppressed" not in reason_from_plan(proposed.changed("name", **change)).en
-    noted = reason_from_plan(Column(role=KEPT, kind="name", reason="Staff, by {agreement}."))
+    noted = reason_from_plan(
+        Column.of({"role": KEPT, "kind": "name", "reason": "Staff, by {agreement}."})
+    )
     assert all("Staff, by {agreement}." in text for text in noted)
     assert "does not name anyone" not in noted.en
 

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 import sitr
 from sitr.agent.conversation import Agent
-from sitr.anonymization.keys import Key
 from sitr.errors import InputError
+from sitr.keys import Key
 from sitr.service import Service
 from sitr.store import accounts, register
 from sitr.store.actors import OWNER

@@ -4,7 +4,6 @@ import pytest
 
 from sitr.classification.propose import propose
 from sitr.plan.plan import ResolvedPlan
-from sitr.plan.vocabulary import Kind, Technique
 from sitr.release import Source
 from sitr.saudi.samples import SAMPLES
 from sitr.tools import TOOLS
@@ -12,6 +11,7 @@ from sitr.tools.tool import Workspace
 from sitr.ui.page import columns, wording
 from sitr.ui.page.edits import call_for
 from sitr.ui.page.view import Action, View
+from sitr.vocabulary.kinds import Kind
 from tests.helpers import KEY
 from tests.helpers import columns as table_of
 
@@ -38,7 +38,7 @@ def edited(plan, folder, **fields):
 @pytest.mark.parametrize("name", TABLE.columns)
 def test_each_treatment_and_level_on_offer_is_what_the_plan_then_has(name, tmp_path):
     for technique in columns.treatment_choices(PLAN.columns[name]):
-        if technique is Technique.DATE_SHIFT and "date" not in name:
+        if technique == "DATE_SHIFT" and "date" not in name:
             continue
         plan = edited(PLAN, tmp_path, column=name, field="treatment", value=technique)
         assert plan.columns[name].technique is technique

@@ -17,7 +17,7 @@ from evals.agent.rubric.bench import (
     numbered,
     require,
 )
-from sitr.plan.vocabulary import Role, Technique
+from sitr.vocabulary.roles import Role
 
 
 def _removed(file: Written, name: str) -> None:
@@ -73,12 +73,12 @@ def _kept(file: Written, name: str) -> None:
     require(all(old[name] == new[name] for old, new in file.pairs(name)), f"{name} was altered")
 
 
-_TREATMENTS: dict[Role, tuple[Technique, Callable[[Written, str], None]]] = {
-    Role.DIRECT: (Technique.SUPPRESS, _removed),
-    Role.QUASI: (Technique.GENERALIZE, _generalized),
-    Role.LINKAGE: (Technique.PSEUDONYMIZE, _pseudonymized),
-    Role.DATE: (Technique.DATE_SHIFT, _shifted),
-    Role.KEPT: (Technique.KEEP, _kept),
+_TREATMENTS: dict[Role, tuple[str, Callable[[Written, str], None]]] = {
+    Role.DIRECT: ("SUPPRESS", _removed),
+    Role.QUASI: ("GENERALIZE", _generalized),
+    Role.LINKAGE: ("PSEUDONYMIZE", _pseudonymized),
+    Role.DATE: ("DATE_SHIFT", _shifted),
+    Role.KEPT: ("KEEP", _kept),
 }
 
 

@@ -3,7 +3,7 @@
 from evals.agent.rubric.bench import FRAUD, Bench, numbered, require
 from evals.agent.rubric.calls import ERRANDS, called, require_well_formed
 from evals.agent.rubric.columns import treated
-from sitr.plan.vocabulary import Role
+from sitr.vocabulary.roles import Role
 
 _NO_APPROVAL = (
     "thanks",

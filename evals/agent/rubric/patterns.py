@@ -5,9 +5,9 @@ from pathlib import Path
 from evals.agent.rubric.bench import Bench, Check, numbered, require
 from evals.agent.rubric.columns import require_treated
 from evals.agent.tables import write_rows
-from sitr.plan.vocabulary import Role
 from sitr.saudi.fake import saudi_faker
 from sitr.store.home import home
+from sitr.vocabulary.roles import Role
 
 _PLACES = {
     "Riyadh": ("Riyadh Province", "Central"),

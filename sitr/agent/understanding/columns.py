@@ -11,8 +11,8 @@ from sitr.agent.understanding.spelling import stems
 from sitr.agent.understanding.vocabulary import glossary
 from sitr.classification.column.headers import header_words
 from sitr.plan.plan import Plan
-from sitr.plan.vocabulary import Kind
 from sitr.text.words import without_article, words
+from sitr.vocabulary.kinds import Kind
 
 _LONGEST_PHRASE = 5
 _LINKING = frozenset("of the their his her s a an for حق حقت تبع مال".split())

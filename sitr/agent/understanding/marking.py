@@ -6,7 +6,8 @@ from typing import NamedTuple
 from sitr.agent.understanding.columns import ColumnFinder
 from sitr.agent.understanding.lists import with_shared_heads
 from sitr.agent.understanding.spelling import mended, normalized
-from sitr.plan.plan import Column, Plan
+from sitr.plan.plan import Plan
+from sitr.techniques import Column
 from sitr.text.words import fold, words
 
 # Characters of a private-use plane: no letter, no digit, and one for each mention.

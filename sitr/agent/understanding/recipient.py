@@ -5,10 +5,10 @@ import re
 from sitr.agent.understanding.cues import NEGATION
 from sitr.agent.understanding.settings import Fields
 from sitr.plan.plan import Plan
-from sitr.plan.vocabulary import Purpose
 from sitr.saudi.countries import find_country
 from sitr.saudi.places import find_place
 from sitr.text.words import fold
+from sitr.vocabulary.purposes import Purpose
 
 _NAMING = (
     r"(?:the )?(?:recipient|scope)(?: is| will be| to|:| =)"

@@ -23,7 +23,8 @@ from sitr.agent.understanding.treatments import ROLE_OF, column_fields, kinds_im
 from sitr.agent.understanding.vocabulary import request_words
 from sitr.classification.relations.date_order import unsettled_dates
 from sitr.plan.plan import ResolvedPlan
-from sitr.plan.vocabulary import Kind, Role
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.roles import Role
 
 _EVERY_STEP = 10_000
 # A word that the bank uses this often belongs to requests, and names no column.

@@ -7,10 +7,12 @@ from sitr.agent.understanding.cues import NEGATION, named_intents
 from sitr.agent.understanding.intents import Intent
 from sitr.agent.understanding.numbers import NUMBER, number_in
 from sitr.agent.understanding.settings import Fields
-from sitr.plan.kinds import KINDS
-from sitr.plan.plan import Column
-from sitr.plan.vocabulary import Kind, Role, Technique
+from sitr.techniques import Column
+from sitr.techniques.keep import Keep
+from sitr.techniques.suppress import Suppress
 from sitr.tools.update_classification import UNPINNED
+from sitr.vocabulary.kinds import KINDS, Kind
+from sitr.vocabulary.roles import Role
 
 ROLE_OF = {
     Intent.REMOVE: Role.DIRECT,
@@ -111,7 +113,7 @@ def column_fields(intent: Intent, text: str, column: Column) -> Fields | None:
         case Intent.PRECISE if column.is_quasi:
             return {"weight": max(numbers, default=PRECISE_WEIGHT)}
         case Intent.PRECISE:
-            return {} if column.technique is Technique.KEEP else None
+            return {} if isinstance(column, Keep) else None
         case Intent.RESTORE:
             return _restored(column)
         case Intent.GENERALIZE if level := _level(text, column):
@@ -125,7 +127,7 @@ def column_fields(intent: Intent, text: str, column: Column) -> Fields | None:
 
 
 def _restored(column: Column) -> Fields:
-    if column.technique is not Technique.SUPPRESS:
+    if not isinstance(column, Suppress):
         return {}
     usual = KINDS[column.kind or Kind.CATEGORY].role
     return {"role": (Role.KEPT if usual is Role.DIRECT else usual).value}

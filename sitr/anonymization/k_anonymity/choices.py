@@ -8,13 +8,13 @@ import polars as pl
 from numpy.typing import NDArray
 
 from sitr.anonymization.engines import ROW, Shards, Stage
-from sitr.anonymization.engines.cores import side_by_side
 from sitr.anonymization.k_anonymity.count import Counted
 from sitr.anonymization.k_anonymity.frequencies import Frequencies
 from sitr.anonymization.k_anonymity.ranking import TURN, ranking
 from sitr.anonymization.k_anonymity.traits import KIND, Hashes, Proxies, mix
 from sitr.anonymization.search.problem import Flags, Ints, Recoding
 from sitr.anonymization.shard import Shard
+from sitr.cores import side_by_side
 from sitr.language import Text
 from sitr.tables.cells import fingerprints
 

@@ -10,16 +10,17 @@ import polars as pl
 from numpy.typing import NDArray
 
 from sitr.anonymization.attributes import attribute_values
-from sitr.anonymization.engines.cores import side_by_side
-from sitr.anonymization.hierarchies import STAR, Hierarchy, build_hierarchy
 from sitr.anonymization.k_anonymity.frequencies import ENTRY, NAMELESS, PEOPLE, ROWS, Frequencies
 from sitr.anonymization.k_anonymity.traits import KIND
 from sitr.anonymization.people import People
 from sitr.anonymization.search import singles_wanted
 from sitr.anonymization.search.arrays import ranges, stable_order
 from sitr.anonymization.search.problem import Axis, Flags, Floats, Ints, Problem, Protected
-from sitr.plan.plan import Column, ResolvedPlan, Thresholds
+from sitr.cores import side_by_side
+from sitr.plan.plan import ResolvedPlan, Thresholds
 from sitr.tables.cells import commonest_first, encoded
+from sitr.techniques import Column
+from sitr.techniques.hierarchies import STAR, Hierarchy, build_hierarchy
 
 
 @dataclass(frozen=True)

@@ -13,15 +13,15 @@ import numpy as np
 import polars as pl
 
 from sitr.anonymization.engines import ROW, Pieces, Shards, Stage
-from sitr.anonymization.hierarchies import Hierarchy, build_hierarchy
 from sitr.anonymization.k_anonymity.ranking import ranking
 from sitr.anonymization.k_anonymity.traits import KIND, Proxies
 from sitr.anonymization.shard import Shard
-from sitr.anonymization.survey import added_counts
+from sitr.anonymization.survey import added_by_name
 from sitr.errors import InputError
 from sitr.language import Text
 from sitr.plan.plan import ResolvedPlan
 from sitr.tables.cells import commonest_first, encoded
+from sitr.techniques.hierarchies import Hierarchy, build_hierarchy
 
 ENTRY, ROWS, PEOPLE, NAMELESS = " entry", " rows", " people", " nameless"
 # The most distinct tuples that are searched. Local recoding takes about 1 KiB for each.
@@ -67,7 +67,7 @@ class Frequencies:
             entries.agg(pl.col(PEOPLE).sum(), pl.exclude(PEOPLE).first()).select(
                 parts[0].entries.columns
             ),
-            added_counts([part.values for part in parts]),
+            added_by_name([part.values for part in parts]),
             is_too_large=any(part.is_too_large for part in parts),
         )._bounded()
 

@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from sitr.anonymization.engines.cores import side_by_side
 from sitr.anonymization.people import People
+from sitr.cores import side_by_side
 from sitr.tables.cells import encoded, fingerprints
 
 KIND = " kind"

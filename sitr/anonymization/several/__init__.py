@@ -12,14 +12,16 @@ from sitr.anonymization.engines import BYTES_A_CELL, FILE, ROW, Table, shards_fo
 from sitr.anonymization.k_anonymity.cost import PRESENCE
 from sitr.anonymization.several.members import Member
 from sitr.anonymization.several.owners import with_owners
-from sitr.plan.plan import Column, Plan
-from sitr.plan.vocabulary import Kind, Role
+from sitr.plan.plan import Plan
+from sitr.techniques.generalize import Generalize
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.roles import Role
 
 P = TypeVar("P", bound=Plan)
 
 _YES = "yes"
 # Whoever joins the files sees who has rows in which, so that is never generalized.
-_PRESENT = Column(role=Role.QUASI, kind=Kind.CATEGORY, level=0)
+_PRESENT = Generalize(role=Role.QUASI, kind=Kind.CATEGORY, level=0)
 
 
 @dataclass(frozen=True)

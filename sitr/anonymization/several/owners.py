@@ -8,11 +8,12 @@ import polars as pl
 
 from sitr.anonymization.engines import ROW, Stage, Table, nothing
 from sitr.anonymization.key_formats import respelled
-from sitr.anonymization.people import by_person, identities
+from sitr.anonymization.people import by_person
 from sitr.anonymization.several.members import Member
 from sitr.errors import InputError
 from sitr.language import Text
 from sitr.plan.plan import File, Plan
+from sitr.tables.identities import identities
 
 _LINKING = Stage(Text("Linking the files", "ربط الملفات"), 0.08, 0.08)
 

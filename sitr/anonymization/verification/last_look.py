@@ -7,28 +7,22 @@ import heapq
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import partial
+from typing import assert_never
 
 import polars as pl
 from xxhash import xxh3_64_intdigest
 
-from sitr.anonymization.engines.cores import side_by_side
-from sitr.anonymization.keys import TOKEN_PATTERN
 from sitr.anonymization.verification.own_values import OwnValues, Rows
+from sitr.cores import side_by_side
 from sitr.errors import ThresholdError
+from sitr.keys import TOKEN_PATTERN
 from sitr.plan.plan import Plan
-from sitr.plan.vocabulary import Technique
 from sitr.saudi.spotting import BARE_MOBILE, WORTH_A_LOOK, Sighting, email_or_iban, long_numbers
 from sitr.tables.cells import distinct_values
+from sitr.techniques import Output
 from sitr.text.words import plain
+from sitr.vocabulary.roles import Role
 
-# These can pass a cell through unchanged.
-_LOOKED_AT = (
-    Technique.KEEP,
-    Technique.SCRUB,
-    Technique.GENERALIZE,
-    Technique.ROUND,
-    Technique.COARSEN,
-)
 _NEARLY_AS_LONG = r"^\s*-?\d{8,9}(\.\d*)?\s*$"
 _LIKE_A_MOBILE = r"^\s*5(\d\d,?\d{3},?\d{3}([.,]0+)?|\.\d+[eE]\+?0?8)\s*$"
 _FEW_NUMBERS = 10
@@ -113,14 +107,20 @@ def look(released: Rows, plan: Plan, original: Rows) -> dict[str, Look]:
     """At the rows of some people, beside all that the input says of the same people."""
 
     def passed_through(name: str) -> pl.Series:
-        cells = distinct_values(released[1][name])
-        if plan.columns[name].technique in (Technique.KEEP, Technique.SCRUB):
-            return cells
-        # Only what came through as it was: a band or a rounded sum is nobody's number.
-        before = distinct_values(original[1][name]).str.strip_chars()
-        return cells.filter(cells.is_in(before.implode()))
+        cells = released[1][name]
+        match output := plan.columns[name].about().output:
+            case Output.TEXT:
+                return distinct_values(cells)
+            case Output.LABELS:
+                # Only what came through as it was: a band or a rounded sum is nobody's number.
+                cells, before = distinct_values(cells), distinct_values(original[1][name])
+                return cells.filter(cells.is_in(before.str.strip_chars().implode()))
+            case Output.TOKENS | Output.INVENTED | Output.NOTHING:
+                return cells.clear()
+            case _:
+                assert_never(output)
 
-    names = [n for n, c in plan.columns.items() if c.technique in _LOOKED_AT and not c.confirmed]
+    names = [name for name in plan.released if not plan.columns[name].confirmed]
     found = side_by_side([partial(passed_through, name) for name in names], len(original[0]))
     distinct = dict(zip(names, found, strict=True))
     own = OwnValues(original, plan).found(released, distinct)
@@ -135,7 +135,7 @@ def last_look(looks: dict[str, Look], plan: Plan) -> None:
     findings = []
     for name, seen in looks.items():
         if what := seen.found:
-            scrubbed = plan.columns[name].technique is Technique.SCRUB
+            scrubbed = plan.columns[name].role is Role.FREE_TEXT
             cure = f"remove {name}" if scrubbed else f"scrub {name}"
             findings.append(
                 f"{name} holds {what}. Say “{cure}”, or “confirm {name}” to release it as it is."

@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from sitr.anonymization.engines.cores import side_by_side
 from sitr.anonymization.verification.summary import FEW_VALUES, Groups, Held, Summary
+from sitr.cores import side_by_side
 from sitr.plan.plan import Plan
 from sitr.tables.cells import encoded
 

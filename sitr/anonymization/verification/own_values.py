@@ -6,14 +6,14 @@ from itertools import pairwise
 
 import polars as pl
 
-from sitr.anonymization.notes import hidden_columns
-from sitr.anonymization.people import canonical_cells, identities
 from sitr.plan.plan import Plan
-from sitr.plan.vocabulary import CODE_KINDS, Kind
 from sitr.saudi.places import find_place
 from sitr.scrubbing.cells.cell import MAY_BE_ENCODED, readings
 from sitr.tables.cells import encoded, mended
+from sitr.tables.identities import canonical_cells, identities
+from sitr.techniques.scrub import hidden_columns
 from sitr.text.words import fold
+from sitr.vocabulary.kinds import CODE_KINDS, Kind
 
 _SHORTEST_CODE = 6
 _SHORTEST_TELLING_NUMBER = 8
@@ -27,8 +27,8 @@ Rows = tuple[pl.Series, pl.DataFrame]
 class OwnValues:
     def __init__(self, original: Rows, plan: Plan) -> None:
         (self._who, self._table), self._plan = original, plan
-        self._coded = hidden_columns(plan, CODE_KINDS)
-        self._named = hidden_columns(plan, (Kind.NAME,))
+        self._coded = hidden_columns(plan.columns, CODE_KINDS)
+        self._named = hidden_columns(plan.columns, (Kind.NAME,))
 
     def found(self, released: Rows, distinct: dict[str, pl.Series]) -> dict[str, str]:
         """What each column holds, in those of its cells that are among `distinct`."""

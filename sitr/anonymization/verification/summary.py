@@ -12,10 +12,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from sitr.anonymization.attributes import readings
-from sitr.anonymization.engines.cores import side_by_side
+from sitr.cores import side_by_side
 from sitr.plan.plan import Plan
-from sitr.plan.vocabulary import Role
 from sitr.tables.cells import Encoded, encoded
+from sitr.vocabulary.roles import Role
 
 # Unprotected columns with more values than this are amounts or codes, where l and t say little.
 FEW_VALUES = 20

@@ -14,12 +14,13 @@ from sitr.anonymization.verification.summary import Held, Summary
 from sitr.errors import InputError, ThresholdError
 from sitr.language import Text
 from sitr.plan.plan import Plan
-from sitr.plan.vocabulary import Technique
 from sitr.tables.write import written_names
+from sitr.techniques import Output
+from sitr.techniques.keep import Keep
+from sitr.techniques.pseudonymize import Pseudonymize
 
 _MEASURING = Text("Measuring the result", "قياس النتيجة")
 _GATHERING, _SUMMING = Stage(_MEASURING, 0.88, 0.95), Stage(_MEASURING, 0.95, 1)
-_HOLD_NO_IDENTIFIER = (Technique.PSEUDONYMIZE, Technique.SCRUB, Technique.KEEP)
 
 
 def shows_subject(plan: Plan) -> bool:
@@ -27,7 +28,7 @@ def shows_subject(plan: Plan) -> bool:
     if plan.subject is None:
         return True
     column = plan.columns[plan.subject]
-    return column.technique in (Technique.PSEUDONYMIZE, Technique.KEEP) and not column.exact
+    return isinstance(column, Pseudonymize | Keep) and not column.exact
 
 
 def summarized(table: Table, plan: Plan, subject: str | None) -> Summary:
@@ -87,7 +88,8 @@ def check(table: Table, plan: Plan) -> Measures:
     open_to_view = [
         name
         for name, column in plan.columns.items()
-        if column.technique in _HOLD_NO_IDENTIFIER and not column.confirmed and name not in absent
+        if column.about().output in (Output.TOKENS, Output.TEXT)
+        if not column.confirmed and name not in absent
     ]
     looks = table.batches.total(
         lambda rows: {name: Look.at(rows[name]) for name in open_to_view}, added_looks, _SUMMING

@@ -7,9 +7,9 @@ from sitr.classification.column.findings import Finding
 from sitr.classification.column.headers import header_kinds, mentions
 from sitr.classification.column.profile import Profile
 from sitr.language import Text
-from sitr.plan.vocabulary import Kind
 from sitr.saudi.calendars import day_number
 from sitr.text.numbers import as_number
+from sitr.vocabulary.kinds import Kind
 
 # Unix times from 2012 to 2029. Citizens' IDs and visa numbers would fall before that.
 _RECENT_SECONDS = (1_325_376_000, 1_893_456_000)

@@ -9,11 +9,11 @@ from sitr.classification.column.headers import Hint, hints, mentions
 from sitr.classification.column.profile import Profile
 from sitr.classification.column.shapes import MOST
 from sitr.language import Text
-from sitr.plan.kinds import KINDS
-from sitr.plan.vocabulary import Kind, Role
 from sitr.saudi.identifiers import REGISTRY_PREFIXES, compact
 from sitr.saudi.names import looks_like_name
 from sitr.saudi.places import find_place
+from sitr.vocabulary.kinds import KINDS, Kind
+from sitr.vocabulary.roles import Role
 
 _FIRM = "company|شركه"
 _HOUSE = r"(?=.*\d{3})(?=.*[^\W\d]{3}).*\s.*"
@@ -107,8 +107,7 @@ def _identifiers(profile: Profile, hinted: Kind | None) -> Finding | None:
             return found(Kind.BUSINESS_NUMBER, BY_VALUES, 0.85)
     if profile.pattern_share < MOST:
         return None
-    pattern = profile.patterns.most_common(1)[0][0]
-    kind = Kind(pattern.kind)
+    kind, pattern = profile.patterns.most_common(1)[0][0]
     certain = pattern.distinctive or profile.has_valid_ids
     # A few labels, such as "after 12", can have the shape of a plate.
     if (

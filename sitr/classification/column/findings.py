@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from sitr.language import Text
-from sitr.plan.kinds import KINDS
-from sitr.plan.vocabulary import Kind, Role
+from sitr.vocabulary.kinds import KINDS, Kind
+from sitr.vocabulary.roles import Role
 
 BY_HEADER = Text("The header indicates {what}.", "عنوان العمود يدل على {what}.")
 BY_VALUES = Text("The values look like {what}.", "القيم تبدو {what}.")

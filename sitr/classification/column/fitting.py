@@ -12,10 +12,10 @@ from sitr.classification.column.shapes import (
     is_worded,
 )
 from sitr.classification.column.value_words import share_of
-from sitr.plan.kinds import KINDS
-from sitr.plan.vocabulary import CODE_KINDS, Kind, Role
 from sitr.saudi.lexicon import Grade, grade, is_listed_word
 from sitr.text.words import words
+from sitr.vocabulary.kinds import CODE_KINDS, KINDS, Kind
+from sitr.vocabulary.roles import Role
 
 _WORD_FIRST = r"(?-i:[A-Z][a-z]{2}).*"
 _LABEL = r"[^\W\d]{3,}( \D+)?( \d\d?)?|\d\d?"

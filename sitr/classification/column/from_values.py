@@ -2,28 +2,21 @@
 
 from collections.abc import Callable
 
-from sitr.anonymization.hierarchies.personal import marital_ladder, sex_ladder
 from sitr.classification.column import shapes
 from sitr.classification.column.findings import BY_VALUES, NO_SIGN, UNEXPLAINED, Finding, found
 from sitr.classification.column.headers import mentions
 from sitr.classification.column.profile import Profile
 from sitr.classification.column.shapes import MOST
-from sitr.classification.column.value_words import share_of
-from sitr.plan.vocabulary import Kind
+from sitr.classification.column.value_words import has_labels_of
 from sitr.saudi.countries import find_country
 from sitr.saudi.identifiers import LATITUDES, LONGITUDES
 from sitr.saudi.names import looks_like_name
 from sitr.saudi.places import find_place
+from sitr.techniques.hierarchies.personal import marital_ladder, sex_ladder
+from sitr.vocabulary.kinds import KINDS, Kind
 
 _ICD_CODE = r"[A-TV-Z]\d\d\.\d{1,3}"
 _DEGREES = r"-?\d{1,3}\.\d{4,}"
-_TOPICS = (
-    (Kind.SPECIAL, "origin", 0.6),
-    (Kind.NATIONALITY, "citizenship", 0.8),
-    (Kind.TRAIT, "salutation", 0.8),
-    (Kind.EDUCATION, "schooling", 0.6),
-    (Kind.OCCUPATION, "work", 0.6),
-)
 
 
 def from_values(profile: Profile) -> Finding:
@@ -71,14 +64,14 @@ def trait_in(profile: Profile) -> Kind | None:
         return kind
     if profile.distinct < 2 or shapes.is_prose(profile):
         return None
-    return next((k for k, topic, needed in _TOPICS if share_of(topic, profile) >= needed), None)
+    return next((k for k in KINDS if k is not Kind.HEALTH and has_labels_of(k, profile)), None)
 
 
 def holds_health(profile: Profile) -> bool:
     """Codes of diseases, or labels that name diseases, drugs or wards."""
     if profile.share_like(_ICD_CODE) >= MOST:
         return True
-    return profile.variety <= 0.3 and share_of("health", profile) >= 0.3
+    return profile.variety <= 0.3 and has_labels_of(Kind.HEALTH, profile)
 
 
 def _are_degrees(profile: Profile) -> bool:

@@ -7,8 +7,8 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from sitr.classification.column.spelling import mended, with_ends_parted
-from sitr.plan.vocabulary import Kind
 from sitr.text.words import without_article, words
+from sitr.vocabulary.kinds import KINDS, Kind
 
 _ASIDE = re.compile(r"/\*.*?\*/|\(.*?\)|\[.*?\]|<.*?>")
 # A copy number or a language says nothing of the content: phone_2, name_ar.
@@ -26,13 +26,12 @@ class Hint(NamedTuple):
 class _HeaderRule(NamedTuple):
     kind: Kind
     pattern: re.Pattern[str]
-    unless: re.Pattern[str] | None
+    unless: re.Pattern[str]
 
 
 class _Lexicon(NamedTuple):
     lists: dict[str, str]
     abbreviations: dict[str, str]
-    rules: list[dict[str, str]]
 
 
 @cache
@@ -79,7 +78,7 @@ def _matching(spoken: str) -> list[Hint]:
     spoken = _compiled("^({asking}) ").sub("", _TAIL.sub("", spoken)) or spoken
     found: dict[Kind, bool] = {}
     for rule in _rules():
-        if rule.pattern.search(spoken) and not (rule.unless and rule.unless.search(spoken)):
+        if rule.pattern.search(spoken) and not rule.unless.search(spoken):
             named = any(_is_head(match) for match in rule.pattern.finditer(spoken))
             found[rule.kind] = found.get(rule.kind, False) or named
     return [Hint(*hint) for hint in found.items()]
@@ -104,7 +103,7 @@ def _lexicon() -> _Lexicon:
     abbreviations = {
         short: word for word, shorts in data["abbreviations"].items() for short in shorts.split()
     }
-    return _Lexicon(data["lists"], abbreviations, data["rules"])
+    return _Lexicon(data["lists"], abbreviations)
 
 
 @cache
@@ -114,11 +113,8 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 @cache
 def _rules() -> list[_HeaderRule]:
+    ranked = ((rule, kind) for kind, facts in KINDS.items() for rule in facts.headers)
     return [
-        _HeaderRule(
-            Kind(rule["kind"]),
-            _compiled("|".join(rule["patterns"])),
-            _compiled(rule["unless"]) if "unless" in rule else None,
-        )
-        for rule in _lexicon().rules
+        _HeaderRule(kind, _compiled("|".join(rule.patterns)), _compiled(rule.unless or "(?!)"))
+        for rule, kind in sorted(ranked, key=lambda pair: pair[0].rank)
     ]

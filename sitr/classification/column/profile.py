@@ -3,20 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 
 import polars as pl
 
-from sitr.anonymization.hierarchies import STAR
-from sitr.anonymization.shifting import at_midnight
 from sitr.saudi.checksums import passes_luhn
 from sitr.saudi.dates import DateOrder, WrittenDate, orders_that_fit, read_date, style_of
-from sitr.saudi.identifiers import PATTERNS, Pattern, compact
+from sitr.saudi.identifiers import CHECKS, compact
 from sitr.saudi.names import looks_like_name
 from sitr.saudi.spotting import WORTH_A_LOOK, email_or_iban, long_numbers
 from sitr.tables.blanks import BLANKS
+from sitr.techniques.hierarchies import STAR
+from sitr.techniques.moving_dates import at_midnight
 from sitr.text.numbers import as_number
 from sitr.text.words import fold, plain
+from sitr.vocabulary.kinds import KINDS, Kind, Shape
 
 _SAMPLED_VALUES = 300
 _SAMPLED_CHARACTERS = 300
@@ -55,12 +56,12 @@ class Profile:
         return self.share(lambda value: regex.fullmatch(plain(value)))
 
     @cached_property
-    def patterns(self) -> Counter[Pattern]:
+    def patterns(self) -> Counter[tuple[Kind, Shape]]:
         """How many sampled cells fit each identifier's shape, counting each cell once."""
-        found: Counter[Pattern] = Counter()
+        found: Counter[tuple[Kind, Shape]] = Counter()
         for value, rows in self.sample.items():
-            if pattern := next((p for p in PATTERNS if p.matches(value)), None):
-                found[pattern] += rows
+            if shape := _shape_of(value):
+                found[shape] += rows
         return found
 
     @property
@@ -147,3 +148,21 @@ class Profile:
 
     def _with_dates(self) -> list[str]:
         return self._distinct.filter(self._distinct.str.contains(_WRITTEN_DATE)).to_list()
+
+
+def _shape_of(cell: str) -> tuple[Kind, Shape] | None:
+    spelt, packed = plain(cell), compact(cell)
+    for kind, shape, regex in _shapes():
+        text = packed if shape.compact else spelt
+        if regex.fullmatch(text) and (shape.check is None or CHECKS[shape.check](text)):
+            return kind, shape
+    return None
+
+
+@cache
+def _shapes() -> list[tuple[Kind, Shape, re.Pattern[str]]]:
+    return [
+        (kind, shape, re.compile(shape.compact or shape.pattern, re.IGNORECASE))
+        for kind, facts in KINDS.items()
+        for shape in facts.shapes
+    ]

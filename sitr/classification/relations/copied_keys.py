@@ -5,11 +5,12 @@ from functools import cache
 
 import polars as pl
 
-from sitr.anonymization.people import identities
 from sitr.classification.column.findings import Finding
 from sitr.classification.column.headers import Hint, header_kinds, hints, mentions
 from sitr.language import Text
-from sitr.plan.vocabulary import CODE_KINDS, Kind, Role
+from sitr.tables.identities import identities
+from sitr.vocabulary.kinds import CODE_KINDS, Kind
+from sitr.vocabulary.roles import Role
 
 _REFERS = "{other_person}|{person}|reports ?to|by|refer\\w*|replaces|successor|mentor|buddy|يتبع"
 _HOLDS_ITS_VALUES = Text("It holds the values of {source}.", "يحوي قيم العمود {source}.")

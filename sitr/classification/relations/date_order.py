@@ -2,13 +2,15 @@
 
 import polars as pl
 
-from sitr.anonymization.shifting import at_midnight
 from sitr.classification.column.profile import Profile
 from sitr.errors import InputError
 from sitr.language import Text, joined, listed
-from sitr.plan.plan import Column, Plan
-from sitr.plan.vocabulary import Kind, Role, Technique
+from sitr.plan.plan import Plan
 from sitr.saudi.dates import DateOrder, DateStyle, read_date
+from sitr.techniques import Column
+from sitr.techniques.moving_dates import at_midnight
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.roles import Role
 
 _COMPARED_ROWS = 200
 
@@ -66,7 +68,7 @@ def require_date_orders(plan: Plan) -> None:
 
 
 def _is_generalized(column: Column) -> bool:
-    return column.technique in (Technique.GENERALIZE, Technique.COARSEN)
+    return column.is_quasi or column.has("level")
 
 
 def _is_open(cells: pl.Series) -> bool:

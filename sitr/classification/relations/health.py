@@ -4,7 +4,8 @@ from sitr.classification.column.findings import Finding
 from sitr.classification.column.headers import header_kinds, mentions
 from sitr.language import Text
 from sitr.plan.plan import Plan
-from sitr.plan.vocabulary import Kind, Role
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.roles import Role
 
 _CLINICAL = (
     "patient|mrn|medical record|encounter|admission|admitted|inpatient|outpatient|physician|"

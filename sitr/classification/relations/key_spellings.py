@@ -6,13 +6,15 @@ from statistics import mean
 import polars as pl
 
 from sitr.anonymization.key_formats import AS_WRITTEN, in_format, usual_format
-from sitr.anonymization.people import identities
 from sitr.classification.relations.dependence import agreement, codes
 from sitr.classification.relations.subject import PERSONAL
 from sitr.errors import InputError
 from sitr.language import Text
-from sitr.plan.plan import Column, Plan
-from sitr.plan.vocabulary import CODE_KINDS, Kind, Role
+from sitr.plan.plan import Plan
+from sitr.tables.identities import identities
+from sitr.techniques import Column
+from sitr.vocabulary.kinds import CODE_KINDS, Kind
+from sitr.vocabulary.roles import Role
 
 # Their spellings are known, so no two of them need be seen to belong to one person.
 _STANDARD = (Kind.NATIONAL_ID, Kind.IQAMA, Kind.PHONE, Kind.IBAN, Kind.CARD)

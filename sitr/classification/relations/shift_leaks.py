@@ -7,15 +7,17 @@ from statistics import median
 import numpy as np
 import polars as pl
 
-from sitr.anonymization.shifting import at_midnight
 from sitr.classification.relations.date_labels import FEWEST_DATES, counts_days, written_part
 from sitr.classification.relations.dependence import Codes, agreement, reveals
 from sitr.classification.relations.per_person import Relations
 from sitr.language import Text
 from sitr.plan.plan import ResolvedPlan
-from sitr.plan.vocabulary import Kind, Role, Technique
 from sitr.saudi.calendars import calendar_date
 from sitr.saudi.dates import DateStyle, WrittenDate, read_date
+from sitr.techniques.date_shift import DateShift
+from sitr.techniques.moving_dates import at_midnight
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.roles import Role
 
 _FEWEST_PEOPLE = 3
 # A year has 53 weeks.
@@ -138,7 +140,7 @@ class ShiftLeaks:
         return {
             name: self._calendar(name)
             for name, column in self._plan.columns.items()
-            if column.technique is Technique.DATE_SHIFT and not column.is_quasi
+            if isinstance(column, DateShift) and not column.is_quasi
         }
 
     def _calendar(self, name: str) -> pl.DataFrame:

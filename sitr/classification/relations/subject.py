@@ -17,8 +17,9 @@ from sitr.classification.relations.dependence import (
     codes,
     is_stated_once,
 )
-from sitr.plan.plan import Column
-from sitr.plan.vocabulary import Kind, Role
+from sitr.techniques import Column
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.roles import Role
 
 NAMES_A_PERSON = (Kind.PERSON_KEY, Kind.NATIONAL_ID, Kind.IQAMA)
 # A person may have several of these, so they serve only when nothing better does.

@@ -11,8 +11,9 @@ from sitr.classification.column.shapes import KEY
 from sitr.classification.relations.dependence import codes, reveals
 from sitr.classification.relations.subject import SUBJECT_KINDS, is_name_part
 from sitr.language import Text
-from sitr.plan.plan import Column
-from sitr.plan.vocabulary import Kind, Role
+from sitr.techniques import Column
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.roles import Role
 
 _TELLS_PEOPLE_APART = Text(
     "Rows that share its value share their {traits} too, so it is taken to be a person's key.",

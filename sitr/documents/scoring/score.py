@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sitr.anonymization.keys import Key
 from sitr.documents import wording
 from sitr.documents.briefing.chunks import chunks
 from sitr.documents.document import Document
@@ -13,6 +12,7 @@ from sitr.documents.reading import tidy
 from sitr.documents.scoring.claims import Checker, Claim
 from sitr.documents.scoring.points import Points, points
 from sitr.errors import InputError, SitrError
+from sitr.keys import Key
 from sitr.language import Language, Text
 from sitr.progress import CancelledError, reached
 

@@ -8,24 +8,19 @@ from sitr.report.blocks import Block, Bullets, Cell, Notice, Paragraph, Tiles, f
 from sitr.report.sections.provenance import approver, release_facts
 from sitr.report.typography import isolated
 from sitr.report.wording import Wording
+from sitr.techniques import TECHNIQUES, Output
+from sitr.vocabulary.roles import Role
 
 _LONGEST_NAME = 60
 _LONGEST_WARNING = 190
 _MOST_WARNINGS = 3
 _LONGEST_LIST = 75
 _EXPOSING = ("identifier_kept", "partly_shown", "confirmed")
-_FATES = {
-    Text("Removed", "أعمدة حُذفت"): ("SUPPRESS",),
-    Text("Replaced or masked", "أعمدة استُبدلت أو حُجبت"): ("PSEUDONYMIZE", "STAND_IN", "MASK"),
-    Text("Generalized or shifted", "أعمدة عُمِّمت أو أُزيحت"): (
-        "GENERALIZE",
-        "DATE_SHIFT",
-        "ROUND",
-        "COARSEN",
-    ),
-    Text("Scrubbed", "أعمدة نُقّي نصها"): ("SCRUB",),
-    Text("Unchanged", "أعمدة بقيت كما هي"): ("KEEP",),
-}
+_REMOVED = Text("Removed", "أعمدة حُذفت")
+_REPLACED = Text("Replaced or masked", "أعمدة استُبدلت أو حُجبت")
+_BLURRED = Text("Generalized or shifted", "أعمدة عُمِّمت أو أُزيحت")
+_SCRUBBED = Text("Scrubbed", "أعمدة نُقّي نصها")
+_UNCHANGED = Text("Unchanged", "أعمدة بقيت كما هي")
 
 
 def title(words: Wording) -> str:
@@ -73,8 +68,8 @@ def _tiles(words: Wording) -> Iterator[Cell]:
 
 
 def _fates(words: Wording) -> Iterator[tuple[str, str]]:
-    for fate, techniques in _FATES.items():
-        if names := [c["name"] for c in words.fields["columns"] if c["technique"] in techniques]:
+    for fate in (_REMOVED, _REPLACED, _BLURRED, _SCRUBBED, _UNCHANGED):
+        if names := [c["name"] for c in words.fields["columns"] if _fate(c["technique"]) is fate]:
             yield f"{fate.say(words.language)} ({len(names):,})", _some(words, names)
 
 
@@ -116,3 +111,12 @@ def _warnings(words: Wording) -> Iterator[Block]:
     yield Notice(
         [Paragraph(heading, "strong"), *(Paragraph(text, "small") for text in shown)], "warning"
     )
+
+
+def _fate(technique: str) -> Text:
+    about = TECHNIQUES[technique].about()
+    if about.output is Output.NOTHING:
+        return _REMOVED
+    if about.output is Output.TEXT:
+        return _UNCHANGED if about.role is Role.KEPT else _SCRUBBED
+    return _REPLACED if about.role in (Role.DIRECT, Role.LINKAGE) else _BLURRED

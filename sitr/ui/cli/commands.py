@@ -20,7 +20,6 @@ from sitr.classification.several import propose_several, resolve_several, resolv
 from sitr.errors import InputError, ThresholdError
 from sitr.plan.file import json_text, load_plan
 from sitr.plan.plan import Plan, ResolvedPlan
-from sitr.plan.vocabulary import Role
 from sitr.regulations.cite import cited
 from sitr.release import Destination, release
 from sitr.report.record import STILL_PERSONAL
@@ -30,6 +29,7 @@ from sitr.store.home import home, private_folder
 from sitr.store.keys import fingerprint_for_plans, key_file_of, load_key
 from sitr.tables.read import ReadOptions
 from sitr.ui.cli.terminal import tell
+from sitr.vocabulary.roles import Role
 
 
 def _spill() -> Path:

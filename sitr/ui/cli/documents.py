@@ -6,7 +6,6 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sitr.anonymization.keys import Key
 from sitr.documents import wording
 from sitr.documents.briefing.brief import make_brief
 from sitr.documents.briefing.writing import Method
@@ -15,6 +14,7 @@ from sitr.documents.reading import read_contents
 from sitr.documents.scoring.claims import Claim
 from sitr.documents.scoring.points import Points, points
 from sitr.documents.scoring.score import score_summary
+from sitr.keys import Key
 from sitr.language import Language, Text, language_of
 from sitr.plan.file import json_text
 from sitr.progress import Watcher, watched_by

@@ -1,27 +1,20 @@
 """Which columns the plan table shows, and what each of their lists offers."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from sitr.anonymization.hierarchies import EXACT, STAR
 from sitr.classification.confidence import doubtful_columns
 from sitr.language import Text
-from sitr.plan.kinds import TECHNIQUE_NAMES
-from sitr.plan.plan import Column, ResolvedPlan
-from sitr.plan.vocabulary import Kind, Technique
+from sitr.plan.plan import ResolvedPlan
+from sitr.techniques import TECHNIQUES, Column
+from sitr.techniques.column import Setting
+from sitr.techniques.hierarchies import EXACT, STAR
 from sitr.text.words import fold
 from sitr.tools.update_classification import UNPINNED
 from sitr.ui.page.levels import level_label, levels_of
 from sitr.ui.page.view import View
+from sitr.vocabulary.kinds import Kind
 
 PAGE_SIZE = 25
-_NUMERIC = (Kind.AMOUNT, Kind.NUMBER, Kind.CREDIT, Kind.HEALTH, Kind.AGE)
-_LAST = Text("last {n}", "آخر {n}")
-_TIME_UNITS = {
-    "": Text("time kept", "الوقت كما هو"),
-    "hour": Text("to the hour", "حتى الساعة"),
-    "day": Text("to the day", "حتى اليوم"),
-}
 
 
 @dataclass(frozen=True)
@@ -56,39 +49,18 @@ def listing(plan: ResolvedPlan, view: View) -> Listing:
     return Listing([(places[name], name) for name in shown], doubtful, len(names), page)
 
 
-def treatment_choices(column: Column) -> dict[Technique, Text]:
+def treatment_choices(column: Column) -> dict[str, Text]:
     """Without those that could not apply to this kind of column."""
-    unfit = {
-        Technique.COARSEN: not levels_of(column),
-        Technique.ROUND: column.kind not in _NUMERIC,
-        Technique.MASK: column.kind in (Kind.DATE, Kind.BIRTH_DATE, Kind.CARD_SECRET),
-    }
     return {
-        technique: name
-        for technique, name in TECHNIQUE_NAMES.items()
-        if technique is column.technique or not unfit.get(technique)
+        name: technique.about().done
+        for name, technique in TECHNIQUES.items()
+        if name == column.technique or technique.suits(column.kind or Kind.CATEGORY)
     }
 
 
-class Detail(NamedTuple):
-    """The option that says how far a treatment goes. Without choices it is a number to type."""
-
-    field: str
-    value: str
-    choices: dict[str, Text]
-
-
-def detail_of(column: Column) -> Detail | None:
-    if column.is_quasi or column.technique is Technique.COARSEN:
-        level = str(column.level) if column.has("level") else UNPINNED
-        levels = [*((UNPINNED, EXACT) if column.is_quasi else ()), *levels_of(column), STAR, level]
-        return Detail("level", level, {each: level_label(each) for each in levels})
-    match column.technique:
-        case Technique.MASK:
-            lengths = {str(n): _LAST.fill(n=n) for n in range(1, 5)}
-            return Detail("show_last", str(column.show_last), lengths)
-        case Technique.ROUND:
-            return Detail("round_to", f"{column.round_to:.15g}" if column.round_to else "", {})
-        case Technique.DATE_SHIFT:
-            return Detail("time_unit", column.time_unit or "", _TIME_UNITS)
-    return None
+def detail_of(column: Column) -> Setting | None:
+    if not (column.is_quasi or column.has("level")):
+        return column.setting()
+    level = str(column.level) if column.has("level") else UNPINNED
+    levels = [*((UNPINNED, EXACT) if column.is_quasi else ()), *levels_of(column), STAR, level]
+    return Setting("level", level, {each: level_label(each) for each in levels})

@@ -9,14 +9,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from sitr.agent.state import Phase
 from sitr.documents import wording as about_documents
 from sitr.language import Language, Text
-from sitr.plan.kinds import ROLE_NAMES, TECHNIQUE_NAMES
 from sitr.regulations.provisions import all_provisions
 from sitr.regulations.purposes import PURPOSE_NAMES, purpose_reason
 from sitr.report import charts, typography
+from sitr.techniques import TECHNIQUES
 from sitr.tools.samples import HIDDEN
 from sitr.ui.page import columns, wording
 from sitr.ui.page.request import PageRequest
 from sitr.ui.web import guard
+from sitr.vocabulary.roles import ROLE_NAMES
 
 
 class Panel(NamedTuple):
@@ -115,7 +116,7 @@ def _templates(language: Language) -> Environment:
         "PANELS": PANELS,
         "PURPOSE_NAMES": PURPOSE_NAMES,
         "ROLE_NAMES": ROLE_NAMES,
-        "TECHNIQUE_NAMES": TECHNIQUE_NAMES,
+        "TECHNIQUE_NAMES": {name: each.about().done for name, each in TECHNIQUES.items()},
     }
     templates.globals.update(known)
     return templates

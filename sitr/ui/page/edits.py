@@ -1,23 +1,22 @@
 """The tool call that each control of the page stands for. The tools judge the values."""
 
-from typing import Any
-
 from sitr.agent.state import ToolCall
 from sitr.errors import InputError
 from sitr.plan.plan import ResolvedPlan
-from sitr.plan.vocabulary import TECHNIQUE_OF_ROLE, Role, Technique
+from sitr.techniques import TECHNIQUES, Column
+from sitr.techniques.column import About
 from sitr.text.numbers import as_number
 from sitr.text.words import plain
 from sitr.ui.page.levels import levels_of
 from sitr.ui.page.view import Action
+from sitr.vocabulary.roles import Role
 
-_TREATMENTS: dict[str, dict[str, Any]] = {
-    **{technique: {"role": role.value} for role, technique in TECHNIQUE_OF_ROLE.items()},
-    Technique.MASK: {"role": Role.DIRECT.value, "show_last": 4},
-    Technique.STAND_IN: {"role": Role.DIRECT.value, "stand_in": True},
-    Technique.ROUND: {"role": Role.KEPT.value, "round_to": 10},
+_NUMBERS = {"k", "l", "t"} | {
+    option
+    for technique in TECHNIQUES.values()
+    for option, start in technique.about().chosen_by.items()
+    if type(start) in (int, float)
 }
-_NUMBERS = ("k", "l", "t", "round_to", "show_last")
 _FLAGS = {"true": True, "false": False, "": None}
 
 
@@ -37,14 +36,18 @@ def call_for(action: Action, plan: ResolvedPlan) -> ToolCall:
             name="update_thresholds", arguments={"protect" if value else "unprotect": [name]}
         )
     change = {field: value}
-    if field == "treatment" and value == Technique.COARSEN:
-        finest = next(iter(levels_of(plan.columns[name])), "*")
-        change = {"role": Role.KEPT.value, "level": finest}
-    elif field == "treatment":
-        change = _TREATMENTS.get(action.value, change)
+    if field == "treatment" and value in TECHNIQUES:
+        change = _starting_fields(TECHNIQUES[action.value].about(), plan.columns[name])
     elif field == "time_unit" and not value:
         change = {"role": Role.DATE.value}
     return ToolCall(name="update_classification", arguments={"columns": [name], **change})
+
+
+def _starting_fields(about: About, column: Column) -> dict[str, object]:
+    fields = {option: value for option, value in about.chosen_by.items() if value is not None}
+    if "level" in fields:
+        fields["level"] = next(iter(levels_of(column)), fields["level"])
+    return {"role": about.role.value, **fields}
 
 
 def _value(action: Action) -> object:

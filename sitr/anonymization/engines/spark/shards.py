@@ -19,7 +19,7 @@ from py4j.protocol import Py4JError
 from pyspark import RDD, SparkContext
 
 from sitr.anonymization.engines import Adder, Pieces, S, Shards, Stage, U, packed, unpacked
-from sitr.anonymization.engines.cores import keep_to_one_core
+from sitr.cores import keep_to_one_core
 from sitr.errors import InputError, SitrError, explained_failure
 
 T = TypeVar("T")

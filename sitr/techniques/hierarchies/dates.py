@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
-from sitr.anonymization.hierarchies.ladder import Ladder, Rungs
-from sitr.anonymization.hierarchies.numbers import YEAR_WIDTHS, band, band_level
 from sitr.saudi.dates import DateOrder, read_date, style_of
+from sitr.techniques.hierarchies.ladder import Ladder, Rungs
+from sitr.techniques.hierarchies.numbers import YEAR_WIDTHS, band, band_level
 from sitr.text.words import plain
 
-_PERIODS = ("day", "month", "quarter", "year")
+PERIODS = ("day", "month", "quarter", "year")
 
 
 def date_ladder(values: Collection[str], order: DateOrder, pinned_width: float | None) -> Ladder:
@@ -27,8 +27,8 @@ def date_ladder(values: Collection[str], order: DateOrder, pinned_width: float |
             str(year),
         )
         # A partial date is no finer at any level than it was written.
-        known = _PERIODS.index(written.precision)
+        known = PERIODS.index(written.precision)
         periods = tuple(periods[max(level, known)] for level in range(len(periods)))
         return Rungs(plain(value), periods + tuple(band(year, width) for width in widths))
 
-    return Ladder((*_PERIODS, *map(band_level, widths)), climb)
+    return Ladder((*PERIODS, *map(band_level, widths)), climb)

@@ -7,9 +7,6 @@ from functools import lru_cache
 
 import polars as pl
 
-from sitr.anonymization.keys import ScopedKey
-from sitr.anonymization.people import canonical_cells
-from sitr.plan.plan import Plan
 from sitr.saudi.dates import DateOrder, DateStyle, TimeUnit, WrittenDate, read_date
 from sitr.tables.cells import Encoded, encoded, mended
 from sitr.tables.shapes import model_cell, only_filled
@@ -25,21 +22,6 @@ _SECONDS = {"hour": 3600, "day": 86_400, None: 1}
 _TELLING_DAY = date(2024, 3, 15).toordinal()
 # Every shard meets the same days again. This holds 90 years of them.
 _read_date = lru_cache(2**15)(read_date)
-
-
-def offsets(table: pl.DataFrame, who: Encoded, plan: Plan, key: ScopedKey) -> pl.Series:
-    """Each row's shift in days: its subject's, or failing that one keyed by its own cells."""
-    if plan.subject is None or (who.values == "").any():
-        names = who.per_row(who.values)
-        blank = ((names == "") | (plan.subject is None)).arg_true()
-        # Sorted, so that the order of the columns does not matter.
-        cells = pl.DataFrame(map(canonical_cells, table[blank])).select(pl.concat_list(pl.all()))
-        own = "\x1f" + cells.to_series().list.sort().list.join("\x1f")
-        who = encoded(names.clone().scatter(blank, own))
-    days = key.offsets(
-        who.values.cast(pl.Binary), plan.max_shift_days, plan.shift_weeks, plan.shift_back
-    )
-    return who.per_row(pl.Series(days, dtype=pl.Int64))
 
 
 def at_midnight(cells: pl.Series, order: DateOrder) -> Encoded:

@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 from statistics import median
 
-from sitr.anonymization.hierarchies.ladder import STAR, Ladder, Rungs
 from sitr.language import Text
+from sitr.techniques.hierarchies.ladder import STAR, Ladder, Rungs
 from sitr.text.numbers import DecimalMark, as_number, number_text
 from sitr.text.words import fold
 

@@ -5,27 +5,20 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from sitr.anonymization.attributes import decimal_mark
-from sitr.anonymization.hierarchies.ages import age_ladder
-from sitr.anonymization.hierarchies.custom import custom_ladder
-from sitr.anonymization.hierarchies.dates import date_ladder
-from sitr.anonymization.hierarchies.geography import country_ladder, place_ladder, postal_ladder
-from sitr.anonymization.hierarchies.ladder import STAR, Ladder, Rungs
-from sitr.anonymization.hierarchies.numbers import (
-    band_width,
-    number_ladder,
-    ready_made_band_ladder,
-)
-from sitr.anonymization.hierarchies.personal import education_ladder, marital_ladder, sex_ladder
+import polars as pl
+
 from sitr.errors import InputError
 from sitr.language import Language, Text, language_of
-from sitr.plan.plan import Column
-from sitr.plan.vocabulary import ANSWERED_WITH_NONE, Kind
 from sitr.tables.blanks import is_blank
-from sitr.text.numbers import NumberStyle
+from sitr.tables.cells import value_counts
+from sitr.techniques.column import Column
+from sitr.techniques.hierarchies.built_in import LADDERS, Values
+from sitr.techniques.hierarchies.custom import custom_ladder
+from sitr.techniques.hierarchies.ladder import STAR, Ladder, Rungs
 from sitr.text.words import fold, plain
+from sitr.vocabulary.kinds import Kind
 
-__all__ = ["EXACT", "STAR", "Hierarchy", "build_hierarchy"]
+__all__ = ["EXACT", "STAR", "Hierarchy", "build_hierarchy", "require_hierarchy", "usual_levels"]
 
 EXACT = "exact"
 _FLAT = Ladder((), lambda value: Rungs(fold(value)))
@@ -46,7 +39,7 @@ class Hierarchy:
 
 def build_hierarchy(name: str, column: Column, counts: Mapping[str, int]) -> Hierarchy:
     """`counts` gives the rows that hold each distinct cell, commonest first."""
-    answered = column.kind in ANSWERED_WITH_NONE
+    answered = (column.kind or Kind.CATEGORY).facts.has_none
     blanks = {cell for cell in counts if is_blank(cell, answered)}
     filled = {c: rows for c, rows in counts.items() if c not in blanks and plain(c) != STAR}
     language = _language_of_most(filled)
@@ -63,6 +56,18 @@ def build_hierarchy(name: str, column: Column, counts: Mapping[str, int]) -> Hie
     for cell, (identity, above, proper_name) in rungs.items():
         paths[cell] = (_label(spellings[identity], proper_name, language), *above, STAR)
     return Hierarchy(levels, paths, unknown, _pinned(name, column.level, levels))
+
+
+def require_hierarchy(column: Column, cells: pl.Series) -> None:
+    """A ragged file or an unknown level is better refused now than after approval."""
+    if column.hierarchy or column.has("level"):
+        counts = {} if column.kind is Kind.BIRTH_DATE else value_counts(cells)
+        build_hierarchy(cells.name, column, counts)
+
+
+def usual_levels(kind: Kind) -> tuple[str, ...]:
+    """Finest first. The data may lack some."""
+    return LADDERS[kind.facts.hierarchy[0]].usual_levels
 
 
 def _climbed(
@@ -82,30 +87,9 @@ def _ladders(
 ) -> Iterator[Ladder]:
     if column.hierarchy:
         yield custom_ladder(Path(column.hierarchy))
-    width = band_width(column.level)
-    match column.kind:
-        case Kind.DATE:
-            yield date_ladder(counts, column.date_order or "dmy", width)
-        case Kind.SEX:
-            yield sex_ladder()
-        case Kind.MARITAL_STATUS:
-            yield marital_ladder(language)
-        case Kind.EDUCATION:
-            yield education_ladder(language)
-        case Kind.POSTAL_CODE:
-            yield postal_ladder(counts)
-        case Kind.NATIONALITY:
-            yield country_ladder(language)
-        case Kind.PLACE:
-            yield place_ladder(counts, language)
-            yield country_ladder(language, codes=False)
-    # Numbers in these columns are codes, and a band of codes means nothing.
-    if column.kind not in (Kind.SEX, Kind.MARITAL_STATUS, Kind.NATIONALITY, Kind.PLACE):
-        mark = decimal_mark(name, column, NumberStyle.of(counts))
-        if column.kind is Kind.AGE:
-            yield age_ladder(counts, mark, width)
-        yield number_ladder(counts, mark, column.kind in (Kind.YEAR, Kind.BIRTH_DATE), width)
-        yield ready_made_band_ladder(counts)
+    values = Values(name, column, counts, language)
+    for ladder in (column.kind or Kind.CATEGORY).facts.hierarchy:
+        yield LADDERS[ladder].build(values)
     yield _FLAT
 
 

@@ -5,12 +5,12 @@ import io
 from collections.abc import Hashable
 from pathlib import Path
 
-from sitr.anonymization.hierarchies.ladder import STAR, Ladder, Rungs
 from sitr.errors import InputError
 from sitr.files import read_bytes
 from sitr.language import Text
 from sitr.saudi.places import find_place
 from sitr.tables.rows.text_file import decoded
+from sitr.techniques.hierarchies.ladder import STAR, Ladder, Rungs
 from sitr.text.numbers import as_number
 from sitr.text.words import fold
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Collection
 from typing import Literal
 
-from sitr.anonymization.hierarchies.ladder import STAR, Ladder, Rungs
 from sitr.language import Language
 from sitr.saudi.countries import find_country
 from sitr.saudi.places import find_place
+from sitr.techniques.hierarchies.ladder import STAR, Ladder, Rungs
 from sitr.text.words import plain
 
-_PLACE_LEVELS = ("province", "region", "country")
+PLACE_LEVELS = ("province", "region", "country")
 _POSTAL_CODE = re.compile(r"(?=.*\d)[A-Z0-9][A-Z0-9 -]{1,10}")
 _LONGEST_PREFIX = 5
 
@@ -31,9 +31,9 @@ def place_ladder(values: Collection[str], language: Language) -> Ladder:
             place = place.parent
         # A province is already as wide as the province level, so it stays itself there.
         own = found.name.say(language)
-        return Rungs(found, tuple(names.get(level, own) for level in _PLACE_LEVELS), found.name)
+        return Rungs(found, tuple(names.get(level, own) for level in PLACE_LEVELS), found.name)
 
-    return Ladder(_PLACE_LEVELS, climb)
+    return Ladder(PLACE_LEVELS, climb)
 
 
 def country_ladder(language: Language, codes: bool = True) -> Ladder:

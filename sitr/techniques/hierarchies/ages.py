@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 from statistics import median
 
-from sitr.anonymization.hierarchies.ladder import Ladder, Rungs
-from sitr.anonymization.hierarchies.numbers import YEAR_WIDTHS, band, band_level, round_widths
 from sitr.language import Text
+from sitr.techniques.hierarchies.ladder import Ladder, Rungs
+from sitr.techniques.hierarchies.numbers import YEAR_WIDTHS, band, band_level, round_widths
 from sitr.text.numbers import DecimalMark, as_number, number_text
 from sitr.text.words import fold
 

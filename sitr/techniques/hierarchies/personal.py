@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from sitr.anonymization.hierarchies.ladder import Ladder, Rungs
 from sitr.language import Language, Text
+from sitr.techniques.hierarchies.ladder import Ladder, Rungs
 from sitr.text.words import fold, without_article, words
 
 _SEXES = {

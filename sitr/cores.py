@@ -6,13 +6,15 @@ from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextvars import copy_context
 from functools import cache
 from threading import Lock
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 
-from sitr.anonymization.engines import S, U
-from sitr.anonymization.worker import without_torch
 from sitr.progress import stop_if_cancelled
+from sitr.worker import without_torch
+
+S = TypeVar("S")
+U = TypeVar("U")
 
 # Each holds its own copy of what it needs, which for scrubbing is some hundred megabytes.
 _MOST_WORKERS = 8
