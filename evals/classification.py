@@ -5,7 +5,7 @@ import json
 from collections import Counter
 from pathlib import Path
 
-from sitr.classification.propose import propose
+from sitr.classification.classify import classify
 from sitr.language import language_of
 from sitr.models.progress import announce
 from sitr.tables.read import ReadOptions, read_table
@@ -21,7 +21,7 @@ def tally(folders, show_misses=False):
     for folder in folders:
         for name, labels in json.loads((folder / "labels.json").read_text("utf-8")).items():
             options = ReadOptions(sheet=labels.get("sheet"), skip_bad_rows=True, hidden="include")
-            plan = propose(read_table(folder / name, options)).plan
+            plan = classify(read_table(folder / name, options)).plan
             counts.update(tables=1, subjects=int(plan.subject in labels["subject"]))
             for header, accepted in labels["columns"].items():
                 column = plan.columns[header.strip() or _unheaded(plan, labels["columns"])]

@@ -11,13 +11,10 @@ import pandas as pd
 from sitr.anonymization.engines.local import held
 from sitr.anonymization.engines.opening import Opened
 from sitr.anonymization.pipeline import Draft
-from sitr.classification.relations.date_order import require_date_orders
-from sitr.classification.sampled import propose_for, resolve_table
 from sitr.plan.file import load_plan
 from sitr.plan.plan import Plan
-from sitr.regulations.cite import cited
-from sitr.release import rehearsal
-from sitr.store.history import record_release
+from sitr.proposal import propose_for_files
+from sitr.release import InMemory, release
 from sitr.store.keys import fingerprint_for_plans, load_key
 from sitr.store.uploads import sweep_temporary_files
 from sitr.tables.frames import from_pandas, to_pandas
@@ -43,7 +40,7 @@ def classify(
     sweep_temporary_files()
     fingerprint = fingerprint_for_plans(None if key_file is None else Path(key_file))
     source, _ = _opened(frame, ReadOptions(measurements=tuple(measurements)))
-    plan = cited(source.noted_in(propose_for(source.table).plan))
+    plan = propose_for_files([source]).plan
     return plan.changed(key_fingerprint=fingerprint).to_dict()
 
 
@@ -62,19 +59,16 @@ def anonymize(
     given = load_plan(Path(plan))[0] if isinstance(plan, str | PathLike) else Plan.from_dict(plan)
     # A frame's columns are the caller's to drop.
     source, frame = _opened(frame, replace(given.reading(ReadOptions()), skip_columns=()))
-    resolved = cited(resolve_table(given, source.table))
     key = load_key(None if key_file is None else Path(key_file), given.key_fingerprint)
-    require_date_orders(resolved)
-    report, made = rehearsal(source, resolved, key)
+    report = release([source], given, key, InMemory.FRAME)
     released: Any
     if isinstance(frame, pd.DataFrame):
         released = _like(frame, report.draft)
     else:
         from sitr.anonymization.engines.spark.frames import to_spark
 
-        released = to_spark(frame.sparkSession, made.released, resolved.released)
-    released.attrs = {"sitr_report": (fields := report.to_dict())}
-    record_release(key, resolved, report.draft.cost.levels, fields)
+        released = to_spark(frame.sparkSession, report.released, report.draft.plan.released)
+    released.attrs = {"sitr_report": report.fields}
     return cast("Frame", released)
 
 

@@ -3,6 +3,7 @@
 import atexit
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache
 from threading import Lock
@@ -40,6 +41,19 @@ def side_by_side(calls: Sequence[Callable[[], Any]], rows: int) -> list[Any]:
         return [future.result() for future in futures]
 
 
+@contextmanager
+def meanwhile(calls: Sequence[Callable[[], object]], rows: int) -> Iterator[None]:
+    """Has idle cores make calls whose results are kept for later. With none, they are not made."""
+    if _workers == 1 or rows < _ROWS_WORTH_THREADS:
+        yield
+        return
+    with ThreadPoolExecutor(_workers) as threads:
+        futures = [threads.submit(copy_context().run, call) for call in calls]
+        yield
+        for future in futures:
+            future.result()
+
+
 def on_all_cores(work: Callable[[U], S], tasks: Sequence[U], worth_it: bool) -> Iterator[S]:
     """The results in order. Starting the processes is `worth_it` only for seconds of work."""
     if _workers == 1 or not worth_it:
@@ -56,12 +70,6 @@ def on_all_cores(work: Callable[[U], S], tasks: Sequence[U], worth_it: bool) -> 
     finally:
         for future in futures:
             future.cancel()
-
-
-def start_workers() -> None:
-    """Ahead of their work, so that they get ready on cores that would be idle."""
-    if _workers > 1:
-        _submitted(int)
 
 
 def _submitted(*call: Any) -> Any:

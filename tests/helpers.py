@@ -10,9 +10,11 @@ import pandas as pd
 import polars as pl
 
 from sitr.classification.resolve import resolve
+from sitr.destination import Destination
 from sitr.keys import Key
 from sitr.plan.plan import Plan
-from sitr.release import Destination, Source, rehearse, release
+from sitr.release import rehearse, release
+from sitr.source import Source
 from sitr.tables.read import parse_table
 
 SAMPLES = Path(__file__).parent.parent / "evals" / "data"
@@ -55,7 +57,7 @@ def treated(data, roles, key=KEY, **settings):
 
 
 def released(data, plan, output, key=KEY):
-    return release(Source(data), plan, key, Destination(output))
+    return release([Source(data).opened], plan, key, Destination(output))
 
 
 def read_csv(path):

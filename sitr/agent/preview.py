@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from sitr.anonymization.pipeline import Cost, costs_of_k
+from sitr.anonymization.k_anonymity.cost import Cost
+from sitr.anonymization.pipeline import costs_of_k
 from sitr.anonymization.verification.measures import Measures
 from sitr.release import rehearse
 from sitr.tools.samples import SampleRow, sample_rows

@@ -11,7 +11,7 @@ from sitr.errors import InputError
 from sitr.keys import Key
 from sitr.language import Text
 from sitr.plan.plan import ResolvedPlan
-from sitr.release import Source
+from sitr.source import Source
 from sitr.store.home import conversation_folder
 from sitr.store.keys import load_key
 from sitr.tables.read import ReadOptions

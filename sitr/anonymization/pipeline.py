@@ -1,42 +1,39 @@
-"""Count, search and apply, on any engine. What comes out has yet to be written and verified."""
+"""Treat, count, search and apply, on any engine. `release.py` takes these steps in turn."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import Future
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from sitr.anonymization.engines import ROW, WHO, Adder, Pieces, Shards, Stage, Table
-from sitr.anonymization.head_start import begun_for
 from sitr.anonymization.k_anonymity.choices import SEARCHING, Choices
 from sitr.anonymization.k_anonymity.cost import Cost, cost_of
-from sitr.anonymization.k_anonymity.count import Counted, count
-from sitr.anonymization.k_anonymity.frequencies import count_frequencies
+from sitr.anonymization.k_anonymity.count import Counted, numbered
+from sitr.anonymization.k_anonymity.frequencies import Frequencies, count_frequencies
 from sitr.anonymization.k_anonymity.remedies import unmet
 from sitr.anonymization.key_formats import respelled
 from sitr.anonymization.order import Order, in_order
 from sitr.anonymization.people import by_person
-from sitr.anonymization.search import search
+from sitr.anonymization.search import search as find_recoding
 from sitr.anonymization.shard import NerLoader, Shard, Treatment
 from sitr.anonymization.survey import Survey
-from sitr.anonymization.verification.last_look import Look, added_looks, last_look, look
+from sitr.anonymization.verification.last_look import Look, added_looks, look
 from sitr.anonymization.verification.measures import Measures, measure
 from sitr.anonymization.verification.summary import Held, Summary, added_columns
 from sitr.anonymization.verification.verify import shows_subject
-from sitr.cores import side_by_side
+from sitr.cores import meanwhile, side_by_side
 from sitr.errors import InputError
 from sitr.keys import Key, ScopedKey
 from sitr.language import Text
 from sitr.plan.plan import ResolvedPlan
 from sitr.techniques.pseudonymize import pseudonyms
 from sitr.vocabulary.roles import Role
-
-__all__ = ["Cost", "Draft", "Run", "costs_of_k", "run"]
 
 Seen = TypeVar("Seen")
 
@@ -78,6 +75,7 @@ class Run(Generic[Seen]):
     before: Measures
     # The input's distribution of each measured column, which t must hold against too.
     original: dict[str, Held]
+    looks: dict[str, Look]
     # What the observer made of the shards.
     seen: Seen
     # Shards that follow one another, each to be put `in_order`. WHO tells their people apart.
@@ -85,45 +83,79 @@ class Run(Generic[Seen]):
     shards: int
 
 
-def run(
-    table: Table,
-    plan: ResolvedPlan,
-    key: Key,
-    observer: tuple[Callable[[Draft], Seen], Adder[Seen]],
-    effort: float = 1.0,
-    ner: NerLoader | None = None,
-) -> Run[Seen]:
-    """The `observer` is shown the draft of each shard, and adds up what it sees."""
+@dataclass(frozen=True)
+class Treated:
+    """A table in shards of whole people. Each treats a column when it is first asked for it."""
+
+    table: Table
+    treatment: Treatment
+    shards: Shards[Shard]
+
+    def ahead(self, *works: Callable[[Shard], object]) -> AbstractContextManager[None]:
+        """Only shards that are held in memory keep what they have worked out."""
+        calls = [partial(self.shards.map, work) for work in works if self.table.held]
+        return meanwhile(calls, self.table.rows)
+
+    def keys_and_dates_meanwhile(self) -> AbstractContextManager[None]:
+        """They need not wait for the search. Notes do, since they would delay its refusal."""
+        plan = self.treatment.plan
+        names = plan.with_role(Role.DATE) + plan.with_role(Role.LINKAGE)
+        free = (name for name in names if not plan.columns[name].is_quasi)
+        return self.ahead(*(partial(Shard.treated, name=name) for name in free))
+
+
+def treat(table: Table, plan: ResolvedPlan, key: Key, ner: NerLoader | None = None) -> Treated:
     plan.require_columns(table.columns)
     if not plan.released:
         raise InputError("The plan drops every column. Keep or treat at least one.")
-    scoped = ScopedKey(key, plan.scope)
-    survey, shards = shards_of_people(table, plan, scoped, ner, begun_for(table, plan, key))
-    decide = partial(_decided, table, shards, plan, effort)
-    ahead = [partial(shards.map, work) for work in _work_ahead(plan)] if table.held else []
-    counted, choices, cost = side_by_side([decide, *ahead], table.rows)[0]
-    content = [survey.checksum, choices and choices.checksum(counted.rows)]
-    order = Order.of(plan, scoped, table.rows, content)
-    job = _Job(choices, cost, order, table.shards, table.held, observer[0])
-    add = partial(_Findings.added, add_seen=observer[1])
-    found, released = shards.for_the_last_time().regrouped(job.apply, add, table.shards, _TREATING)
-    last_look(found.looks, plan)
-    draft, before = replace(found.draft, counted=counted), measure(found.before, plan)
-    return Run(draft, before, found.original, found.seen, released, table.shards)
-
-
-def shards_of_people(
-    table: Table,
-    plan: ResolvedPlan,
-    key: ScopedKey,
-    ner: NerLoader | None = None,
-    begun: Mapping[str, Future[pl.Series]] | None = None,
-) -> tuple[Survey, Shards[Shard]]:
     work = partial(_surveyed, plan=plan, shards=table.shards)
     survey, rows = table.batches.regrouped(work, Survey.added, table.shards, _SORTING)
-    return survey, rows.map(
-        partial(Shard, treatment=Treatment(plan, key, survey, ner, begun or {}))
+    treatment = Treatment(plan, ScopedKey(key, plan.scope), survey, ner)
+    return Treated(table, treatment, rows.map(partial(Shard, treatment=treatment)))
+
+
+def count(treated: Treated) -> Frequencies | None:
+    """None where no column is under k."""
+    table, plan = treated.table, treated.treatment.plan
+    if not plan.quasi_identifiers:
+        return None
+    return count_frequencies(treated.shards, plan, streamed=0 if table.held else table.shards)
+
+
+class Grouping(NamedTuple):
+    counted: Counted | None = None
+    choices: Choices | None = None
+    cost: Cost = Cost()
+
+
+def search(treated: Treated, frequencies: Frequencies | None, effort: float) -> Grouping:
+    if frequencies is None:
+        return Grouping()
+    SEARCHING.at(0)
+    plan = treated.treatment.plan
+    counted = numbered(frequencies, plan)
+    # The search keeps only one core busy.
+    with treated.ahead(Shard.measured_before):
+        recoding = find_recoding(counted.problem(plan.thresholds), plan.recoding, effort=effort)
+    if recoding is None:
+        raise unmet(counted, plan.thresholds, plan.recoding)
+    choices = Choices.of(counted, recoding, treated.shards, frequencies)
+    return Grouping(counted, choices, cost_of(counted, recoding))
+
+
+def apply(
+    treated: Treated, grouping: Grouping, observe: Callable[[Draft], Seen], add: Adder[Seen]
+) -> Run[Seen]:
+    """`observe` is shown the draft of each shard, and `add` adds up what it saw."""
+    table, treatment, (counted, choices, cost) = treated.table, treated.treatment, grouping
+    content = [treatment.survey.checksum, choices and counted and choices.checksum(counted.rows)]
+    order = Order.of(treatment.plan, treatment.key, table.rows, content)
+    job = _Job(choices, cost, order, table.shards, table.held, observe)
+    found, released = treated.shards.for_the_last_time().regrouped(
+        job.apply, partial(_Findings.added, add_seen=add), table.shards, _TREATING
     )
+    draft, before = replace(found.draft, counted=counted), measure(found.before, treatment.plan)
+    return Run(draft, before, found.original, found.looks, found.seen, released, table.shards)
 
 
 def costs_of_k(draft: Draft, values: Iterable[int]) -> dict[int, Cost | None]:
@@ -132,32 +164,8 @@ def costs_of_k(draft: Draft, values: Iterable[int]) -> dict[int, Cost | None]:
     if counted is None:
         return dict.fromkeys(values, Cost())
     problems = {k: counted.problem(plan.with_thresholds(k=k).thresholds) for k in values}
-    found = {k: search(problem, plan.recoding, effort=0) for k, problem in problems.items()}
+    found = {k: find_recoding(problem, plan.recoding, effort=0) for k, problem in problems.items()}
     return {k: cost_of(counted, recoding) if recoding else None for k, recoding in found.items()}
-
-
-def _work_ahead(plan: ResolvedPlan) -> list[Callable[[Shard], object]]:
-    """What need not wait for the search. Notes do, since they would delay its refusal."""
-    names = plan.with_role(Role.DATE) + plan.with_role(Role.LINKAGE)
-    return [partial(Shard.treated, name=n) for n in names if not plan.columns[n].is_quasi]
-
-
-def _decided(
-    table: Table, shards: Shards[Shard], plan: ResolvedPlan, effort: float
-) -> tuple[Counted | None, Choices | None, Cost]:
-    if not plan.quasi_identifiers:
-        return None, None, Cost()
-    frequencies = count_frequencies(shards, plan, streamed=0 if table.held else table.shards)
-    SEARCHING.at(0)
-    counted = count(frequencies, plan)
-    searching = partial(search, counted.problem(plan.thresholds), plan.recoding, effort=effort)
-    # The search keeps only one core busy.
-    beside = [partial(shards.map, Shard.measured_before)] if table.held else []
-    recoding = side_by_side([searching, *beside], table.rows)[0]
-    if recoding is None:
-        raise unmet(counted, plan.thresholds, plan.recoding)
-    choices = Choices.of(counted, recoding, shards, frequencies)
-    return counted, choices, cost_of(counted, recoding)
 
 
 def _surveyed(batch: pl.DataFrame, plan: ResolvedPlan, shards: int) -> tuple[Survey, Pieces]:

@@ -1,8 +1,7 @@
 """All the rows of some people, and their cells once treated. This is the unit of all work."""
 
-from collections.abc import Callable, Mapping
-from concurrent.futures import Future
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 
 import polars as pl
@@ -30,8 +29,6 @@ class Treatment:
     key: ScopedKey
     survey: Survey
     ner: NerLoader | None = None
-    # Only where the one shard is the whole table.
-    begun: Mapping[str, Future[pl.Series]] = field(default_factory=dict)
 
 
 class Shard:
@@ -91,8 +88,6 @@ class Shard:
         return int((identities(emptied) != "").sum()) if len(emptied) else 0
 
     def _treat(self, cells: pl.Series) -> pl.Series:
-        if cells.name in self.treatment.begun:
-            return self.treatment.begun[cells.name].result()
         survey = self.treatment.survey.columns.get(cells.name)
         return self.columns[cells.name].treat(cells, self, survey)
 

@@ -1,13 +1,19 @@
 """What an expert would point out about a release, most serious first."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sitr.anonymization.engines.opening import Opened
 from sitr.anonymization.pipeline import Draft, Run
+from sitr.anonymization.several import Joined
 from sitr.assessment.of_data import data_warnings
 from sitr.assessment.of_draft import Remains, draft_warnings
-from sitr.assessment.of_plan import plan_warnings, repeat_warnings
+from sitr.assessment.of_file import file_warnings
+from sitr.assessment.of_plan import key_warnings, plan_warnings, repeat_warnings
+from sitr.assessment.of_purpose import purpose_warnings
+from sitr.assessment.of_several import joined_warnings
 from sitr.assessment.warning import ReleaseWarning
+from sitr.keys import Key
 from sitr.language import Text
 
 __all__ = ["Observed", "ReleaseWarning", "find_warnings"]
@@ -43,14 +49,20 @@ class Observed:
 
 
 def find_warnings(
-    run: Run[Observed], of_files: Iterable[ReleaseWarning], earlier: Sequence[dict[str, str | None]]
+    run: Run[Observed], source: Opened | Joined, earlier: Sequence[dict[str, str | None]], key: Key
 ) -> list[ReleaseWarning]:
     """`earlier` holds the levels of past releases under the same key and scope."""
     plan = run.draft.plan
     return [
+        *key_warnings(plan, key),
         *plan_warnings(plan, has_repeats=run.before.people != run.before.rows),
-        *of_files,
+        *(
+            joined_warnings(source, plan)
+            if isinstance(source, Joined)
+            else file_warnings(source.remarks)
+        ),
         *repeat_warnings(plan, run.draft.cost.levels, earlier),
         *run.seen.of_data,
         *draft_warnings(run.draft, run.seen.remains),
+        *purpose_warnings(plan),
     ]

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from sitr.assessment.warning import Fix, ReleaseWarning, give_role
+from sitr.keys import Key
 from sitr.language import Text, listed
 from sitr.plan.plan import ResolvedPlan
+from sitr.store.keys import OTHER_KEY
 from sitr.techniques.keep import Keep
 from sitr.techniques.mask import Mask
 from sitr.vocabulary.kinds import KINDS, Kind
@@ -93,6 +95,12 @@ def plan_warnings(plan: ResolvedPlan, has_repeats: bool) -> Iterator[ReleaseWarn
         text = _OUTSIDE_K.fill(names=listed(knowable))
         yield ReleaseWarning("outside_k", text, tuple(knowable), give_role(Role.QUASI, *knowable))
     yield from _protection(plan, kept)
+
+
+def key_warnings(plan: ResolvedPlan, key: Key) -> Iterator[ReleaseWarning]:
+    if plan.key_fingerprint not in (None, key.fingerprint):
+        text = OTHER_KEY.fill(theirs=plan.key_fingerprint, ours=key.fingerprint)
+        yield ReleaseWarning("other_key", text)
 
 
 def repeat_warnings(

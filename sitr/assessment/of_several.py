@@ -26,7 +26,8 @@ def reading_warnings(members: Sequence[Member]) -> Iterator[ReleaseWarning]:
             yield replace(warning, text=text, fix=None)
 
 
-def linking_warnings(joined: Joined, plan: Plan) -> Iterator[ReleaseWarning]:
+def joined_warnings(joined: Joined, plan: Plan) -> Iterator[ReleaseWarning]:
+    yield from reading_warnings(joined.members)
     for file, count in joined.ownerless.items():
         if count:
             key = str(plan.files[file].through)

@@ -6,7 +6,6 @@ date that settles the order, and a stray identifier, so each of those is looked 
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -20,6 +19,7 @@ from sitr.anonymization.engines.sampling import (
     stride,
 )
 from sitr.anonymization.key_formats import in_format, usual_format
+from sitr.classification.classify import Proposal, classify
 from sitr.classification.column.profile import Profile
 from sitr.classification.relations.subject import SUBJECT_KINDS, Candidates
 from sitr.classification.resolve import resolve, resolve_for_released
@@ -29,9 +29,6 @@ from sitr.techniques import Column
 from sitr.techniques.moving_dates import at_midnight
 from sitr.vocabulary.kinds import Kind
 from sitr.vocabulary.roles import Role
-
-if TYPE_CHECKING:
-    from sitr.classification.propose import Proposal
 
 _WITNESSES = 200
 _FEW_FILLED = 20
@@ -56,17 +53,17 @@ def resolve_table(plan: Plan, table: Table) -> ResolvedPlan:
     return resolved.changed(subject=subject_of(table, sample, resolved.columns))
 
 
-def propose_for(table: Table) -> "Proposal":
-    from sitr.classification.propose import propose, with_ner
+def propose_for(table: Table, propose: Callable[[pl.DataFrame, float], Proposal]) -> Proposal:
+    """`propose` is given a sample, and the share of the table that it is."""
+    count = table.rows
 
-    def whole(rows: pl.DataFrame) -> "Proposal":
-        share = rows.height / table.rows
-        return with_ner(propose(rows, share), rows, share)
+    def whole(rows: pl.DataFrame) -> Proposal:
+        return propose(rows, rows.height / count)
 
     sample = spread(table)
     if stride(table.rows) == 1:
         return on_sample(sample, whole)
-    columns = on_sample(sample, propose).plan.columns
+    columns = on_sample(sample, classify).plan.columns
     unsettled = {name: column.changed(name, date_order=None) for name, column in columns.items()}
     tests = on_sample(sample, partial(_doubts, unsettled))
     tests += [partial(_stray, name) for name, c in columns.items() if c.role is Role.KEPT]

@@ -3,9 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -15,16 +13,13 @@ from sitr.anonymization.engines.sampling import spread
 from sitr.anonymization.several.members import Member, member_name
 from sitr.classification.column.headers import mentions
 from sitr.classification.relations.subject import NAMES_A_PERSON, SUBJECT_KINDS
-from sitr.classification.sampled import on_sample, propose_for, resolve_released, resolve_table
+from sitr.classification.sampled import on_sample, resolve_released, resolve_table
 from sitr.errors import InputError
 from sitr.plan.plan import File, Plan, ResolvedPlan
 from sitr.tables.identities import identities
 from sitr.techniques import Column
 from sitr.vocabulary.kinds import CODE_KINDS
 from sitr.vocabulary.roles import Role
-
-if TYPE_CHECKING:
-    from sitr.classification.propose import Proposal
 
 _JOINS = "It joins the files, so it becomes a pseudonym that is the same in all of them."
 
@@ -40,9 +35,9 @@ def resolve_several_released(plan: Plan, members: Sequence[Member]) -> Plan:
     return _each_resolved(plan, members, resolve_released)
 
 
-def propose_several(sources: Sequence[Opened]) -> "Proposal":
-    proposals = [propose_for(source.table) for source in sources]
-    plans = {member_name(s.name): p.plan for s, p in zip(sources, proposals, strict=True)}
+def linked_plan(sources: Sequence[Opened], own: Sequence[ResolvedPlan]) -> ResolvedPlan:
+    """One plan, from that of each file on its `own`."""
+    plans = {member_name(s.name): plan for s, plan in zip(sources, own, strict=True)}
     names = _names(plans, _same_subjects(sources, plans))
     members = [
         Member(file, source, {name: header for header, name in names[file].items()})
@@ -73,8 +68,7 @@ def propose_several(sources: Sequence[Opened]) -> "Proposal":
         for name, column in plan.columns.items()
         if name in keys and column.role is not Role.LINKAGE and _holders(name, members) > 1
     }
-    resolved = ResolvedPlan.from_dict(plan.with_columns(joining).to_dict())
-    return replace(max(proposals, key=lambda p: len(p.remarks)), plan=resolved, reasons={})
+    return ResolvedPlan.from_dict(plan.with_columns(joining).to_dict())
 
 
 def _same_subjects(sources: Sequence[Opened], plans: Mapping[str, Plan]) -> dict[str, str]:

@@ -90,6 +90,7 @@ _KEPT_WITHIN = {
     ),
 }
 
+# Credit data is not Sensitive Data under the PDPL as amended.
 SENSITIVE = (Kind.HEALTH, Kind.SPECIAL)
 
 

@@ -1,6 +1,6 @@
 """A release in a few plain sentences, for a reader who knows nothing of k."""
 
-from sitr.anonymization.pipeline import Cost
+from sitr.anonymization.k_anonymity.cost import Cost
 from sitr.anonymization.verification.measures import Measures
 from sitr.language import Text
 from sitr.report.typography import percent

@@ -3,13 +3,18 @@
 import hashlib
 import platform
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from sitr.anonymization.pipeline import Cost, Draft
+import polars as pl
+
+from sitr.anonymization.engines import Shards
+from sitr.anonymization.k_anonymity.cost import Cost
+from sitr.anonymization.pipeline import Draft
 from sitr.anonymization.verification.measures import Measures
 from sitr.assessment import ReleaseWarning
 from sitr.files import read_bytes
@@ -32,13 +37,17 @@ _LIBRARIES = ("polars", "numpy", "faker", "hijridate", "spacy", "xlsxwriter")
 @dataclass(frozen=True)
 class Report:
     draft: Draft
+    # The released rows, where the engine holds them.
+    released: Shards[pl.DataFrame]
     before: Measures
     after: Measures
     warnings: list[ReleaseWarning]
     key_fingerprint: str
     rows_left_out: int
     approval: Approval | None = None
-    engine_libraries: tuple[str, ...] = ()
+    # Of the input and the output, if they are files.
+    names: Mapping[str, str] = field(default_factory=dict)
+    sha256: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def plan(self) -> ResolvedPlan:
@@ -48,15 +57,15 @@ class Report:
             {name: plan.columns[name].changed(name, level=level) for name, level in levels.items()}
         )
 
-    def to_dict(self, names: Mapping[str, str] | None = None, **sha256: str) -> dict[str, Any]:
-        """`names` and `sha256` are those of the input and the output, if they are files."""
+    @cached_property
+    def fields(self) -> dict[str, Any]:
         plan, cost, approval = self.draft.plan, self.draft.cost, self.approval
         before = self.before.to_dict()
         blanked = sum(self.draft.cells_blanked.values())
         return {
             "version": REPORT_VERSION,
             "made_at": datetime.now(UTC).isoformat(timespec="seconds"),
-            "files": {part: _file_name(name) for part, name in (names or {}).items()},
+            "files": {part: _file_name(name) for part, name in self.names.items()},
             "summary": [
                 text._asdict() for text in overview(self.before, self.after, cost, blanked)
             ],
@@ -83,11 +92,13 @@ class Report:
             "limits": [text._asdict() for text in limits(plan)],
             **justification(self.plan, approval.reasons if approval else {}),
             "key_fingerprint": self.key_fingerprint,
-            "sha256": sha256 | _hashes(self.plan, plan),
+            "sha256": {**self.sha256} | _hashes(self.plan, plan),
             "versions": {
                 "sitr": version("sitr"),
                 "python": platform.python_version(),
-                **{library: version(library) for library in (*_LIBRARIES, *self.engine_libraries)},
+                **{
+                    library: version(library) for library in (*_LIBRARIES, *self.released.libraries)
+                },
             },
             "plan": self.plan.to_dict(),
         }

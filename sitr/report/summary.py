@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sitr.anonymization.pipeline import Cost
+from sitr.anonymization.k_anonymity.cost import Cost
 from sitr.anonymization.verification.measures import Measures
 from sitr.assessment import ReleaseWarning
 from sitr.language import Text, joined, listed

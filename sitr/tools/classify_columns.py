@@ -2,12 +2,13 @@
 
 from sitr.anonymization.key_formats import respelled
 from sitr.anonymization.people import subjects
+from sitr.classification.classify import with_choices
 from sitr.classification.confidence import doubtful_columns
-from sitr.classification.propose import propose, with_choices, with_ner
 from sitr.errors import InputError
 from sitr.fields import Frozen
 from sitr.language import Text, joined, listed
 from sitr.plan.plan import Plan
+from sitr.proposal import propose
 from sitr.regulations.cite import cited
 from sitr.report.summary import treatments
 from sitr.tools.tool import Outcome, Tool, Workspace
@@ -65,7 +66,7 @@ def run(workspace: Workspace, arguments: ClassifyArguments) -> Outcome:
             if roles.setdefault(name, role) is not role:
                 raise InputError(f"{name} is in two lists. Give each column one role.")
     table = workspace.source.table
-    proposed = with_ner(propose(table), table)
+    proposed = propose(table)
     proposal = with_choices(proposed, table, {name: {"role": role} for name, role in roles.items()})
     plan = cited(workspace.source.noted_in(proposal.plan))
     plan = plan.changed(key_fingerprint=workspace.key.fingerprint)

@@ -5,10 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
+from sitr.destination import Destination
 from sitr.errors import InputError
 from sitr.fields import Frozen
 from sitr.language import Text, joined
-from sitr.release import Destination, release
+from sitr.release import release
 from sitr.report.record import STILL_PERSONAL
 from sitr.report.summary import measure_lines, warning_line
 from sitr.store.home import private_folder
@@ -48,7 +49,9 @@ def run(workspace: Workspace, arguments: ExecuteArguments) -> Outcome:
         folder / f"{stem}_plan.json",
     )
     try:
-        report = release(workspace.source, workspace.plan, workspace.key, destination, approval)
+        report = release(
+            [workspace.source.opened], workspace.plan, workspace.key, destination, approval
+        )
     finally:
         # Succeeds only on the empty folder of a failed run.
         with suppress(OSError):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from sitr.anonymization.people import subjects
 from sitr.anonymization.pipeline import Draft, costs_of_k
-from sitr.classification.propose import Proposal, with_choices
+from sitr.classification.classify import Proposal, with_choices
 from sitr.fields import Frozen, GroupSize, Share
 from sitr.language import Text, joined, listed
 from sitr.plan.plan import ResolvedPlan

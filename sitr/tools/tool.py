@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import ValidationError
 
+from sitr.destination import Destination
 from sitr.documents.document import Document
 from sitr.errors import InputError
 from sitr.fields import Frozen, explained
@@ -14,8 +15,8 @@ from sitr.keys import Key
 from sitr.language import Language, Text
 from sitr.models.chat import ChatModel
 from sitr.plan.plan import ResolvedPlan
-from sitr.release import Destination, Source
 from sitr.report.approval import Approval
+from sitr.source import Source
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, create_model, model_validator
 
-from sitr.classification.propose import Proposal, with_choices
+from sitr.classification.classify import Proposal, with_choices
 from sitr.fields import Frozen, Positive
 from sitr.language import joined
 from sitr.regulations.cite import cited

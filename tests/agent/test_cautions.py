@@ -7,7 +7,8 @@ import pytest
 
 from sitr.classification.resolve import resolve
 from sitr.plan.plan import Plan
-from sitr.release import Source, rehearse
+from sitr.release import rehearse
+from sitr.source import Source
 from sitr.store.keys import load_key
 from tests.helpers import columns
 

@@ -5,13 +5,13 @@ from sitr.agent.state import no_focus
 from sitr.agent.understanding import classifier
 from sitr.agent.understanding.intents import Intent
 from sitr.agent.understanding.reading import read
-from sitr.classification.propose import propose
+from sitr.classification.classify import classify
 from sitr.tables.read import read_table
 from tests.helpers import DIRECT, FRAUD, KEPT, LINKAGE, QUASI
 
 pytestmark = pytest.mark.usefixtures("real_embeddings")
 
-PLAN = propose(read_table(FRAUD)).plan
+PLAN = classify(read_table(FRAUD)).plan
 ON_THE_CITY = no_focus() | {"columns": ["city"]}
 
 

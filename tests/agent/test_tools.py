@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from sitr.errors import InputError
-from sitr.release import Source
+from sitr.source import Source
 from sitr.tools import TOOLS
 from sitr.tools.tool import Workspace
 from tests.helpers import FRAUD, KEY

@@ -128,7 +128,7 @@ def test_a_value_that_the_hierarchy_lacks_is_counted_and_reported(tmp_path):
     roles = {"city": {"role": QUASI, "hierarchy": str(tmp_path / "h.csv"), "level": 1}}
     report = rehearsed(columns(city=["Riyadh", "الرياض", "Al Ula"]), roles, k=1)
     assert report.draft.table["city"].to_list() == ["Najd", "Najd", "*"]
-    assert report.to_dict()["rows_outside_hierarchy"] == {"city": 1}
+    assert report.fields["rows_outside_hierarchy"] == {"city": 1}
     assert "outside_hierarchy" in [warning.code for warning in report.warnings]
 
 

@@ -2,9 +2,10 @@ import polars as pl
 import pytest
 
 from sitr.anonymization.key_formats import in_format, usual_format
-from sitr.classification.propose import propose
+from sitr.classification.classify import classify
 from sitr.errors import InputError
-from sitr.release import Source, rehearse
+from sitr.release import rehearse
+from sitr.source import Source
 from tests.helpers import DIRECT, KEY, LINKAGE, QUASI, columns, rehearsed
 
 SPELLINGS = {
@@ -29,7 +30,7 @@ def visits(header, usual, others):
 @pytest.mark.parametrize(("header", "usual", "others"), SPELLINGS.values(), ids=SPELLINGS)
 def test_several_spellings_give_the_release_of_a_clean_file(header, usual, others):
     def released(data):
-        plan = propose(data).plan.changed(keep_order=True)
+        plan = classify(data).plan.changed(keep_order=True)
         plan = plan.with_columns({header: plan.columns[header].changed(header, role=LINKAGE)})
         report = rehearse(Source(data), plan, KEY)
         assert (plan.subject, report.after.people) == (header, 20)
@@ -41,7 +42,7 @@ def test_several_spellings_give_the_release_of_a_clean_file(header, usual, other
 def test_keys_that_only_look_alike_stay_apart():
     data = columns(member_id=[f"{n:0{1 + n % 2 * 3}}" for n in range(9)] * 2 + ["01", "0002"])
     data = data.with_columns(age=pl.Series([*map(str, range(20, 29))] * 2 + ["70", "80"]))
-    assert propose(data).plan.columns["member_id"].key_format is None
+    assert classify(data).plan.columns["member_id"].key_format is None
 
 
 def test_a_plan_whose_pseudonyms_would_move_must_say_how_its_subject_is_spelt():

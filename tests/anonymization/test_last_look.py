@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from sitr.anonymization.verification.last_look import IdentifierFoundError, Look
-from sitr.classification.propose import propose
+from sitr.classification.classify import classify
 from sitr.errors import ThresholdError
 from sitr.saudi.fake import saudi_faker
 from tests.helpers import DIRECT, KEPT, LINKAGE, columns, rehearsed, treated
@@ -144,6 +144,6 @@ def test_an_identifier_is_found_however_its_column_stored_it(form, what):
     fake = saudi_faker(3)
     make = fake.national_id if what == "national ID" else lambda: f"55{fake.numerify('#######')}"
     data = columns(x=[form.format(int(make())) for _ in range(30)])
-    assert propose(data).plan.columns["x"].role == DIRECT
+    assert classify(data).plan.columns["x"].role == DIRECT
     with pytest.raises(IdentifierFoundError, match=what):
         rehearsed(data, {"x": KEPT})

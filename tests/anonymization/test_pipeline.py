@@ -70,7 +70,7 @@ def test_a_blank_is_a_value_of_its_own():
     report = rehearsed(table(text), roles, k=2)
     assert report.draft.table["city"].to_list() == ["*"] * 3
     assert any(
-        "a blank is a value of its own" in limit["en"] for limit in report.to_dict()["limits"]
+        "a blank is a value of its own" in limit["en"] for limit in report.fields["limits"]
     )
 
 
@@ -141,9 +141,9 @@ def test_k_is_measured_after_the_shift_has_split_the_groups():
 
 
 def test_verify_catches_a_search_that_lies_and_leaves_no_file(tmp_path, monkeypatch):
-    honest = pipeline.search
+    honest = pipeline.find_recoding
     monkeypatch.setattr(
-        pipeline, "search", lambda problem, *a, **kw: honest(replace(problem, k=1), *a, **kw)
+        pipeline, "find_recoding", lambda problem, *a, **kw: honest(replace(problem, k=1), *a, **kw)
     )
     data = customers(30)
     with pytest.raises(ThresholdError, match="failed its own check"):

@@ -12,7 +12,7 @@ import polars as pl
 import pytest
 
 from sitr import cores
-from sitr.anonymization import head_start, output, pipeline
+from sitr.anonymization import output
 from sitr.anonymization.engines import nothing, numbered, sampling, stores
 from sitr.anonymization.engines.local import held, shards_of
 from sitr.anonymization.engines.opening import open_table
@@ -20,13 +20,15 @@ from sitr.anonymization.engines.sampling import LOOKING
 from sitr.anonymization.k_anonymity import frequencies
 from sitr.anonymization.search import units
 from sitr.classification import sampled
+from sitr.classification.classify import classify
 from sitr.classification.sampled import propose_for, resolve_table
+from sitr.destination import Destination
 from sitr.errors import InputError, ThresholdError
-from sitr.keys import Key
 from sitr.language import Text
-from sitr.plan.plan import Plan, ResolvedPlan
+from sitr.plan.plan import Plan
 from sitr.progress import CancelledError, Watcher, watched_by
-from sitr.release import Destination, Source, release
+from sitr.release import release
+from sitr.source import Source
 from sitr.tables import limits
 from sitr.tables.read import ReadOptions
 from sitr.ui.cli import commands
@@ -50,7 +52,7 @@ from tests.large import ROLES, streaming, transactions
 def run(path, fields, target):
     opened = open_table(path, ReadOptions(), target.parent)
     plan = resolve_table(Plan.from_dict(fields), opened.table)
-    return opened.table, release(opened, plan, KEY, Destination(target))
+    return opened.table, release([opened], plan, KEY, Destination(target))
 
 
 @pytest.fixture
@@ -123,25 +125,6 @@ def test_all_threads_share_the_workers_and_a_killed_one_is_replaced(monkeypatch)
     with pytest.raises(BrokenExecutor):
         list(cores.on_all_cores(os._exit, [1], worth_it=True))
     assert workers()
-
-
-def test_a_head_start_serves_only_the_key_and_the_plan_that_it_was_made_for(monkeypatch):
-    monkeypatch.setattr(head_start, "TOKENS_WORTH_SHARING", 1)
-    data = columns(id=["A1", "a1", "", "b2"])
-    plan = ResolvedPlan.from_dict(
-        plan_fields({"id": {"role": LINKAGE, "kind": "record_key"}}, subject=None)
-    )
-    table = head_start.with_head_start(held(data), plan, KEY)
-    assert head_start.begun_for(table, plan, KEY).keys() == {"id"}
-    exact = plan.with_columns({"id": plan.columns["id"].changed("id", exact=True)})
-    for other in (
-        (plan, KEY),
-        (plan, Key(bytes(32))),
-        (plan.changed(scope="b"), KEY),
-        (exact, KEY),
-    ):
-        made = [pipeline.run(t, *other, (lambda draft: None, nothing)) for t in (table, held(data))]
-        assert made[0].draft.table.equals(made[1].draft.table)
 
 
 def test_a_spill_gives_back_its_room_as_it_is_read_for_the_last_time(tmp_path):
@@ -247,7 +230,7 @@ def test_a_file_that_changes_between_passes_is_refused(folder, monkeypatch):
     plan = resolve_table(Plan.from_dict(plan_fields(ROLES, subject=None)), opened.table)
     transactions().head(900).write_csv(folder / "in.csv")
     with pytest.raises(InputError, match="changed while"):
-        release(opened, plan, KEY, Destination(folder / "out.csv"))
+        release([opened], plan, KEY, Destination(folder / "out.csv"))
 
 
 def test_check_streams_too(folder, monkeypatch, capsys):
@@ -284,7 +267,7 @@ def test_a_sample_misses_neither_the_subject_nor_one_telling_row(monkeypatch):
     data[5_999, "day"], data[5_998, "status"] = "04/13/2024", "sara@example.com"
     roles = {"ref": LINKAGE, "age": QUASI, "city": KEPT, "day": DATE, "status": KEPT}
     resolved = resolve_table(Plan.from_dict(plan_fields(roles)), held(data))
-    proposed = propose_for(held(data)).plan
+    proposed = propose_for(held(data), classify).plan
     for plan in (resolved, proposed):
         assert (plan.subject, plan.columns["day"].date_order) == ("ref", "mdy")
     assert (proposed.columns["status"].role, proposed.columns["city"].role) == ("free_text", KEPT)

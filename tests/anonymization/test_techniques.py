@@ -3,11 +3,12 @@ from datetime import date, timedelta
 
 import pytest
 
-from sitr.classification.propose import propose
+from sitr.classification.classify import classify
 from sitr.errors import InputError
 from sitr.keys import ScopedKey
-from sitr.release import Source, rehearse
+from sitr.release import rehearse
 from sitr.saudi.checksums import passes_iban_check, passes_luhn
+from sitr.source import Source
 from tests.helpers import (
     DATE,
     DIRECT,
@@ -170,7 +171,7 @@ def test_a_proposal_moves_no_past_date_into_the_future():
         customer_id=[f"C{n}" for n in range(200)],
         paid_on=[today - timedelta(n) for n in range(200)],
     )
-    plan = propose(data).plan.changed(keep_order=True)
+    plan = classify(data).plan.changed(keep_order=True)
 
     def shifts(plan):
         moved = rehearse(Source(data), plan, KEY).draft.table["paid_on"]

@@ -3,8 +3,9 @@ from datetime import date, timedelta
 
 import pytest
 
+from sitr.classification.classify import classify
 from sitr.classification.confidence import doubtful_columns
-from sitr.classification.propose import propose, with_ner
+from sitr.proposal import propose
 from sitr.saudi.fake import saudi_faker
 from sitr.vocabulary.roles import Role
 from tests.helpers import (
@@ -45,7 +46,7 @@ def many(make, count=40):
 
 
 def column_of(header, values):
-    return propose(columns(**{header: values})).plan.columns[header]
+    return classify(columns(**{header: values})).plan.columns[header]
 
 
 @pytest.mark.parametrize(("role", "header", "value"), COMMON)
@@ -283,11 +284,11 @@ def test_twin_calendars_still_agree_after_the_shift():
 
 
 def test_ner_is_proposed_for_english_notes_that_it_can_read_in_good_time(monkeypatch):
-    monkeypatch.setattr("sitr.classification.propose.weights_folder", lambda *_: None)
+    monkeypatch.setattr("sitr.proposal.weights_folder", lambda *_: None)
 
     def ner(*notes):
         data = columns(notes=notes)
-        return with_ner(propose(data), data).plan.ner
+        return propose(data).plan.ner
 
     assert ner("The customer rang about a fee")
     assert ner("اتصل العميل وطلب مراجعة الرسوم") is None

@@ -6,9 +6,10 @@ from datetime import date, timedelta
 
 import pytest
 
-from sitr.classification.propose import propose
+from sitr.classification.classify import classify
 from sitr.regulations.cite import cited
-from sitr.release import Source, rehearse
+from sitr.release import rehearse
+from sitr.source import Source
 from sitr.vocabulary.kinds import Kind
 from tests.helpers import DATE, DIRECT, KEPT, KEY, LINKAGE, QUASI, columns
 
@@ -34,7 +35,7 @@ def points(form):
 
 
 def roles(**cells):
-    return {name: column.role for name, column in propose(columns(**cells)).plan.columns.items()}
+    return {name: column.role for name, column in classify(columns(**cells)).plan.columns.items()}
 
 
 COLUMNS = [
@@ -116,7 +117,7 @@ def test_the_header_and_the_values_are_weighed_together(header, values, role):
     ],
 )
 def test_a_column_that_holds_another_keys_values_is_that_key(keys, header, role):
-    plan = propose(columns(staff_id=keys, **{header: one_of(*list(keys)[1:7])})).plan
+    plan = classify(columns(staff_id=keys, **{header: one_of(*list(keys)[1:7])})).plan
     assert (plan.columns[header].role, plan.subject) == (role, "staff_id")
 
 
@@ -148,7 +149,7 @@ def test_a_column_that_gives_back_a_shifted_date_is_removed(derive):
 
 def test_dates_that_follow_the_age_are_births_whatever_their_header():
     born = [date(2010 + n % 14, 1 + n % 12, 1 + n % 28) for n in range(ROWS)]
-    plan = propose(columns(start_date=born, age=[2025 - day.year for day in born])).plan
+    plan = classify(columns(start_date=born, age=[2025 - day.year for day in born])).plan
     assert plan.columns["start_date"].kind == Kind.BIRTH_DATE
 
 
@@ -194,14 +195,14 @@ LAYOUTS = {
 @pytest.mark.parametrize(("subject", "layout"), LAYOUTS.items(), ids=LAYOUTS)
 def test_the_people_of_each_layout_are_counted(subject, layout):
     data = columns(**{name: [make(*visit) for visit in VISITS] for name, make in layout.items()})
-    plan = propose(data).plan
+    plan = classify(data).plan
     assert plan.subject == subject
     assert rehearse(Source(data), plan, KEY, quick=True).after.people == PEOPLE
 
 
 def test_a_first_name_is_never_the_subject():
     data = columns(first_name=one_of(*FIRST), gender=one_of("F", "M"), fee=between(1, 99))
-    assert propose(data).plan.subject is None
+    assert classify(data).plan.subject is None
 
 
 @pytest.mark.parametrize(
@@ -216,10 +217,12 @@ def test_a_first_name_is_never_the_subject():
     ids=lambda cells: [*cells][-1],
 )
 def test_a_health_file_is_recognised(cells):
-    column = cited(propose(columns(**cells)).plan).columns[[*cells][-1]]
+    column = cited(classify(columns(**cells)).plan).columns[[*cells][-1]]
     assert column.kind == Kind.HEALTH and any("23" in citation for citation in column.citations)
 
 
 def test_a_bank_file_is_not():
-    plan = propose(columns(customer_id=range(ROWS), pdays=between(0, 99), smoker=one_of(0, 1))).plan
+    plan = classify(
+        columns(customer_id=range(ROWS), pdays=between(0, 99), smoker=one_of(0, 1))
+    ).plan
     assert plan.columns["pdays"].kind == Kind.NUMBER

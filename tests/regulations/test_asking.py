@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from sitr.errors import InputError
 from sitr.language import Text, language_of
 from sitr.plan.plan import ResolvedPlan
-from sitr.release import Source
+from sitr.source import Source
 from sitr.tables.read import ReadOptions
 from sitr.tools.query_regulations import TOOL
 from sitr.tools.tool import Workspace

@@ -6,10 +6,12 @@ from html.parser import HTMLParser
 
 from pypdf import PdfReader
 
+from sitr.destination import Destination
 from sitr.language import Text
-from sitr.release import Destination, Source, release
+from sitr.release import release
 from sitr.report.approval import Approval, Weakening
 from sitr.report.render import render_report
+from sitr.source import Source
 from tests.helpers import DATE, DIRECT, KEPT, KEY, LINKAGE, QUASI, columns, planned
 
 LANGUAGES = ("en", "ar")
@@ -30,7 +32,7 @@ LONG = "very_long_" * 150
 def reported(data, plan, folder, approval=None, name="people.csv", output="out.csv"):
     """The report's fields, as they come back from its file."""
     destination = Destination(folder / output, folder / "report.json", folder / "plan.json")
-    release(Source(data, name=name, sha256="ab" * 32), plan, KEY, destination, approval)
+    release([Source(data, name=name, sha256="ab" * 32).opened], plan, KEY, destination, approval)
     return json.loads(destination.report.read_text(encoding="utf-8"))
 
 

@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from sitr.classification.propose import propose
+from sitr.classification.classify import classify
 from sitr.classification.resolve import resolve
 from sitr.errors import InputError
 from sitr.plan.plan import Plan
@@ -117,7 +117,7 @@ def test_it_claims_no_protection_that_was_not_measured(tmp_path, changes, k, sai
 
 
 def test_an_edited_role_does_not_keep_the_old_reason():
-    proposed = propose(people()).plan.columns["name"]
+    proposed = classify(people()).plan.columns["name"]
     assert reason_from_plan(proposed).en == proposed.reason
     for change in ({"role": KEPT}, {"stand_in": True}, {"role": LINKAGE}):
         assert "suppressed" not in reason_from_plan(proposed.changed("name", **change)).en

@@ -12,8 +12,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from sitr.anonymization import output
+from sitr.destination import Destination
 from sitr.errors import ThresholdError
-from sitr.release import Destination, Source, release
+from sitr.release import release
+from sitr.source import Source
 from sitr.tables.questions import ReadingQuestion
 from tests.helpers import DATE, KEPT, KEY, LINKAGE, QUASI, planned
 from tests.tables.made import as_workbook, read, rows_of
@@ -82,7 +84,7 @@ def released(content, target, **roles):
     usual = {"id": LINKAGE, "age": QUASI} | dict.fromkeys(SHIFTED, DATE)
     roles = {name: (usual | roles).get(name, KEPT) for name in table.columns}
     plan = planned(table, roles, k=2, subject="id")
-    return release(Source(table, remarks), plan, KEY, Destination(target))
+    return release([Source(table, remarks).opened], plan, KEY, Destination(target))
 
 
 def cells_in(path):

@@ -2,10 +2,10 @@
 
 import pytest
 
-from sitr.classification.propose import propose
+from sitr.classification.classify import classify
 from sitr.plan.plan import ResolvedPlan
-from sitr.release import Source
 from sitr.saudi.samples import SAMPLES
+from sitr.source import Source
 from sitr.tools import TOOLS
 from sitr.tools.tool import Workspace
 from sitr.ui.page import columns, wording
@@ -26,7 +26,7 @@ TABLE = table_of(
     amount=["120.50", "9000", "35", "410"],
     mobile=["0551234567", "0501234568", "0561234569", "0591234560"],
 )
-PLAN = propose(TABLE).plan
+PLAN = classify(TABLE).plan
 
 
 def edited(plan, folder, **fields):

@@ -4,7 +4,7 @@ from sitr.agent import replies
 from sitr.agent.act import Act, saying
 from sitr.agent.state import Phase, State
 from sitr.agent.workspaces import plan_of, workspace_of
-from sitr.anonymization.pipeline import Cost
+from sitr.anonymization.k_anonymity.cost import Cost
 from sitr.errors import explained_failure
 from sitr.language import Text, joined
 from sitr.progress import CancelledError, said

@@ -6,7 +6,6 @@ An engine knows no technique and no measure, so this machine and Spark run the s
 import io
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Protocol, TypeVar
 
@@ -85,12 +84,10 @@ class Table:
     spread: pl.DataFrame | None = None
     # Likewise those of `sampling.of_some_values`, by column.
     by_value: Mapping[str, pl.DataFrame] = field(default_factory=dict)
-    # Columns of a held table that are already being treated, by how they are made.
-    begun: Mapping[object, Future[pl.Series]] = field(default_factory=dict)
 
     def mapped(self, change: Callable[[pl.DataFrame], pl.DataFrame], columns: list[str]) -> "Table":
         batches = self.batches.map(change)
-        return replace(self, batches=batches, columns=columns, spread=None, by_value={}, begun={})
+        return replace(self, batches=batches, columns=columns, spread=None, by_value={})
 
 
 def size_of(rows: pl.DataFrame) -> int:

@@ -97,7 +97,7 @@ class Counted:
         )
 
 
-def count(frequencies: Frequencies, plan: ResolvedPlan) -> Counted:
+def numbered(frequencies: Frequencies, plan: ResolvedPlan) -> Counted:
     entries = frequencies.entries.sort(KIND, ENTRY)
     is_first = entries[KIND].is_first_distinct().to_numpy()
     kinds = People(is_first.cumsum() - 1, np.flatnonzero(is_first), entries[NAMELESS].to_numpy())

@@ -187,7 +187,7 @@ def anonymize(
 ) -> None:
     """Carry out a plan, verify the result and write it."""
     reuse_freed_memory()
-    from sitr.release import Destination
+    from sitr.destination import Destination
     from sitr.ui.cli.commands import anonymize
 
     spark = engine is Engine.SPARK

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from sitr.anonymization.engines.opening import Opened, open_table
 from sitr.anonymization.engines.spark import started
-from sitr.anonymization.head_start import with_head_start
 from sitr.anonymization.several import Joined
 from sitr.anonymization.several.members import in_turn, members_of
 from sitr.anonymization.several.owners import links
@@ -15,13 +14,13 @@ from sitr.anonymization.verification import verify
 from sitr.assessment.of_data import ambiguous_dates
 from sitr.assessment.of_file import file_warnings
 from sitr.assessment.of_several import reading_warnings
-from sitr.classification.sampled import propose_for, resolve_released, resolve_table
-from sitr.classification.several import propose_several, resolve_several, resolve_several_released
+from sitr.classification.sampled import resolve_released
+from sitr.classification.several import resolve_several_released
+from sitr.destination import Destination
 from sitr.errors import InputError, ThresholdError
 from sitr.plan.file import json_text, load_plan
-from sitr.plan.plan import Plan, ResolvedPlan
-from sitr.regulations.cite import cited
-from sitr.release import Destination, release
+from sitr.plan.plan import Plan
+from sitr.release import release
 from sitr.report.record import STILL_PERSONAL
 from sitr.report.summary import measure_lines
 from sitr.store.actors import OWNER
@@ -46,23 +45,22 @@ def _opened(
 
 def classify(files: Sequence[Path], options: ReadOptions, key_file: Path | None) -> None:
     from sitr.classification.confidence import doubtful_columns
+    from sitr.proposal import propose_for_files
 
     fingerprint = fingerprint_for_plans(key_file)
     sources = _opened(files, options, _spill())
+    proposal = propose_for_files(sources)
+    plan = proposal.plan.changed(key_fingerprint=fingerprint)
     if len(sources) == 1:
-        proposal = propose_for(sources[0].table)
-        plan = sources[0].noted_in(proposal.plan)
         warnings = file_warnings(sources[0].remarks)
     else:
-        proposal = propose_several(sources)
-        plan = proposal.plan.changed(**options.answers)
+        plan = plan.changed(**options.answers)
         members = members_of(sources, plan)
         warnings = reading_warnings(members)
         try:
             links(members, plan)
         except InputError as error:
             tell(f"Warning: {error}")
-    plan = cited(plan).changed(key_fingerprint=fingerprint)
     print(json_text(plan.to_dict()), end="", flush=True)
     if doubtful := doubtful_columns(plan):
         tell(f"Check these first, as the evidence is weak: {', '.join(doubtful)}.")
@@ -94,11 +92,7 @@ def anonymize(
         else:
             spill = destination.output.resolve().parent
             sources = _opened(files, options, spill, _possible_subjects(plan, files))
-        key = load_key(key_file, plan.key_fingerprint)
-        if len(sources) == 1:
-            sources = [replace(s, table=with_head_start(s.table, plan, key)) for s in sources]
-        source, resolved = _resolved(plan, sources, options)
-        report = release(source, cited(resolved), key, destination)
+        report = release(sources, plan, load_key(key_file, plan.key_fingerprint), destination)
     tell(f"Wrote {destination.output}, read it back and measured it:")
     tell(measure_lines(report.before, report.after, report.draft.cost).en)
     for warning in remarks + [warning.for_plan_file() for warning in report.warnings]:
@@ -110,16 +104,6 @@ def _possible_subjects(plan: Plan, files: Sequence[Path]) -> list[str]:
     if plan.names_subject or len(files) > 1:
         return []
     return plan.with_role(Role.LINKAGE) + plan.with_role(Role.DIRECT)
-
-
-def _resolved(
-    plan: Plan, sources: list[Opened], options: ReadOptions
-) -> tuple[Opened | Joined, ResolvedPlan]:
-    if len(sources) == 1:
-        return sources[0], sources[0].noted_in(resolve_table(plan, sources[0].table))
-    members = members_of(sources, plan)
-    resolved = resolve_several(plan, members).changed(**options.answers)
-    return Joined.of(members, resolved), resolved
 
 
 def check(released: Sequence[Path], plan_file: Path) -> None:

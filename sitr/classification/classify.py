@@ -1,7 +1,7 @@
 """The plan that the evidence suggests."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
@@ -13,7 +13,6 @@ from sitr.classification.column.findings import UNEXPLAINED, Finding
 from sitr.classification.column.headers import header_kinds
 from sitr.classification.column.profile import Profile
 from sitr.classification.confidence import UNSETTLED
-from sitr.classification.protection import is_worth_ner, with_diversity
 from sitr.classification.relations.copied_keys import copied_keys
 from sitr.classification.relations.health import health_by_company
 from sitr.classification.relations.key_spellings import format_for
@@ -23,8 +22,6 @@ from sitr.classification.relations.unnamed_subject import full_name, unnamed_sub
 from sitr.classification.resolve import resolve
 from sitr.errors import InputError
 from sitr.language import Text, joined
-from sitr.models.ner import DEFAULT_NER, weights_folder
-from sitr.models.progress import announce
 from sitr.plan.plan import Plan, ResolvedPlan
 from sitr.techniques import Column
 from sitr.techniques.generalize import Generalize
@@ -45,10 +42,6 @@ _CHOSEN = Text(
     "The user chose to treat it as: {role}. The evidence suggests that it holds {what}.",
     "اختار المستخدم معاملته بوصفه: {role}. والدلائل تشير إلى أنه يحوي {what}.",
 )
-_NO_NER = Text(
-    "The model that finds names in English text is not on this machine, so rules alone will scrub.",
-    "نموذج اكتشاف الأسماء في النص الإنجليزي ليس على هذا الجهاز، فستجري التنقية بالقواعد وحدها.",
-)
 _SO_SUPPRESSED = Text("So it is suppressed.", "ولذلك يُحذف.")
 
 
@@ -61,7 +54,7 @@ class Proposal:
     remarks: tuple[Text, ...] = ()
 
 
-def propose(table: pl.DataFrame, share: float = 1) -> Proposal:
+def classify(table: pl.DataFrame, share: float = 1) -> Proposal:
     """`table` is that `share` of the whole. No model of any sort is loaded."""
     findings = _findings(table)
     proposal = _first_proposal(
@@ -72,18 +65,7 @@ def propose(table: pl.DataFrame, share: float = 1) -> Proposal:
     for step in _STEPS:
         if decisions := dict(step(proposal.plan, Relations(table, proposal.plan))):
             proposal = _revised(proposal, table, decisions)
-    return replace(proposal, plan=with_diversity(proposal.plan, table))
-
-
-def with_ner(proposal: Proposal, table: pl.DataFrame, share: float = 1) -> Proposal:
-    """The model is fetched now, so that no plan is proposed that would fail for want of it."""
-    if not is_worth_ner(proposal.plan, table, share):
-        return proposal
-    try:
-        weights_folder(DEFAULT_NER, announce)
-    except InputError:
-        return replace(proposal, remarks=(_NO_NER,))
-    return replace(proposal, plan=proposal.plan.changed(ner=DEFAULT_NER))
+    return proposal
 
 
 def with_choices(

@@ -1,0 +1,107 @@
+"""Where a release goes. Every file appears, or none does."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sitr.anonymization.engines.opening import Opened
+from sitr.anonymization.output import Output, write_verified
+from sitr.anonymization.pipeline import Run
+from sitr.anonymization.several import Joined
+from sitr.anonymization.verification.measures import Measures
+from sitr.errors import InputError
+from sitr.files import staged, staged_folder, writing_to
+from sitr.language import Language
+from sitr.plan.file import json_text
+from sitr.plan.plan import Plan
+from sitr.report.render import check_suffix, render_report
+from sitr.source import Resolved
+
+_FORMATS = (".csv", ".parquet", ".xlsx")
+
+
+@dataclass(frozen=True)
+class Destination:
+    output: Path
+    report: Path | None = None
+    plan: Path | None = None
+    report_language: Language = "en"
+
+    def check(self, *inputs: Path | None) -> None:
+        """Refuse before any work what could not be written, or would destroy an input."""
+        if self.output.suffix.lower() in (".xls", ".xlsm", ".ods", ".json", ".tsv"):
+            raise InputError("Give an output name that ends in .csv, .xlsx or .parquet.")
+        if self.report:
+            check_suffix(self.report.suffix)
+        taken = [path for path in inputs if path]
+        for path in filter(None, (self.output, self.report, self.plan)):
+            if any(_same_file(path, other) for other in taken):
+                raise InputError(
+                    f"{path} is already one of this run's files and would be overwritten. "
+                    "Choose another name."
+                )
+            if folder := next((p for p in taken if p.resolve() in path.resolve().parents), None):
+                raise InputError(f"{path} would lie among the parts of {folder}. Put it elsewhere.")
+            taken.append(path)
+
+    @contextmanager
+    def staged(self, given: Resolved) -> Iterator["Staged"]:
+        """Several files, or a folder of parts, give a folder."""
+        source = given.source
+        stage = staged if isinstance(source, Opened) and not source.is_folder else staged_folder
+        with ExitStack() as files:
+            data = files.enter_context(stage(self.output))
+            report, plan = (p and files.enter_context(staged(p)) for p in (self.report, self.plan))
+            outputs = _outputs(source, given.plan, self.output.suffix.lower(), data)
+            yield Staged(self, data, outputs, report, plan)
+
+
+@dataclass(frozen=True)
+class Staged:
+    """The files of a release, under other names until it is whole."""
+
+    destination: Destination
+    data: Path
+    outputs: list[Output]
+    report: Path | None
+    plan: Path | None
+
+    def write_and_verify(self, run: Run[Any]) -> tuple[Measures, str]:
+        with writing_to(self.destination.output):
+            return write_verified(run, self.outputs, self.data)
+
+    def write_papers(self, fields: dict[str, Any]) -> None:
+        if self.report and (path := self.destination.report):
+            with writing_to(path):
+                language = self.destination.report_language
+                self.report.write_bytes(render_report(fields, path.suffix, language))
+        if self.plan:
+            self.plan.write_text(json_text(fields["plan"]), encoding="utf-8")
+
+
+def _outputs(source: Opened | Joined, plan: Plan, suffix: str, written: Path) -> list[Output]:
+    """A folder's name may give the format of what is in it. Otherwise each file keeps its own."""
+    if isinstance(source, Opened):
+        headers = {name: name for name in source.table.columns if name in plan.released}
+        keeps_format = source.is_folder and suffix not in _FORMATS
+        own = source.remarks.suffix if keeps_format else suffix
+        return [Output(written, own, headers, {}, source.remarks.types)]
+    outputs = []
+    for member, implied in zip(source.members, source.implied, strict=True):
+        headers = {name: header for name, header in member.headers.items() if name in plan.released}
+        if not headers:
+            raise InputError(f"The plan drops every column of {member.name}. Keep or treat one.")
+        own = suffix if suffix in _FORMATS else member.source.remarks.suffix
+        path = written / (member.name + ("" if member.source.is_folder else own))
+        if member.source.is_folder:
+            path.mkdir(0o700)
+        outputs.append(Output(path, own, headers, implied, member.source.remarks.types))
+    return outputs
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    return one.resolve() == other.resolve()

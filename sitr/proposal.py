@@ -1,0 +1,120 @@
+"""The plan that Sitr proposes: the roles that the evidence suggests, and tried safeguards."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from sitr.anonymization.engines.local import held
+from sitr.anonymization.engines.opening import Opened
+from sitr.anonymization.k_anonymity.count import numbered
+from sitr.anonymization.k_anonymity.frequencies import count_frequencies
+from sitr.anonymization.key_formats import respelled
+from sitr.anonymization.pipeline import treat
+from sitr.anonymization.search import search
+from sitr.classification.classify import Proposal, classify
+from sitr.classification.column.profile import Profile
+from sitr.classification.confidence import UNSETTLED
+from sitr.classification.resolve import resolve
+from sitr.classification.sampled import propose_for
+from sitr.classification.several import linked_plan
+from sitr.errors import InputError
+from sitr.keys import Key
+from sitr.language import Text
+from sitr.models.ner import DEFAULT_NER, estimated_seconds, weights_folder
+from sitr.models.progress import announce
+from sitr.plan.plan import ResolvedPlan
+from sitr.regulations.cite import cited
+from sitr.regulations.purposes import SENSITIVE
+from sitr.techniques.suppress import Suppress
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.roles import Role
+
+_MOST_PROTECTED = 3
+_MOST_NER_SECONDS = 120
+# Only birth years depend on the key, and any key shifts them alike for this purpose.
+_TRIAL_KEY = Key(bytes(32))
+
+_NO_NER = Text(
+    "The model that finds names in English text is not on this machine, so rules alone will scrub.",
+    "نموذج اكتشاف الأسماء في النص الإنجليزي ليس على هذا الجهاز، فستجري التنقية بالقواعد وحدها.",
+)
+
+
+def propose(table: pl.DataFrame, share: float = 1) -> Proposal:
+    """`table` is that `share` of the whole."""
+    proposal = classify(table, share)
+    plan = _with_diversity(proposal.plan, respelled(table, proposal.plan))
+    return _with_ner(replace(proposal, plan=cited(plan)), table, share)
+
+
+def propose_for_files(sources: Sequence[Opened]) -> Proposal:
+    """Of any size, and linked if they are several."""
+    proposals = [propose_for(source.table, propose) for source in sources]
+    if len(sources) == 1:
+        return replace(proposals[0], plan=sources[0].noted_in(proposals[0].plan))
+    plan = linked_plan(sources, [proposal.plan for proposal in proposals])
+    return Proposal(cited(plan), {}, max((proposal.remarks for proposal in proposals), key=len))
+
+
+def _with_ner(proposal: Proposal, table: pl.DataFrame, share: float) -> Proposal:
+    """The model is fetched now, so that no plan is proposed that would fail for want of it."""
+    if not _is_worth_ner(proposal.plan, table, share):
+        return proposal
+    try:
+        weights_folder(DEFAULT_NER, announce)
+    except InputError:
+        return replace(proposal, remarks=(_NO_NER,))
+    return replace(proposal, plan=proposal.plan.changed(ner=DEFAULT_NER))
+
+
+def _with_diversity(plan: ResolvedPlan, table: pl.DataFrame) -> ResolvedPlan:
+    """l = 2 on each sensitive column for which a trial meets it without giving up on rows."""
+    if not plan.quasi_identifiers:
+        return plan
+    for name in _sensitive(plan, table)[:_MOST_PROTECTED]:
+        stricter = resolve(plan.with_thresholds(l=2).changed(protect=[*plan.protect, name]), table)
+        if _can_be_met(stricter, table):
+            plan = stricter
+    return plan
+
+
+def _is_worth_ner(plan: ResolvedPlan, table: pl.DataFrame, share: float) -> bool:
+    """The model reads English alone, so it is worth its time only where the notes are."""
+    notes = [table.get_column(name).unique() for name in plan.with_role(Role.FREE_TEXT)]
+    english = [cells.filter(cells.str.contains(r"([A-Za-z]+\W+){3}")) for cells in notes]
+    characters = sum(int(cells.str.len_chars().sum()) for cells in english)
+    return characters > 0 and estimated_seconds(round(characters / share)) <= _MOST_NER_SECONDS
+
+
+def _sensitive(plan: ResolvedPlan, table: pl.DataFrame) -> list[str]:
+    """Labels before flags. A measurement differs for everyone, so l would add nothing to it."""
+    profiles = [
+        Profile(table.get_column(name))
+        for name in plan.with_role(Role.KEPT)
+        if plan.columns[name].kind in SENSITIVE
+        # Not what is health data only by the company that it keeps.
+        if (plan.columns[name].confidence or 1) >= UNSETTLED
+    ]
+    labels = [p for p in profiles if p.distinct > 1 and not (p.is_numeric and p.variety > 0.3)]
+    return [profile.header for profile in sorted(labels, key=lambda p: p.is_flag or p.is_numeric)]
+
+
+def _can_be_met(plan: ResolvedPlan, table: pl.DataFrame) -> bool:
+    needed = {*plan.quasi_identifiers, *plan.protect}
+    gone = Suppress(role=Role.DIRECT, kind=Kind.CATEGORY)
+    trial = plan.with_columns({name: gone for name in plan.columns if name not in needed})
+    treated = treat(held(table), trial.changed(keep_order=True), _TRIAL_KEY)
+    counted = numbered(count_frequencies(treated.shards, trial), trial)
+
+    def lost_rows(l: int | None) -> float:
+        problem = counted.problem(plan.with_thresholds(l=l).thresholds)
+        found = search(problem, "local", effort=0)
+        if found is None:
+            return float("inf")
+        starred = (found.nodes == [axis.star for axis in problem.axes]).all(axis=1)
+        return float(counted.rows[starred | ~found.kept].sum())
+
+    with_l = lost_rows(2)
+    allowed = plan.thresholds.max_suppression * table.height
+    return with_l <= allowed or with_l <= lost_rows(None) + allowed < float("inf")

@@ -1,0 +1,77 @@
+"""What a release is made from: a table in memory, or the files that a plan is resolved for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import polars as pl
+
+from sitr.anonymization.engines import ROW, concatenated
+from sitr.anonymization.engines.local import held
+from sitr.anonymization.engines.opening import READING, Opened, open_table
+from sitr.anonymization.several import Joined
+from sitr.anonymization.several.members import members_of
+from sitr.classification.sampled import resolve_table
+from sitr.classification.several import resolve_several
+from sitr.plan.plan import Plan, ResolvedPlan
+from sitr.regulations.cite import cited
+from sitr.tables.read import ReadOptions, Remarks
+from sitr.tables.stored import combined_digest
+
+
+@dataclass(frozen=True)
+class Source:
+    """A table in memory. The commands open theirs with `open_table`, which streams a large one."""
+
+    table: pl.DataFrame
+    remarks: Remarks = field(default_factory=Remarks)
+    name: str = "table"
+    sha256: str = ""
+
+    @property
+    def opened(self) -> Opened:
+        return Opened(held(self.table), self.remarks, self.name, lambda: self.sha256)
+
+    def noted_in(self, plan: ResolvedPlan) -> ResolvedPlan:
+        return self.opened.noted_in(plan)
+
+    @classmethod
+    def read(cls, path: Path, options: ReadOptions | None = None) -> "Source":
+        opened = open_table(path, options or ReadOptions(), spill=None)
+        (rows,) = opened.table.batches.total(lambda batch: [batch], concatenated, READING)
+        return cls(rows.drop(ROW), opened.remarks, opened.name, opened.sha256())
+
+
+@dataclass(frozen=True)
+class Resolved:
+    """One table, or several as joining them would give, with a plan that leaves nothing open."""
+
+    source: Opened | Joined
+    files: Sequence[Opened]
+    plan: ResolvedPlan
+
+    @classmethod
+    def of(cls, files: Sequence[Opened], plan: Plan) -> "Resolved":
+        """A plan that is resolved already may have been approved, and stays as it is."""
+        if len(files) > 1:
+            members = members_of(files, plan)
+            plan = cited(resolve_several(plan, members).changed(**files[0].remarks.options.answers))
+            return cls(Joined.of(members, plan), files, plan)
+        if not isinstance(plan, ResolvedPlan):
+            plan = cited(files[0].noted_in(resolve_table(plan, files[0].table)))
+        return cls(files[0], files, plan)
+
+    @property
+    def judged_plan(self) -> ResolvedPlan:
+        return self.source.judged_by(self.plan) if isinstance(self.source, Joined) else self.plan
+
+    @property
+    def name(self) -> str:
+        return ", ".join(file.name for file in self.files)
+
+    @property
+    def rows_left_out(self) -> int:
+        return sum(len(file.remarks.skipped_lines) for file in self.files)
+
+    def sha256(self) -> str:
+        return combined_digest([file.sha256() for file in self.files], several=len(self.files) > 1)
