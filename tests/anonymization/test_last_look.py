@@ -55,7 +55,7 @@ def test_an_identifier_in_a_kept_column_stops_the_release(cells, what):
     with pytest.raises(ThresholdError, match=f"status holds .*{what}.*scrub status") as raised:
         release_with(cells)
     assert not any(cell in str(raised.value) for cell in cells)
-    report = release_with(cells, confirmed=True).to_dict()
+    report = release_with(cells, confirmed=True).fields
     assert report["confirmed_columns"] == ["status"]
     assert report["plan"]["columns"]["status"]["confirmed"]
     assert "[" in "".join(release_with(cells, role="free_text").draft.table["status"])

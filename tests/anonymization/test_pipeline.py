@@ -69,9 +69,7 @@ def test_a_blank_is_a_value_of_its_own():
     assert checked(text, roles, k=2).k == 1
     report = rehearsed(table(text), roles, k=2)
     assert report.draft.table["city"].to_list() == ["*"] * 3
-    assert any(
-        "a blank is a value of its own" in limit["en"] for limit in report.fields["limits"]
-    )
+    assert any("a blank is a value of its own" in limit["en"] for limit in report.fields["limits"])
 
 
 def test_blank_subjects_together_count_as_one_person():
@@ -155,7 +153,7 @@ def test_ten_rows_with_fifteen_quasi_identifiers_get_an_answer():
     draw = random.Random(0)
     data = columns(**{f"q{n}": [draw.randint(0, 999) for _ in range(10)] for n in range(15)})
     for recoding in ("local", "global"):
-        report = rehearsed(data, dict.fromkeys(data.columns, QUASI), recoding=recoding).to_dict()
+        report = rehearsed(data, dict.fromkeys(data.columns, QUASI), recoding=recoding).fields
         assert report["measures"]["k"] >= 5 and 0 < report["loss"] <= 1
         assert report["search"]["optimal"] or "budget" in report["search"]["method"]["en"]
 
@@ -239,7 +237,7 @@ def test_two_overlapping_releases_break_k_unless_their_levels_are_pinned(tmp_pat
 
 
 def test_the_report_holds_no_key():
-    assert KEY.secret.hex() not in str(rehearsed(customers(20), ROLES).to_dict()) + repr(KEY)
+    assert KEY.secret.hex() not in str(rehearsed(customers(20), ROLES).fields) + repr(KEY)
 
 
 def test_check_fails_a_file_whose_keys_were_never_pseudonymized():

@@ -48,7 +48,6 @@ COLUMNS = [
     ("Would you recommend the branch?", between(0, 10), KEPT),
     ("ما مدى رضاك عن الفرع؟", one_of("راض", "راض جدا", "غير راض"), KEPT),
     ("Is it rude to bring children into a quiet ward?", one_of("Rude", "Fine"), KEPT),
-    ("contact_number", between(0, 4), KEPT),
     ("state", one_of("open", "closed", "on hold"), KEPT),
     ("Subject", [f"Charged {n} times for my card" for n in range(ROWS)], TEXT),
     ("city_index", many(lambda: round(draw.random(), 3)), KEPT),
