@@ -22,7 +22,7 @@ from sitr.report.approval import Approval
 from sitr.report.record import Report
 from sitr.scrubbing.found import EntityFinder
 from sitr.source import Resolved, Source
-from sitr.store.history import earlier_levels, record_release
+from sitr.store.releases import earlier_levels, record_release
 from sitr.vocabulary.roles import Role
 
 

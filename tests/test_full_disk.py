@@ -15,7 +15,7 @@ from sitr.errors import InputError, explained_failure
 from sitr.files import staged
 from sitr.service import Service
 from sitr.store import register
-from sitr.store.history import keys_of_releases
+from sitr.store.database import reading
 from sitr.store.keys import load_key
 from sitr.tables.parts import join_parquet
 from sitr.ui.page.drawing import draw
@@ -51,7 +51,8 @@ def refused(room, *arguments):
 
 def nothing_was_released(out, home):
     left = [*out.iterdir(), *home.rglob("*.part"), *home.glob("drafts/*")]
-    return not left and not keys_of_releases() and not register.entries()
+    with reading() as db:
+        return not left and not db["releases"].count and not register.entries()
 
 
 @pytest.mark.parametrize("name", ["r.csv", "r.xlsx", "r.parquet"])
@@ -107,7 +108,7 @@ def test_no_room_for_a_paper(option, name, out, tmp_path, sitr_home):
     assert nothing_was_released(out, sitr_home) and not (tmp_path / "r.csv").exists()
 
 
-# For the note of a draft, for the register's inbox, and for the history.
+# For the note of a draft, and for the records.
 @pytest.mark.parametrize("room", [0, 400, 8000])
 def test_no_room_in_the_home(room, out, tmp_path, sitr_home):
     write_table(tmp_path, 2)

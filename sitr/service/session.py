@@ -154,13 +154,13 @@ class Session:
         with self._holding(conversation):
             turn = self._agent.reopen(conversation)
             with writing() as db:
-                entry = settle(db, turn, self.account)
-            if not (turn.released and entry):
+                number = settle(db, turn, self.account)
+            if not (turn.released and number):
                 raise NotFoundError("This plan has not been carried out. Approve it first.")
             path = _file_of(turn.released, what, language or turn.language)
             if not path.exists():
                 raise NotFoundError("That file has been moved or deleted outside Sitr.")
-            audit.log(self.account, "download", conversation, what=what, release=entry.id)
+            audit.log(self.account, "download", conversation, what=what, release=number)
         return path
 
     def register(self) -> list[register.Entry]:
@@ -181,10 +181,8 @@ class Session:
         return exports.export(table, self._exports() / "release_register.xlsx")
 
     def export_audit(self, language: Language = "en") -> Path:
-        register.take_in_posted()
-        with writing() as db:
-            audit.append(db, self.account, "export", detail={"what": "audit"})
-            table = exports.audit_table(audit.lines(db, self.account), language)
+        audit.log(self.account, "export", what="audit")
+        table = exports.audit_table(audit.lines(self.account), language)
         return exports.export(table, self._exports() / "audit_log.xlsx")
 
     def _begin(

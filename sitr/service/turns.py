@@ -4,18 +4,17 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from sqlite3 import Connection
 from threading import Event, Lock
 from typing import Any
-
-from sqlite_utils import Database
 
 from sitr.agent.conversation import Turn
 from sitr.files import read_bytes
 from sitr.progress import _WATCHER, Watcher, watched_by
-from sitr.store import audit, conversations, register
+from sitr.store import append, conversations, register
 from sitr.store.clock import now
 from sitr.store.database import writing
-from sitr.store.inbox import registered_by_caller, without_file_names
+from sitr.store.releases import registered_by_caller
 from sitr.store.sweep import remove_drafts
 
 _APPROVAL_FIELDS = ("approver", "approved_at", "plan_sha256")
@@ -71,7 +70,7 @@ def recorded(conversation: str, account: str, step: Callable[[], Turn]) -> Turn:
         for event in turn.events:
             # The register writes the line of a release, once.
             if event.kind != "release":
-                audit.append(db, account, event.kind, conversation, event.detail)
+                append.to_audit(db, account, event.kind, conversation, event.detail)
         settle(db, turn, account)
     return turn
 
@@ -81,20 +80,21 @@ def recover(turn: Turn, account: str) -> None:
     remove_drafts(turn.conversation)
     with writing() as db:
         detail = {"plan_sha256": turn.plan and turn.plan.digest}
-        audit.append(db, account, "interrupted", turn.conversation, detail)
+        append.to_audit(db, account, "interrupted", turn.conversation, detail)
         settle(db, turn, account)
 
 
-def settle(db: Database, turn: Turn, account: str) -> register.Entry | None:
-    """Brings the records level with the conversation, and gives its release if it has one."""
+def settle(db: Connection, turn: Turn, account: str) -> int | None:
+    """Brings the records level with the conversation, and gives the number of its release."""
     conversations.note(db, turn.conversation, busy=False, phase=turn.phase.value)
-    entry = _release_of(turn, account)
+    if (entry := _release_of(turn, account)) is None:
+        return None
     logged = any(event.kind == "approval" for event in turn.events)
     # The run ended, but a kill or a full disk kept its turn out of the log.
-    if entry and entry.report and not logged and register.number_of(db, entry) is None:
+    if entry.report and not logged and not append.number_in_register(db, entry.origin):
         approval = {name: entry.report["approval"][name] for name in _APPROVAL_FIELDS}
-        audit.append(db, account, "approval", turn.conversation, approval)
-    return entry and register.enter(db, entry)
+        append.to_audit(db, account, "approval", turn.conversation, approval)
+    return append.to_register(db, vars(entry))
 
 
 def report_of(turn: Turn) -> dict[str, Any] | None:
@@ -117,5 +117,5 @@ def _release_of(turn: Turn, account: str) -> register.Entry | None:
         key_fingerprint=report["key_fingerprint"],
         plan_sha256=report["sha256"]["plan_as_run"],
         plan=report["plan"],
-        report=without_file_names(report),
+        report=report,
     )

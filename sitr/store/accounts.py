@@ -7,7 +7,7 @@ import secrets
 import unicodedata
 
 from sitr.errors import InputError
-from sitr.store import audit
+from sitr.store import append
 from sitr.store.actors import OWNER, actor_of
 from sitr.store.clock import now
 from sitr.store.database import reading, writing
@@ -43,13 +43,14 @@ def add(name: str, password: str) -> str:
         )
     if name == normal_name(actor_of(OWNER)):
         raise InputError(f"The records use {name} for this machine's owner. Choose another name.")
+    # Before the transaction, since it writes too. A name that is taken has its key already.
+    detail = {"name": name, "key_fingerprint": load_key(key_file_of(name)).fingerprint}
     with writing() as db:
         # A removed account keeps its name, lest a newcomer inherit its key and its records.
         if db.execute("SELECT 1 FROM accounts WHERE name = ?", [name]).fetchone():
             raise InputError(f"The name {name} is or was an account's. Choose another.")
         db.execute("INSERT INTO accounts VALUES (?, ?, ?)", [name, hashed, now()])
-        fingerprint = load_key(key_file_of(name)).fingerprint
-        audit.append(db, OWNER, "account_added", "", {"name": name, "key_fingerprint": fingerprint})
+        append.to_audit(db, OWNER, "account_added", "", detail)
     return name
 
 
@@ -80,7 +81,7 @@ def matches(password: str, hashed: str | None) -> bool:
 def _store(name: str, hashed: str | None, action: str) -> None:
     with writing() as db:
         db.execute("UPDATE accounts SET password = ? WHERE name = ?", [hashed, name])
-        audit.append(db, OWNER, action, "", {"name": name})
+        append.to_audit(db, OWNER, action, "", {"name": name})
 
 
 def _hashed(password: str) -> str:

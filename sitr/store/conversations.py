@@ -8,16 +8,16 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
+from sqlite3 import Connection
 from typing import Any
 from uuid import uuid4
 
 from filelock import FileLock, Timeout
-from sqlite_utils import Database
 
 from sitr.errors import InputError
 from sitr.files import staged
 from sitr.progress import stop_if_cancelled
-from sitr.store import audit
+from sitr.store import append
 from sitr.store.actors import OWNER, actor_of
 from sitr.store.clock import now
 from sitr.store.database import reading, writing
@@ -113,8 +113,9 @@ def listed(account: str | None = None) -> list[Conversation]:
         return [_conversation(row) for row in db.query(query, {"account": account})]
 
 
-def note(db: Database, conversation: str, **fields: object) -> None:
-    db.table("conversations").update(conversation, fields)
+def note(db: Connection, conversation: str, **fields: object) -> None:
+    changes = ", ".join(f"{name} = ?" for name in fields)
+    db.execute(f"UPDATE conversations SET {changes} WHERE id = ?", [*fields.values(), conversation])
 
 
 def erase(conversation: str, account: str, action: str | None, actor: str | None = None) -> None:
@@ -127,7 +128,7 @@ def erase(conversation: str, account: str, action: str | None, actor: str | None
     with writing() as db:
         gone = db.execute("DELETE FROM conversations WHERE id = ?", [conversation]).rowcount
         if gone and action:
-            audit.append(db, account, action, conversation, actor=actor)
+            append.to_audit(db, account, action, conversation, actor=actor)
 
 
 def erase_as_owner(conversation: Conversation) -> None:

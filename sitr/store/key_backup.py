@@ -6,13 +6,12 @@ from sitr.errors import InputError
 from sitr.files import read_bytes, staged
 from sitr.keys import Key
 from sitr.language import Text, joined
-from sitr.store import audit
+from sitr.store import append, audit
 from sitr.store.actors import OWNER
-from sitr.store.history import note_key, noted_keys
+from sitr.store.database import writing
 from sitr.store.home import home, private_folder
 from sitr.store.key_files import key_in, new_key_text, write_key
-from sitr.store.key_use import keys_used
-from sitr.store.keys import NOT_A_KEY, expected_keys, key_file_of, load_key
+from sitr.store.keys import NOT_A_KEY, expected_keys, key_file_of, known_keys, load_key, note_key
 
 _GIVE_BACKUP = Text(
     "Give the file that `sitr key backup` wrote. If it is a key of your own making, add "
@@ -52,7 +51,7 @@ def restore(
 ) -> tuple[str, Path | None]:
     """Returns the fingerprint, and where the file that it replaced is kept."""
     content = read_bytes(backup)
-    if (key := key_in(content, [stated, *_known(account)])) is None:
+    if (key := key_in(content, [stated, *known_keys()])) is None:
         raise InputError(joined([NOT_A_KEY.fill(path=backup), _GIVE_BACKUP], " "))
     if stated not in (None, key.fingerprint):
         raise InputError(_NOT_THAT_KEY.fill(path=backup, found=key.fingerprint, stated=stated))
@@ -75,14 +74,10 @@ def start_anew(account: str, replace: bool) -> tuple[str, Path | None]:
     return key.fingerprint, _put(account, content, key, "key_new", was)
 
 
-def _known(account: str) -> list[str | None]:
-    return [noted_keys().get(account), *keys_used(account)]
-
-
 def _present(account: str) -> str | None:
     """The fingerprint of what is in the key's place, if that is a key."""
     path = key_file_of(account)
-    key = key_in(read_bytes(path), _known(account)) if path.exists() else None
+    key = key_in(read_bytes(path), known_keys()) if path.exists() else None
     return key.fingerprint if key else None
 
 
@@ -97,6 +92,8 @@ def _put(account: str, content: bytes, key: Key, action: str, was: str | None) -
             write_key(draft, earlier)
     with staged(path) as draft:
         write_key(draft, content)
-        audit.log(OWNER, action, name=account, key_fingerprint=key.fingerprint, was=was)
-    note_key(account, key.fingerprint)
+        detail = {"name": account, "key_fingerprint": key.fingerprint, "was": was}
+        with writing() as db:
+            append.to_audit(db, OWNER, action, "", detail)
+            note_key(db, account, key)
     return kept

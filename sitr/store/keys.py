@@ -1,16 +1,16 @@
 """The secret key. Once releases depend on it, it changes only on purpose."""
 
 from pathlib import Path
+from sqlite3 import Connection
 
 from sitr.errors import InputError
 from sitr.files import read_bytes
 from sitr.keys import Key
 from sitr.language import Text, joined
 from sitr.store.actors import OWNER
-from sitr.store.history import keys_of_releases, note_key, noted_keys
+from sitr.store.database import connected, writing
 from sitr.store.home import home, private_folder
 from sitr.store.key_files import create_key_file, key_in
-from sitr.store.key_use import keys_used
 
 OTHER_KEY = Text(
     "This plan was made under another key ({theirs}; yours is {ours}). Pseudonyms and date shifts "
@@ -73,17 +73,39 @@ def fingerprint_for_plans(path: Path | None = None) -> str:
     except LostKeyError:
         # The records of an older home do not say whether its releases named a key file, in
         # which case nothing is lost. Either way the plan belongs with their key.
-        if path or OWNER in noted_keys() or not (used := keys_used(OWNER)):
+        if path or _noted_key(OWNER) or not (expected := expected_keys(OWNER)):
             raise
-        return used[-1]
+        return expected[-1]
 
 
 def expected_keys(account: str) -> list[str]:
-    """The fingerprints that its key may have, the likeliest last. Any, if the list is empty."""
-    noted = noted_keys().get(account)
-    if noted == "" or not (used := keys_used(account)):
-        return []
-    return [noted] if noted else used
+    """The fingerprints that its key may have, the likeliest last. Any, until its first release."""
+    return _fingerprints(
+        "SELECT fingerprint FROM keys WHERE account = :account AND ("
+        "account IN (SELECT account FROM register) OR "
+        "fingerprint IN (SELECT key_fingerprint FROM releases)) ORDER BY rowid",
+        account=account,
+    )
+
+
+def known_keys() -> list[str]:
+    """The fingerprints of all that this home has taken for a key."""
+    return _fingerprints("SELECT fingerprint FROM keys UNION SELECT key_fingerprint FROM releases")
+
+
+def note_key(db: Connection, account: str, key: Key) -> None:
+    db.execute("DELETE FROM keys WHERE account = ?", [account])
+    db.execute("INSERT INTO keys VALUES (?, ?, FALSE)", [account, key.fingerprint])
+
+
+def _noted_key(account: str) -> str | None:
+    query = "SELECT fingerprint FROM keys WHERE account = :account AND NOT guessed"
+    return next(iter(_fingerprints(query, account=account)), None)
+
+
+def _fingerprints(query: str, **values: str) -> list[str]:
+    with connected() as db:
+        return [fingerprint for (fingerprint,) in db.execute(query, values)]
 
 
 def _account_of(path: Path) -> str | None:
@@ -95,7 +117,7 @@ def _account_of(path: Path) -> str | None:
 
 
 def _key_of(account: str, planned: str | None) -> Key:
-    path, noted = key_file_of(account), noted_keys().get(account)
+    path, noted = key_file_of(account), _noted_key(account)
     content = read_bytes(path) if path.exists() else None
     if content and (key := key_in(content, [noted])) and key.fingerprint == noted:
         return key
@@ -105,23 +127,20 @@ def _key_of(account: str, planned: str | None) -> Key:
     if content is None:
         create_key_file(path)
         content = read_bytes(path)
-    if (key := key_in(content, [*expected, planned])) is None:
+    if (key := key_in(content, [*(expected or known_keys()), planned])) is None:
         raise _lost(NOT_A_KEY, account)
     if expected and key.fingerprint not in expected:
         raise _lost(_SWAPPED, account, found=key.fingerprint, expected=expected[-1])
-    note_key(account, key.fingerprint)
+    with writing() as db:
+        note_key(db, account, key)
     return key
 
 
 def _named_key(path: Path, planned: str | None) -> Key:
-    used = [fingerprint for _, fingerprint in keys_of_releases()]
     if not path.exists():
         create_key_file(path)
-    if (key := key_in(read_bytes(path), [*used, planned])) is None:
+    if (key := key_in(read_bytes(path), [*known_keys(), planned])) is None:
         raise InputError(joined([NOT_A_KEY.fill(path=path), _NAME_ANOTHER], " "))
-    # So that releases under this key are not later taken for those of a key that was lost.
-    if not (used or OWNER in noted_keys() or keys_used(OWNER)):
-        note_key(OWNER, "")
     return key
 
 

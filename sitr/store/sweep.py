@@ -9,7 +9,6 @@ from pathlib import Path
 from sitr.errors import InputError
 from sitr.store import conversations
 from sitr.store.home import conversation_folder, home
-from sitr.store.register import take_in_posted
 from sitr.store.uploads import sweep_temporary_files
 
 
@@ -30,7 +29,6 @@ def sweep(forget: Callable[[str], None] = lambda conversation: None) -> None:
     _sweep_strays({conversation.id for conversation in known})
     if failures:
         raise failures[0]
-    take_in_posted()
 
 
 def has_expired(conversation: conversations.Conversation) -> bool:

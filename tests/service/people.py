@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 from sitr.store import audit
-from sitr.store.database import reading
 from tests.helpers import FRAUD, read_csv
 
 IDENTIFIERS = ["customer_id", "national_id", "full_name", "phone_number", "iban"]
@@ -55,10 +54,9 @@ def together(*calls):
         return list(pool.map(lambda call: (start.wait(PATIENCE), call())[1], calls))
 
 
-def logged(account=None):
-    with reading() as db:
-        return audit.lines(db, account)
+def logged():
+    return audit.lines()
 
 
 def actions(account=None):
-    return [line.action for line in logged(account)]
+    return [line.action for line in audit.lines(account)]

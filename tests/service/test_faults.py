@@ -78,7 +78,7 @@ def test_killed_while_writing(service, session, people, sitr_home):
 
 def test_killed_between_the_release_and_its_record(session, people):
     turn = session.upload(people)
-    kill_in("sitr.store.register.enter", turn)
+    kill_in("sitr.store.append.to_register", turn)
     assert not session.register()
     assert len(read_csv(session.download(turn.conversation, "data"))) == 30
     assert session.approve(turn.conversation, turn.plan.digest).phase == "COMPLETED"

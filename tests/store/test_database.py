@@ -5,19 +5,18 @@ from contextlib import closing
 import pytest
 
 from sitr.errors import InputError
-from sitr.store import audit, register
+from sitr.store import append, audit, register
 from sitr.store.database import reading, writing
-from sitr.store.history import earlier_levels, record_release
 from sitr.store.home import home
+from sitr.store.releases import earlier_levels, record_release
 from tests.helpers import KEY, QUASI, planned, table
-from tests.service.people import actions, logged
+from tests.service.people import actions
 
 
 @pytest.fixture
 def tool(sitr_home):
     """Another program's connection to records that hold a release and three lines."""
     record_release(KEY, planned(table("age / 31"), {"age": QUASI}), None)
-    register.take_in_posted()
     audit.log("sara", "login")
     audit.log("omar", "login")
     with closing(sqlite3.connect(sitr_home / "records.db", isolation_level=None)) as connection:
@@ -39,9 +38,9 @@ def test_the_database_itself_refuses_to_rewrite_the_past(tool, name, statement):
     [("UPDATE audit SET actor = 'x' WHERE id = 2", 2), ("DELETE FROM audit WHERE id = 2", 3)],
 )
 def test_the_seals_show_where_the_log_was_forged(tool, forgery, line):
-    assert audit.first_broken(logged()) is None
+    assert audit.first_broken(audit.lines()) is None
     tool.executescript(f"DROP TRIGGER audit_no_update; DROP TRIGGER audit_no_delete; {forgery}")
-    assert audit.first_broken(logged()).id == line
+    assert audit.first_broken(audit.lines()).id == line
 
 
 def test_a_newer_database_is_refused_and_left_as_it_is(tool, sitr_home):
@@ -57,13 +56,13 @@ def test_a_newer_database_is_refused_and_left_as_it_is(tool, sitr_home):
 
 def test_a_damaged_database_is_explained():
     (home() / "records.db").write_text("not a database " * 100)
-    with pytest.raises(InputError, match="Restore it from a backup"), reading():
+    with pytest.raises(InputError, match="restore it from a backup"), reading():
         pass
 
 
 def test_a_failed_transaction_keeps_nothing():
     with pytest.raises(ZeroDivisionError), writing() as db:
-        audit.append(db, "sara", "login")
+        append.to_audit(db, "sara", "login")
         raise ZeroDivisionError
     assert actions() == []
 
@@ -71,20 +70,15 @@ def test_a_failed_transaction_keeps_nothing():
 def test_many_writers_on_a_new_database_make_one_unbroken_log():
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda number: audit.log("sara", "login", number=number), range(24)))
-    assert len(logged()) == 24 and audit.first_broken(logged()) is None
+    assert len(audit.lines()) == 24 and audit.first_broken(audit.lines()) is None
 
 
-def test_a_posted_release_is_entered_once_without_its_file_names(sitr_home):
+def test_a_release_is_registered_without_its_file_names(sitr_home):
     plan = planned(table("age / 31"), {"age": QUASI}, scope="acme")
     record_release(KEY, plan, None, {"plan": plan.to_dict(), "files": {"input": "sara.csv"}})
-    (posted,) = (sitr_home / "inbox").iterdir()
-    content = posted.read_bytes()
-    register.take_in_posted()
-    # As if Sitr had been killed before it removed the file.
-    posted.write_bytes(content)
     (entry,) = register.entries()
     assert (entry.recipient, entry.plan_sha256, entry.report["files"]) == ("acme", plan.digest, {})
-    assert b"sara" not in content and not posted.exists()
+    assert b"sara" not in (sitr_home / "records.db").read_bytes()
     assert earlier_levels(KEY, "acme") == [{"age": None}]
 
 

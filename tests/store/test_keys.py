@@ -17,11 +17,11 @@ from sitr.agent.conversation import Agent
 from sitr.errors import InputError
 from sitr.keys import Key
 from sitr.service import Service
-from sitr.store import accounts, register
+from sitr.store import accounts
 from sitr.store.actors import OWNER
-from sitr.store.history import record_release
 from sitr.store.key_files import key_in
 from sitr.store.keys import key_file_of, load_key
+from sitr.store.releases import record_release
 from tests.helpers import KEY, LINKAGE, OTHER_KEY, columns, plan_fields, planned
 from tests.large import command
 from tests.service.people import PASSWORD, actions, write_people
@@ -63,9 +63,14 @@ def release_in_chat(folder, account=OWNER):
     return session
 
 
-def as_version_0_1_left_it(home):
-    with closing(sqlite3.connect(home / "history.db")) as history:
-        history.execute("DROP TABLE keys")
+def as_version_0_1_left_it(home, history=True):
+    with closing(sqlite3.connect(home / "records.db")) as db:
+        if history:
+            db.execute("ATTACH ? AS history", [str(home / "history.db")])
+            db.execute("CREATE TABLE history.releases AS SELECT * FROM releases")
+        db.executescript(
+            "DROP TABLE keys; DROP TABLE main.releases; DELETE FROM _sqlite_migrations WHERE id > 1"
+        )
 
 
 @pytest.mark.parametrize(
@@ -133,18 +138,13 @@ def test_any_file_that_earlier_releases_were_made_under_is_still_their_key(
     assert tokens() == made
 
 
-@pytest.mark.parametrize("older", [False, True])
-@pytest.mark.parametrize("history", ["kept", "moved aside", "moved aside, and registered"])
+@pytest.mark.parametrize("home", ["new", "older", "older, with its history moved aside"])
 @pytest.mark.parametrize("fault", ["missing", "holds another key", "not a key"])
-def test_a_lost_key_stops_sitr_until_it_is_restored(fault, history, older, tmp_path, sitr_home):
+def test_a_lost_key_stops_sitr_until_it_is_restored(fault, home, tmp_path, sitr_home):
     made, path = tokens(), sitr_home / "key"
     backup = shutil.copy(path, tmp_path / "backup")
-    if older:
-        as_version_0_1_left_it(sitr_home)
-    if history != "kept":
-        (sitr_home / "history.db").unlink()
-    if "registered" in history:
-        register.take_in_posted()
+    if home != "new":
+        as_version_0_1_left_it(sitr_home, history=home == "older")
     path.unlink()
     if put := {"holds another key": DIGITS, "not a key": DIGITS[:40]}.get(fault):
         path.write_text(put)

@@ -98,12 +98,8 @@ def audit(output: Export = None, arabic: Arabic = False) -> None:
     """Check the audit log's seals, and print or export it."""
     from sitr.service.exports import audit_table, export
     from sitr.store.audit import first_broken, lines
-    from sitr.store.database import reading
-    from sitr.store.register import take_in_posted
 
-    take_in_posted()
-    with reading() as db:
-        log = lines(db)
+    log = lines()
     table = audit_table(log, "ar" if arabic else "en")
     if output:
         export(table, output)
