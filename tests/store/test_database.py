@@ -1,4 +1,7 @@
+import json
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -9,7 +12,7 @@ from sitr.store import append, audit, register
 from sitr.store.database import reading, writing
 from sitr.store.home import home
 from sitr.store.releases import earlier_levels, record_release
-from tests.helpers import KEY, QUASI, planned, table
+from tests.helpers import KEY, LINKAGE, QUASI, plan_fields, planned, table
 from tests.service.people import actions
 
 
@@ -86,3 +89,14 @@ def test_an_empty_home_that_others_could_read_is_closed(sitr_home):
     sitr_home.mkdir()
     sitr_home.chmod(0o755)
     assert home().stat().st_mode & 0o777 == 0o700
+
+
+def test_a_command_records_its_release_without_importing_pandas(tmp_path):
+    (tmp_path / "in.csv").write_text("customer_id\nc1\nc2\n")
+    (tmp_path / "plan.json").write_text(json.dumps(plan_fields({"customer_id": LINKAGE})))
+    arguments = ["anonymize", "in.csv", "--plan", "plan.json", "-o", "out.csv"]
+    command = [sys.executable, "-X", "importtime", "-m", "sitr", *arguments]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    imported = set(run.stderr.split())
+    assert "sqlite3" in imported and not imported & {"sqlite_utils", "pandas"}
+    assert len(register.entries()) == 1
