@@ -11,14 +11,20 @@ import polars as pl
 
 from sitr.plan.plan import Plan
 from sitr.saudi.identifiers import canonical, whole_number
+from sitr.tables.blanks import is_blank
 from sitr.tables.cells import mended
 from sitr.tables.identities import identities
+from sitr.text.words import fold
 from sitr.vocabulary.roles import Role
 
 # As a `key_format`, it says that keys which are spelt differently are different keys.
 AS_WRITTEN = "as written"
+# The keys are names, in which hamzas, vowel marks, case and spacing make no difference.
+NAMES = "name"
 
 _LONGEST = 80
+# عبد الله and Al-Harbi are written in one word as often.
+_APART = re.compile(r"\b(?:(عبد|ابو) |([ae]l|abd[aeu]l)[ -])")
 _RUN = re.compile(r"[^\W\d_]+|\d+")
 _SLOTS = re.compile(r"a+|0+")
 _SLOT_PATTERNS = {"a": r"\p{L}", "0": "[0-9]", " ": " "}
@@ -28,14 +34,21 @@ _PHONE_PREFIXES = {9: "", 10: "0", 12: "966", 14: "00966"}
 
 def respelled(rows: pl.DataFrame, plan: Plan) -> pl.DataFrame:
     """With each key in the one form that tells it from the others."""
-    for name, column in plan.columns.items():
-        if name not in rows.columns or column.role not in (Role.DIRECT, Role.LINKAGE):
-            continue
-        if column.key_format not in (None, AS_WRITTEN):
-            rows = rows.with_columns(in_format(rows[name], column.key_format))
-        if column.joined_with and set(column.joined_with) <= set(rows.columns):
-            rows = rows.with_columns(_joined(rows, [*column.joined_with, name]).alias(name))
-    return rows
+    keys = {
+        name: column
+        for name, column in plan.columns.items()
+        if column.role in (Role.DIRECT, Role.LINKAGE) and name in rows.columns
+    }
+    rows = rows.with_columns(
+        in_format(rows[name], column.key_format)
+        for name, column in keys.items()
+        if column.key_format not in (None, AS_WRITTEN)
+    )
+    return rows.with_columns(
+        _joined(rows, [*column.joined_with, name]).alias(name)
+        for name, column in keys.items()
+        if column.joined_with and set(column.joined_with) <= set(rows.columns)
+    )
 
 
 def _joined(rows: pl.DataFrame, names: list[str]) -> pl.Series:
@@ -47,11 +60,17 @@ def _joined(rows: pl.DataFrame, names: list[str]) -> pl.Series:
 
 def in_format(cells: pl.Series, key_format: str) -> pl.Series:
     """Most keys are in it already, and are only matched."""
+    if key_format == NAMES:
+        return mended(cells, cells.is_not_null(), cells, _folded_name)
     pattern = "".join(_SLOT_PATTERNS.get(mark, re.escape(mark)) for mark in key_format)
     # One zero stands for a number of any length, without leading zeros.
     pattern = re.sub(r"(?<!\[0-9\])\[0-9\](?!\[0-9\])", "(0|[1-9][0-9]*)", pattern)
     unusual = ~cells.str.contains(f"^({pattern})?$").fill_null(True)
     return mended(cells, unusual, cells, partial(_poured, key_format=key_format))
+
+
+def _folded_name(cell: str) -> str:
+    return "" if is_blank(cell) else _APART.sub(lambda part: part[1] or part[2], fold(cell))
 
 
 def usual_format(cells: pl.Series) -> str | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from sitr.anonymization.key_formats import respelled
+from sitr.anonymization.key_formats import NAMES, respelled
 from sitr.classification.column.dates import births_by_age
 from sitr.classification.column.evidence import examine
 from sitr.classification.column.findings import UNEXPLAINED, Finding
@@ -18,7 +18,11 @@ from sitr.classification.relations.health import health_by_company
 from sitr.classification.relations.key_spellings import format_for
 from sitr.classification.relations.per_person import Relations
 from sitr.classification.relations.shift_leaks import ShiftLeaks
-from sitr.classification.relations.unnamed_subject import full_name, unnamed_subject
+from sitr.classification.relations.unnamed_subject import (
+    full_name,
+    key_within_sites,
+    unnamed_subject,
+)
 from sitr.classification.resolve import resolve
 from sitr.errors import InputError
 from sitr.language import Text, joined
@@ -111,10 +115,24 @@ def _first_proposal(table: pl.DataFrame, decisions: dict[str, Decision], share: 
         key_format = format_for(name, table, columns, is_sample=share < 1)
         columns[name] = column.changed(name, key_format=key_format)
     plan = resolve(Plan(columns=columns, shift_back=True), table)
-    if joined_name := full_name(table, columns):
-        by_name = resolve(Plan(columns=columns | joined_name, shift_back=True), table)
-        plan = by_name if by_name.subject in joined_name else plan
+    if whole := key_within_sites(table, plan) or full_name(table, columns):
+        trial = resolve(Plan(columns=columns | whole, shift_back=True), table)
+        plan = trial if trial.subject in whole else plan
+    # Names need one spelling only where they tell people apart.
+    formats = {
+        name: column.changed(name, key_format=None)
+        for name, column in plan.columns.items()
+        if column.key_format == NAMES and not _is_of_subject(name, plan)
+    }
+    plan = plan.with_columns(formats)
     return Proposal(plan, {name: finding.because for name, (_, finding) in decisions.items()})
+
+
+def _is_of_subject(name: str, plan: Plan) -> bool:
+    return plan.subject is not None and name in (
+        plan.subject,
+        *plan.columns[plan.subject].joined_with,
+    )
 
 
 def _revised(earlier: Proposal, table: pl.DataFrame, decisions: dict[str, Decision]) -> Proposal:
@@ -171,8 +189,11 @@ def _removed(names: Iterable[str], plan: ResolvedPlan, leaks: ShiftLeaks) -> Dec
 
 def _stand_ins_for_traits(plan: ResolvedPlan, relations: Relations) -> Decisions:
     for name in plan.with_role(Role.KEPT):
-        is_fixed = relations.share_varying(name) <= 0.5
-        if is_fixed and (quasi := relations.quasi_identifier_given_back(name)):
+        column = plan.columns[name]
+        # Amounts are what is studied. A warning says what they give back.
+        if column.kind is Kind.AMOUNT or relations.share_varying(name) > 0.5:
+            continue
+        if quasi := relations.quasi_identifier_given_back(name, bool(header_kinds(name))):
             because = joined([_GIVES_BACK.fill(quasi=quasi), Generalize.about().why], " ")
             yield name, (Role.QUASI, Finding(plan.columns[name].kind or Kind.TRAIT, because, 0.8))
 

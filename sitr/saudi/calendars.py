@@ -11,7 +11,15 @@ HIJRI_YEARS = range(1343, 1501)
 # Research databases move their dates a century ahead.
 GREGORIAN_YEARS = range(1901, 2220)
 # 1900-01-01 and 2099-12-31 stand for "none" in many systems. Shifted, they would show the offset.
-_FAR_YEAR, _ENDS_OF_A_YEAR = 2099, ((1, 1), (12, 31))
+_NO_DATES = (
+    (2099, 1, 1),
+    (2099, 12, 31),
+    (2100, 1, 1),
+    (2100, 12, 31),
+    (2199, 12, 31),
+    (2200, 1, 1),
+    (2200, 12, 31),
+)
 
 YearMonthDay = tuple[int, int, int]
 MonthNames = tuple[str, ...]
@@ -72,7 +80,7 @@ def day_number(year: int, month: int, day: int) -> int | None:
     try:
         if year in HIJRI_YEARS:
             return Hijri(year, month, day).to_gregorian().toordinal()
-        if year in GREGORIAN_YEARS and not (year >= _FAR_YEAR and (month, day) in _ENDS_OF_A_YEAR):
+        if year in GREGORIAN_YEARS and (year, month, day) not in _NO_DATES:
             return date(year, month, day).toordinal()
     except (ValueError, OverflowError):
         pass

@@ -11,7 +11,7 @@ from sitr.cores import on_all_cores
 from sitr.language import Text
 from sitr.scrubbing.found import EntityFinder
 from sitr.scrubbing.key_set import KeySet
-from sitr.tables.blanks import is_blank
+from sitr.tables.blanks import BLANKS, is_blank
 from sitr.techniques.column import About, Column, Output, Rows
 from sitr.vocabulary.kinds import CODE_KINDS, Kind
 from sitr.vocabulary.roles import Role
@@ -46,7 +46,7 @@ class Scrub(Column):
         return _ABOUT
 
     def treat(self, cells: pl.Series, rows: Rows, survey: None) -> pl.Series:
-        filled = (cells != "").arg_true()
+        filled = (~cells.str.strip_chars().str.to_lowercase().is_in(sorted(BLANKS))).arg_true()
         texts, own = cells[filled].to_list(), _own_cells(rows, filled)
         tasks = [
             (texts[start : start + _NOTES_A_TASK], own[start : start + _NOTES_A_TASK])

@@ -50,6 +50,9 @@ COLUMNS = [
     ("Is it rude to bring children into a quiet ward?", one_of("Rude", "Fine"), KEPT),
     ("state", one_of("open", "closed", "on hold"), KEPT),
     ("Subject", [f"Charged {n} times for my card" for n in range(ROWS)], TEXT),
+    ("x", draw.sample(range(50, 120), ROWS), KEPT),
+    ("Subject", [f"Double charged order {n}" for n in range(ROWS)], TEXT),
+    ("channel", [*one_of("web", "branch")[1:], "Khalid Alharbi"], TEXT),
     ("city_index", many(lambda: round(draw.random(), 3)), KEPT),
     ("phone_home", between(4_100_000, 4_999_999), DIRECT),
     ("age_at_diagnosis", between(20, 80), QUASI),
@@ -156,6 +159,7 @@ PEOPLE = 20
 VISITS = [(who, row) for who in range(PEOPLE) for row in range(3)]
 AGES, SEXES = draw.sample(range(20, 80), PEOPLE), [draw.choice("MF") for _ in range(PEOPLE)]
 FIRST, LAST = "Sara Omar Noura Fahad".split(), "Alharbi Okoro Vance Alotaibi Zubin".split()
+GIVEN, FAMILY = "سعد فهد خالد عمر".split(), "الحربي الشهري الغامدي العنزي الدوسري".split()
 IDS = [str(uuid.UUID(int=draw.getrandbits(128))) for _ in VISITS]
 TRAITS = {"AGE": lambda who, _: AGES[who], "SEX": lambda who, _: SEXES[who]}
 LAYOUTS = {
@@ -182,6 +186,13 @@ LAYOUTS = {
         "customer": lambda who, _: f"{FIRST[who % 4]} {LAST[who % 5]}",
         "branch": lambda who, row: ("Abha", "Taif", "Hail")[(who + row) % 3],
     },
+    "subj": {"site": lambda who, _: who // 5, "subj": lambda who, _: 1 + who % 5} | TRAITS,
+    "الاسم": {
+        "الاسم": lambda who, row: (
+            f"{('أحمد', 'احمد', 'أحمد ')[row]} {GIVEN[who % 4]} {FAMILY[who % 5]}"
+        )
+    }
+    | TRAITS,
     "rnd": {"rnd": lambda who, _: 3 * who + 11} | TRAITS,
     "surname": {
         "first_name": lambda who, _: FIRST[who % 4],
@@ -225,3 +236,8 @@ def test_a_bank_file_is_not():
         columns(customer_id=range(ROWS), pdays=between(0, 99), smoker=one_of(0, 1))
     ).plan
     assert plan.columns["pdays"].kind == Kind.NUMBER
+
+
+def test_a_score_may_differ_by_sex_and_is_still_kept():
+    found = roles(sex=one_of("M", "F"), rating=one_of(1, 2, 3, 4), x=one_of(1, 2, 3, 4))
+    assert found == {"sex": QUASI, "rating": KEPT, "x": QUASI}

@@ -204,3 +204,9 @@ def test_a_workbook_holds_no_formula(tmp_path):
 )
 def test_code_pages_are_told_apart(text, code):
     assert cells(text.encode(code)) == cells(text)
+
+
+@pytest.mark.parametrize("cells", [["✓", "✗"], ["1 250,00 €", "3 €"] * 6, ["37°", "≥ 5"]])
+def test_utf8_that_holds_only_symbols_is_not_taken_for_a_code_page(cells):
+    content = "id;amount\r\n" + "".join(f"C{n};{cell}\r\n" for n, cell in enumerate(cells))
+    assert parse_table(content.encode(), "in.csv")[0]["amount"].to_list() == cells

@@ -48,7 +48,7 @@ class Look:
     large_amounts: bool = False
     has_words: bool = False
     own: str | None = None
-    # Whether some cell holds a number that is not a mobile's nine digits.
+    # Whether some cell holds a large number that is not a mobile's nine digits.
     other_numbers: bool = False
 
     @classmethod
@@ -66,7 +66,7 @@ class Look:
                 families[len(number.digits), number.digits[0]][number.digits] = number
         large_amounts = distinct.str.replace_all(",", "").str.contains(_NEARLY_AS_LONG).any()
         has_words = distinct.str.contains(r"\p{L}{2}").any()
-        others = distinct.str.contains("[1-9]") & ~distinct.str.contains(_LIKE_A_MOBILE)
+        others = distinct.str.contains(r"[1-9](,?\d){4}") & ~distinct.str.contains(_LIKE_A_MOBILE)
         return cls(None, _thinned(families), large_amounts, has_words, own, others.any())
 
     @classmethod
@@ -97,8 +97,9 @@ class Look:
                 continue
             if len(family) < _FEW_NUMBERS or len(valid) >= _ABOVE_CHANCE * len(family):
                 return valid[0].shape
-        mobiles = filter(BARE_MOBILE.fullmatch, self.families.get((9, "5"), ()))
-        if not self.other_numbers and len(list(mobiles)) >= _FEW_NUMBERS:
+        if not self.other_numbers and any(
+            map(BARE_MOBILE.fullmatch, self.families.get((9, "5"), ()))
+        ):
             return "a phone number"
         return self.own
 

@@ -27,6 +27,10 @@ _STRAYS = Text(
     "{count} of its values hold an ID, phone number, email, IBAN or card number.",
     "في {count} من قيمه رقم هوية أو هاتف أو بريد أو آيبان أو بطاقة.",
 )
+_STRAY_NAMES = Text(
+    "{count} of its values are a person's name, as when a row has slipped sideways.",
+    "في {count} من قيمه اسم شخص، كما يحدث حين تنزاح خلايا صف.",
+)
 _STRAY_DATES = Text(
     "{count} of its values hold a date, which would be released unshifted.",
     "في {count} من قيمه تاريخ كان سيُنشر بلا إزاحة.",
@@ -47,6 +51,8 @@ def examine(profile: Profile) -> Finding:
         is_measured = profile.is_numeric and (hinted in _MEASURED or _are_codes(profile, hinted))
         if strays := profile.stray_identifiers(is_measured):
             return Finding(Kind.TEXT, _STRAYS.fill(count=strays), 0.9)
+        if names := profile.stray_names():
+            return Finding(Kind.TEXT, _STRAY_NAMES.fill(count=len(names)), 0.6)
         if strays := profile.stray_dates():
             return Finding(Kind.TEXT, _STRAY_DATES.fill(count=strays), 0.9)
     return finding

@@ -20,6 +20,7 @@ from sitr.text.words import fold, plain
 from sitr.vocabulary.kinds import KINDS, Kind, Shape
 
 _SAMPLED_VALUES = 300
+_MOST_LABELS = 30
 _SAMPLED_CHARACTERS = 300
 _FLAG_WORDS = frozenset("0 1 0.0 1.0 y n yes no true false t f unknown نعم لا".split())
 _WRITTEN_DATE = (
@@ -135,8 +136,17 @@ class Profile:
     def stray_dates(self) -> int:
         return len(self._with_dates())
 
+    def stray_names(self) -> list[str]:
+        """Full names on a row or two, among a few labels or among numbers: cells that slipped."""
+        worded = self._distinct.filter(self._distinct.str.contains(r"\p{L}{2}"))
+        if len(worded) > _MOST_LABELS:
+            return []
+        names = [cell for cell in worded if " " in cell and looks_like_name(cell)]
+        rows = int(self._filled.is_in(names).sum()) if names else 0
+        return names if rows <= min(2 * len(names), self.filled / 4) else []
+
     def strays(self) -> list[str]:
-        return self._with_identifiers(measured=False) + self._with_dates()
+        return self._with_identifiers(measured=False) + self._with_dates() + self.stray_names()
 
     def _with_identifiers(self, measured: bool) -> list[str]:
         def holds_one(text: str) -> bool:

@@ -4,6 +4,7 @@ import re
 
 from sitr.classification.column.profile import Profile
 from sitr.classification.column.value_words import share_of
+from sitr.saudi.lexicon import is_listed_word
 from sitr.text.words import fold, words
 
 MOST = 0.5
@@ -55,11 +56,14 @@ def is_prose(profile: Profile) -> bool:
 
 
 def are_phrases(profile: Profile) -> bool:
-    """Unlike names and titles, they have small words, and other words without capitals."""
+    """Unlike names and titles, they have ordinary words without capitals."""
 
     def is_phrase(value: str) -> bool:
         uncapitalized = {fold(word) for word in value.split() if word == word.lower()}
-        return bool(_SMALL_WORDS & {*words(value)} and uncapitalized - _SMALL_WORDS)
+        is_worded = (
+            value.isascii() and value.count(" ") > 1 and sum(map(is_listed_word, uncapitalized)) > 1
+        )
+        return is_worded or bool(_SMALL_WORDS & {*words(value)} and uncapitalized - _SMALL_WORDS)
 
     return profile.share(is_phrase) >= 0.25
 
@@ -97,8 +101,6 @@ def _are_numeric_keys(profile: Profile) -> bool:
         return False
     span = max(profile.numbers) - min(profile.numbers) + 1
     is_coded = len(lengths) == 1 and (min(lengths) >= 6 or profile.share_like(r"0\d+") > 0)
-    return (
-        span <= 1.5 * profile.distinct
-        or is_coded
-        or (profile.is_ascending and profile.distinct >= 20)
-    )
+    # Weights in kilograms can all differ, and lie as close together as a counter's numbers.
+    is_counter = span <= 1.5 * profile.distinct and not 1 < min(profile.numbers) < 200
+    return is_counter or is_coded or (profile.is_ascending and profile.distinct >= 20)

@@ -5,7 +5,7 @@ from statistics import mean
 
 import polars as pl
 
-from sitr.anonymization.key_formats import AS_WRITTEN, in_format, usual_format
+from sitr.anonymization.key_formats import AS_WRITTEN, NAMES, in_format, usual_format
 from sitr.classification.relations.dependence import agreement, codes
 from sitr.classification.relations.subject import PERSONAL
 from sitr.errors import InputError
@@ -23,17 +23,17 @@ _STORED_AS_A_NUMBER = r"^\s*['=]|\d[.,]00+\s*$|\d[eE]\+?\d+\s*$"
 _AGREEING = 0.75
 
 _SPELT_TWICE = Text(
-    "Some values of {name} differ from another only in spacing, dashes, leading zeros or a country "
+    "Values of {name} differ from another only in spelling, spacing, leading zeros or a country "
     "code, so one person would count as several and k would not hold. If they are the same person, "
     'give {name} "key_format": "{usual}" in the plan. If not, give it "key_format": "{apart}".',
-    "بعض قيم {name} لا تختلف عن غيرها إلا في المسافات أو الشرطات أو الأصفار الأولى أو رمز الدولة، "
+    "بعض قيم {name} لا تختلف عن غيرها إلا في الإملاء أو المسافات أو الأصفار الأولى أو رمز الدولة، "
     "فيُعدّ الشخص الواحد عدة أشخاص ولا تتحقق k. إن كانوا شخصًا واحدًا فحدّد له في الخطة "
     '"key_format": "{usual}"، وإلا فحدّد "key_format": "{apart}".',
 )
 
 
 def may_be_respelled(column: Column) -> bool:
-    is_key = column.kind in CODE_KINDS and column.role in (Role.DIRECT, Role.LINKAGE)
+    is_key = column.kind in (*CODE_KINDS, Kind.NAME) and column.role in (Role.DIRECT, Role.LINKAGE)
     return is_key and column.key_format is None and not column.exact
 
 
@@ -45,7 +45,10 @@ def format_for(
         return None
     key_format, before, after = found
     if after.n_unique() < before.n_unique():
-        return key_format if _twins_agree(table, columns, before, after) else None
+        is_one = key_format == NAMES or _twins_agree(name, table, columns, before, after)
+        return key_format if is_one else None
+    if key_format == NAMES:
+        return key_format if is_sample and columns[name].role is Role.DIRECT else None
     # A sample seldom holds both spellings of a key.
     is_likely = is_sample or columns[name].kind in _STANDARD
     return key_format if is_likely or table[name].str.contains(_STORED_AS_A_NUMBER).any() else None
@@ -61,7 +64,7 @@ def subject_in_one_format(plan: Plan, table: pl.DataFrame) -> Plan:
         return plan
     key_format, before, after = found
     if after.n_unique() == before.n_unique() or not _twins_agree(
-        table, plan.columns, before, after
+        name, table, plan.columns, before, after
     ):
         return plan
     # The plan may have been run before, and its pseudonyms and date offsets must not move.
@@ -72,19 +75,25 @@ def subject_in_one_format(plan: Plan, table: pl.DataFrame) -> Plan:
 
 def _respelling(cells: pl.Series, column: Column) -> tuple[str, pl.Series, pl.Series] | None:
     """The usual format, and the keys before and after it, if it changes any."""
-    if not may_be_respelled(column) or (key_format := usual_format(cells)) is None:
+    if not may_be_respelled(column):
+        return None
+    if (key_format := NAMES if column.kind is Kind.NAME else usual_format(cells)) is None:
         return None
     before, after = identities(cells), identities(in_format(cells, key_format))
     return None if (before == after).all() else (key_format, before, after)
 
 
 def _twins_agree(
-    table: pl.DataFrame, columns: Mapping[str, Column], before: pl.Series, after: pl.Series
+    name: str,
+    table: pl.DataFrame,
+    columns: Mapping[str, Column],
+    before: pl.Series,
+    after: pl.Series,
 ) -> bool:
     """Whether two spellings of a key go with the same person."""
     spellings = before.is_first_distinct()
     who, rows = codes(after.filter(spellings)), table.filter(spellings)
-    traits = (n for n, c in columns.items() if c.kind in (*PERSONAL, Kind.NAME))
+    traits = (n for n, c in columns.items() if c.kind in (*PERSONAL, Kind.NAME) and n != name)
     fits = [agreement(who, codes(rows.get_column(trait))) for trait in traits]
     shares = [share for share, repeats in fits if repeats]
     return not shares or mean(shares) >= _AGREEING

@@ -39,12 +39,19 @@ class Relations:
         is_varied = self.people > 10 and len(np.unique(self.codes(name))) > self.people / 2
         return is_varied and self.share_varying(name) < 0.1
 
-    def quasi_identifier_given_back(self, name: str) -> str | None:
-        """Judged on one row a person, as anything constant for a person repeats with them."""
+    def quasi_identifier_given_back(self, name: str, is_explained: bool = False) -> str | None:
+        """Judged on one row a person, as anything constant for a person repeats with them.
+
+        A column that `is_explained` may well differ by sex, as a diagnosis or a product does.
+        """
         given = self.codes(name)[self._first_rows]
         others = {q: self.codes(q)[self._first_rows] for q in self._plan.quasi_identifiers}
+
+        def tells(other: Codes) -> float:
+            return 0 if is_explained and other.max() < 2 else reveals(given, other)
+
         # What follows from a quasi-identifier narrows it down again, and so splits its groups.
-        if any(max(reveals(given, o), reveals(o, given)) >= 0.9 for o in others.values()):
+        if any(max(tells(o), reveals(o, given)) >= 0.9 for o in others.values()):
             return max(others, key=lambda quasi: reveals(given, others[quasi]))
         return None
 

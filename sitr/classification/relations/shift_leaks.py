@@ -7,6 +7,7 @@ from statistics import median
 import numpy as np
 import polars as pl
 
+from sitr.classification.column.headers import header_kinds, mentions
 from sitr.classification.relations.date_labels import FEWEST_DATES, counts_days, written_part
 from sitr.classification.relations.dependence import Codes, agreement, reveals
 from sitr.classification.relations.per_person import Relations
@@ -25,6 +26,11 @@ _MOST_DERIVED_VALUES = 54
 _MOST_DATES = 200
 # Longer cells are notes, whose dates are scrubbed.
 _LONGEST_LABEL = 45
+_MEASURED = (Kind.AMOUNT, Kind.NUMBER, Kind.HEALTH, Kind.CREDIT)
+_OF_TIME = (
+    "days?|weeks?|months?|quarter|years?|period|time|since|duration|tenure|past|"
+    "يوم|ايام|اسبوع|شهر|اشهر|سنه|سنوات|مده|فتره"
+)
 
 _SAME_DATE = Text(
     "{share:.0%} of people share one date in it, which anyone who knows that date can use to undo "
@@ -67,7 +73,7 @@ class ShiftLeaks:
         """How a column lets a reader work out the shift of the dates, if it does."""
         if name in self.shifted:
             # Months alone, beside the dates that they came from, show where a month ends.
-            is_partial = self.shifted[name]["number"].is_null().all()
+            is_partial = 2 * self.shifted[name]["number"].count() <= (self.codes(name) >= 0).sum()
             return self._spelt_out(name) if is_partial else self._known_date(self.shifted[name])
         if self._plan.columns[name].kind is Kind.DATE:
             days = self._calendar(name)["number"]
@@ -77,6 +83,10 @@ class ShiftLeaks:
         return self._spelt_out(name) or self._follows_a_cycle(name)
 
     def _spelt_out(self, name: str) -> Text | None:
+        # A weight or a balance may climb day by day in a small table, and no reader would know.
+        is_measured = self._plan.columns[name].kind in _MEASURED and header_kinds(name)
+        if is_measured and not mentions(name, _OF_TIME):
+            return None
         cells = self._table.get_column(name)
         for source, firsts in self._first_of_each_date.items():
             days = self._cycles[source]["number"]

@@ -1,6 +1,7 @@
-"""People who have several rows, in a table where no column is headed as their key."""
+"""People who have several rows, in a table where no one column is headed as their key."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import polars as pl
 
@@ -8,9 +9,10 @@ from sitr.classification.column.findings import Finding
 from sitr.classification.column.headers import header_kinds, mentions
 from sitr.classification.column.profile import Profile
 from sitr.classification.column.shapes import KEY
-from sitr.classification.relations.dependence import codes, reveals
+from sitr.classification.relations.dependence import agreement, codes, reveals
 from sitr.classification.relations.subject import SUBJECT_KINDS, is_name_part
 from sitr.language import Text
+from sitr.plan.plan import Plan
 from sitr.techniques import Column
 from sitr.vocabulary.kinds import Kind
 from sitr.vocabulary.roles import Role
@@ -20,6 +22,7 @@ _TELLS_PEOPLE_APART = Text(
     "الصفوف التي تشترك في قيمته تشترك في {traits} أيضًا، ولذلك يُعدّ رقم تعريف للشخص.",
 )
 _OWN_TRAITS = (Kind.SEX, Kind.BIRTH_DATE, Kind.AGE, Kind.YEAR)
+_SITE = "site|cent(er|re)|hospital|clinic|school|branch|household|family|مركز|مستشفي|فرع|مدرسه|اسره"
 _FEWEST_PEOPLE = 8
 # Keys come first in a table. Further on, a number that stays with a person is their height.
 _LEADING_COLUMNS = 3
@@ -59,3 +62,22 @@ def full_name(table: pl.DataFrame, columns: Mapping[str, Column]) -> dict[str, C
     last = next((n for n in parts if mentions(n, "last|surname|family|عايله|لقب|اخير")), parts[-1])
     others = [name for name in parts if name != last]
     return {last: columns[last].changed(last, joined_with=others)}
+
+
+def key_within_sites(table: pl.DataFrame, plan: Plan) -> dict[str, Column]:
+    """A subject that each site numbers from 1, joined with the site."""
+    if (name := plan.subject) is None or plan.columns[name].role is not Role.LINKAGE:
+        return {}
+    traits = [codes(table[n]) for n, column in plan.columns.items() if column.kind in _OWN_TRAITS]
+
+    def fit(*names: str) -> float:
+        who = codes(table.select(pl.concat_str(names, separator=" ")).to_series())
+        return min(
+            (share if repeats else 1 for share, repeats in map(partial(agreement, who), traits)),
+            default=1,
+        )
+
+    sites = (site for site in plan.columns if site != name and mentions(site, _SITE))
+    if fit(name) < 0.7 and (site := next((s for s in sites if fit(s, name) >= 0.95), None)):
+        return {name: plan.columns[name].changed(name, joined_with=[site])}
+    return {}

@@ -12,6 +12,7 @@ from sitr.errors import InputError
 from sitr.language import Text
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1256", "cp1252"]
+_MOST_MESS = 0.2
 _BLOCK_BYTES = 2**16
 _SAMPLE_BYTES = 4096
 _PIECE_BYTES = 64
@@ -33,7 +34,14 @@ codecs.register_error("sitr-damage", lambda error: ("\udcff", getattr(error, "en
 
 
 def encoding_of(file: BinaryIO, name: str, cure: Text = SAVE_AS_CSV) -> str:
-    match = from_bytes(_sample(file), cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    found = from_bytes(
+        _sample(file), cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=1
+    )
+    # The library finds symbols such as € and ✓ messier than what a code page would make of them.
+    usable = (each for each in found if each.encoding == "utf_8" or each.chaos < _MOST_MESS)
+    match = max(
+        usable, key=lambda e: e.encoding == "utf_8" and e.multi_byte_usage > 0, default=None
+    )
     if match is None:
         raise InputError(_NOT_TEXT.fill(name=name, cure=cure))
     return match.encoding
