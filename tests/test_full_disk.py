@@ -152,4 +152,4 @@ def test_the_page_says_so_in_arabic():
     with disk_full(0):
         visit.carry_out(Action(do="sample", value="fraud_detection.csv"))
         visit.page_session().job.wait()
-    assert "لا توجد مساحة" in draw(visit, 30).html
+    assert any("لا توجد مساحة" in region.html for region in draw(visit, 30).regions)

@@ -2,7 +2,7 @@
 
 import re
 import time
-from functools import cache
+from urllib.parse import quote
 
 from tests.service.people import PASSWORD, PATIENCE
 
@@ -12,34 +12,29 @@ def log_in(client, name, password=PASSWORD):
 
 
 def send_file(client, path):
-    return client.post("/gradio_api/upload", files={"files": (path.name, path.read_bytes())})
+    named = {"Sitr-File-Name": quote(path.name)}
+    return client.post("/sitr/upload", content=path.read_bytes(), headers=named).json()["path"]
 
 
-@cache
-def _page_id(client):
-    parts = client.get("/config").json()["components"]
-    return next(part["id"] for part in parts if part["type"] == "html")
-
-
-def call(client, data, session="a tab"):
-    fields = {"component_id": _page_id(client), "fn_name": "exchange", "session_hash": session}
-    return client.post("/gradio_api/component_server/", json=fields | {"data": data})
+def call(client, **fields):
+    page = client.post("/sitr/page", json=fields).json()
+    return page | {"html": "".join(html for _, _, html in page["regions"])}
 
 
 def act(client, conversation="", until=lambda page: not page["busy"], **fields):
     """The page, once the act has had its answer."""
-    page = call(client, {"view": {"conversation": conversation}, "act": fields or None}).json()
+    page = call(client, view={"conversation": conversation}, act=fields or None)
     deadline, pause = time.monotonic() + PATIENCE, 0.05
     while not until(page):
         assert time.monotonic() < deadline, page["html"]
         time.sleep(pause := min(2 * pause, 1.5))
-        page = call(client, {"view": {"conversation": page["conversation"]}}).json()
+        page = call(client, view={"conversation": page["conversation"]})
     view = {"conversation": page["conversation"], "notice": page["notice"] or ""}
-    return call(client, {"view": view}).json()
+    return call(client, view=view)
 
 
 def upload(client, path, **options):
-    (stored,) = send_file(client, path).json()
+    stored = send_file(client, path)
     return act(client, do="upload", path=stored, value=path.name, **options)
 
 

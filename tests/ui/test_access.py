@@ -19,6 +19,7 @@ from sitr.ui.web.app import App
 from sitr.ui.web.guard import SIGN_OUT_URL, Guard, download_url, export_url, release_url
 from sitr.ui.web.listening import Site
 from sitr.ui.web.login import Login
+from tests.helpers import read_csv
 from tests.service.people import (
     PASSWORD,
     actions,
@@ -27,7 +28,7 @@ from tests.service.people import (
     released_by,
     write_people,
 )
-from tests.ui.calls import act, call, log_in, send_file, upload
+from tests.ui.calls import act, call, log_in, plan_on, send_file, upload
 
 TOKEN = "the-token"
 MOST_BYTES = 2**20
@@ -105,7 +106,7 @@ def test_with_it_gradio_serves_only_what_the_page_needs(server, owner):
     assert {path for path in answered if not path.startswith("/sitr/")} == {
         *("", "/config", "/theme.css", "/favicon.ico", "/manifest.json"),
         *("/assets", "/static", "/svelte"),
-        *("/gradio_api/info", "/gradio_api/upload", "/gradio_api/component_server"),
+        "/gradio_api/info",
     }
 
 
@@ -189,7 +190,7 @@ def test_a_login_ends(server, account, how):
 
 def test_no_route_gives_one_account_what_is_anothers(server, account, people):
     sara, omar = account("sara"), account("omar")
-    (path,) = send_file(sara, people).json()
+    path = send_file(sara, people)
     assert "Upload the file again" in act(omar, do="upload", path=path, value="a.csv")["html"]
     for prefix in ("/gradio_api/file=", "/gradio_api/file/", "/static/", "/assets/", "/svelte/"):
         for written in (path, quote("../" * 20 + path, safe="")):
@@ -202,7 +203,6 @@ def test_no_route_gives_one_account_what_is_anothers(server, account, people):
         hers = sara.get(url)
         assert hers.headers["content-disposition"].startswith("attachment")
         assert (hers.status_code, omar.get(url).status_code) == (200, 404)
-    # Both browsers name the same session.
     assert "people.csv" in act(sara, talk)["html"] and "people.csv" not in act(omar, talk)["html"]
     act(omar, do="delete", value=talk)
     assert len(session.conversations()) == 1 and actions("omar") == ["login"]
@@ -210,13 +210,8 @@ def test_no_route_gives_one_account_what_is_anothers(server, account, people):
 
 @pytest.mark.parametrize("streamed", [False, True])
 def test_an_upload_past_the_limit_is_refused_and_nothing_is_kept(server, owner, streamed):
-    head = b'--x\r\nContent-Disposition: form-data; name="files"; filename="a.csv"\r\n\r\n'
-    headers = {"Content-Type": "multipart/form-data; boundary=x"}
-
     def post(size):
-        body = head + b"1" * size + b"\r\n--x--\r\n"
-        content = iter([body]) if streamed else body
-        return owner.post("/gradio_api/upload", content=content, headers=headers)
+        return owner.post("/sitr/upload", content=iter([b"1" * size]) if streamed else b"1" * size)
 
     for size in (MOST_BYTES + 1, 2 * MOST_BYTES):
         answer = post(size)
@@ -225,11 +220,50 @@ def test_an_upload_past_the_limit_is_refused_and_nothing_is_kept(server, owner, 
     assert post(MOST_BYTES).status_code == 200
 
 
-def test_a_failure_is_logged_without_what_was_sent(owner, capfd):
-    answer = call(owner, {"view": {"page": "1023456789 x"}})
+@pytest.mark.parametrize(
+    ("name", "kept"),
+    [
+        ("عملاء (2).csv", "عملاء (2).csv"),
+        ("../a/b.csv", "_a_b.csv"),
+        ("..", "upload"),
+        ("ع" * 300 + ".pdf", "ع" * 56 + ".pdf"),
+    ],
+    ids=["arabic", "folders", "dots", "long"],
+)
+def test_an_upload_stays_in_its_folder_whatever_its_name(server, owner, name, kept):
+    owner.post("/sitr/upload", content=b"a", headers={"Sitr-File-Name": quote(name)})
+    (stored,) = server.uploads.glob("*/*/*")
+    assert (stored.name, stored.read_bytes()) == (kept, b"a")
+
+
+def test_a_failure_is_logged_without_what_was_sent(server, owner, capfd, monkeypatch):
+    monkeypatch.setattr(server.service, "session", lambda _: int("1023456789 x"))
+    views = ({"page": "1023456789 x"}, {"query": "1" * 2**20}, {})
+    answers = [owner.post("/sitr/page", json={"view": view}) for view in views]
     logged = capfd.readouterr().err
-    assert answer.status_code == 500 and "ValidationError" in logged
-    assert "1023456789" not in logged + answer.text
+    assert [answer.status_code for answer in answers] == [400, 400, 500] and "ValueError" in logged
+    assert "1023456789" not in logged + "".join(answer.text for answer in answers)
+
+
+def test_only_the_regions_that_changed_are_sent(owner, people):
+    page = upload(owner, people)
+    talk, held = page["conversation"], {name: stamp for name, stamp, _ in page["regions"]}
+
+    def changed(**view):
+        view["conversation"] = talk
+        regions = call(owner, view=view, stamps=list(held.values()))["regions"]
+        held.update((name, stamp) for name, stamp, _ in regions)
+        # The list of conversations shows the time.
+        return {name for name, _, _ in regions} - {"rail"}
+
+    assert changed() == set()
+    place = list(read_csv(people)).index("age")
+    act(owner, talk, do="column", column="age", field="level", value="*", seen=plan_on(page))
+    edited = changed()
+    assert {name for name in edited if name.startswith("column")} == {f"column-{place}"}
+    assert not edited & {"page", "said-1", "composer", "thresholds"}
+    assert changed() == set()
+    assert changed(language="ar") >= {"said-1", f"column-{place}", "page"}
 
 
 def test_a_download_that_is_not_there_is_explained(server, owner, people, sitr_home):

@@ -30,6 +30,19 @@ from tests.ui.browsing import PATIENCE_MS, Server, Tab, launched_chromium
 from tests.ui.calls import act, plan_on, upload
 
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 800}
+# Scrolls the plan, and notes each of its rows, and the proposal, that is then changed or removed.
+WATCH = """() => {
+    document.querySelector("#panel").scrollTop = 40;
+    window.touched = new Set();
+    for (const part of document.querySelectorAll("#plan tbody, .said")) {
+        const note = () => touched.add(part.querySelector("bdi, p").textContent);
+        const everything = {subtree: true, childList: true, attributes: true, characterData: true};
+        new MutationObserver(note).observe(part, everything);
+        new MutationObserver(changes => changes.some(
+            ({removedNodes}) => [...removedNodes].some(node => node.contains(part))) && note()
+        ).observe(document.body, everything);
+    }
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -201,7 +214,21 @@ def test_the_whole_journey_in_arabic_on_a_dark_phone(browse, server, tmp_path):
 def test_the_table_edits_the_plan_and_a_second_tab_agrees(tab):
     other = Tab(tab.page.context.new_page())
     other.page.goto(tab.page.url)
+    other.field("Message").fill("half a messa")
+    other.field("Closeness (t)").fill("0.25")
+    other.field("Closeness (t)").evaluate("box => box.setSelectionRange(1, 3)")
+    other.page.evaluate(WATCH)
     tab.choose("Level: age", "Bands of 20")
+    tab.type("Group size (k)", "4")
+    expect(other.field("Group size (k)")).to_have_value("4")
+    expect(other.field("Level: age")).to_have_value("bands of 20")
+    assert other.page.evaluate("[...touched]") in ([], ["age"])
+    assert other.page.locator("#panel").evaluate("box => box.scrollTop") == 40
+    expect(other.field("Message")).to_have_value("half a messa")
+    expect(other.field("Closeness (t)")).to_be_focused()
+    assert other.page.evaluate("getSelection().toString()") == ".2"
+    other.field("Closeness (t)").fill("")
+
     tab.choose("Role: gender", "Sensitive attribute")
     tab.field("Protect by l and t: gender").check()
     tab.type("Diversity (l)", "2")
@@ -232,14 +259,23 @@ def test_the_table_edits_the_plan_and_a_second_tab_agrees(tab):
     other.page.close()
 
 
-def test_a_question_about_the_file_is_answered_with_a_button(browse, server, tmp_path):
-    rows = ["gender,amount,status", *(f"{'FM'[n % 2]},{n},paid" for n in range(20)), "F,7"]
-    (tmp_path / "short.csv").write_text("\n".join(rows))
-    tab = browse(server.link)
+def test_questions_about_the_file_are_answered_with_buttons(owner, tmp_path):
+    days = ("01/02/2024", "03/04/2024")
+    rows = [f"{'FM'[n % 2]},{n},{days[n // 10]}" for n in range(20)]
+    (tmp_path / "short.csv").write_text("\n".join(["gender,amount,visit_date", *rows, "F,7"]))
+    tab = owner
+    tab.press("New conversation")
     tab.give(tmp_path / "short.csv")
     expect(tab.reply).to_contain_text("Line 22")
     tab.press("leave those rows out")
-    expect(tab.names).to_have_text(["gender", "amount", "status"])
+    assert sorted(tab.names.all_inner_texts()) == ["amount", "gender", "visit_date"]
+    expect(tab.page.locator(".hints button")).to_have_text(["day first", "month first"])
+    tab.press("month first")
+    expect(tab.button("day first")).to_have_count(0)
+    tab.press("Approve")
+    assert len(read_csv(tab.download("Download the data"))) == 20
+    plan = json.loads(tab.download("Download the plan").read_text())
+    assert plan["columns"]["visit_date"]["date_order"] == "mdy"
 
 
 def test_a_reply_streams_and_a_run_can_be_cancelled(tab, server):

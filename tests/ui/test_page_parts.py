@@ -1,7 +1,11 @@
 """What the page's controls ask of the tools, and how it lists and words things. No browser."""
 
+import re
+from pathlib import Path
+
 import pytest
 
+import sitr
 from sitr.classification.classify import classify
 from sitr.plan.plan import ResolvedPlan
 from sitr.saudi.samples import SAMPLES
@@ -83,6 +87,17 @@ def test_a_line_in_two_scripts_keeps_its_order(line, way, isolated):
 def test_days_are_counted_in_correct_arabic():
     said = [wording.arabic_days(days) for days in (1, 2, 7, 30, 100, 0.5)]
     assert said == ["يوم", "يومين", "7 أيام", "30 يومًا", "100 يوم", "0.5 يوم"]
+
+
+def test_only_documented_parts_of_gradio_are_used():
+    package = Path(sitr.__file__).parent
+    python = "\n".join(path.read_text("utf-8") for path in package.rglob("*.py"))
+    assert set(re.findall(r"(?:from|import) gradio.*", python)) == {"import gradio as gr"}
+    documented = {"Blocks", "HTML", "mount_gradio_app", "themes.Base", "themes.LocalFont"}
+    assert set(re.findall(r"\bgr\.([\w.]+)", python)) <= documented
+    for path in (package / "ui").rglob("*"):
+        if path.suffix in (".js", ".css", ".html"):
+            assert not re.search(r"gradio|svelte|\.dark\b", path.read_text("utf-8")), path
 
 
 def test_every_sample_is_offered():

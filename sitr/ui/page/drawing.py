@@ -1,6 +1,7 @@
-"""The whole page as HTML. Jinja escapes every value, so headers, cells and replies stay text."""
+"""The page as HTML. Jinja escapes every value, so headers, cells and replies stay text."""
 
 import json
+from collections.abc import Collection
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from sitr.report import charts, typography
 from sitr.techniques import TECHNIQUES
 from sitr.tools.samples import HIDDEN
 from sitr.ui.page import columns, wording
+from sitr.ui.page.regions import Region, Regions
 from sitr.ui.page.request import PageRequest
 from sitr.ui.web import guard
 from sitr.vocabulary.roles import ROLE_NAMES
@@ -37,24 +39,26 @@ PANELS = {
 
 
 class Picture(NamedTuple):
-    html: str
+    regions: list[Region]
     language: Language
     # A step is running, so another must wait; or anything is, so the page will change by itself.
     busy: bool
     unfinished: bool
 
 
-def draw(request: PageRequest, keep_days: float) -> Picture:
+def draw(request: PageRequest, keep_days: float, held: Collection[str] = ()) -> Picture:
+    """Without the regions whose stamps are `held`."""
     page_session, session, view = request.page_session(), request.session, request.view
     job = page_session.job if page_session else None
     # Asked before the turn is read, so that an old turn is never shown as the last.
     busy = bool(job and job.running)
     turn = page_session.turn if page_session else None
     plan = turn.plan if turn else None
+    digest = plan.digest if plan else ""
     tab = view.tab if view.tab in PANELS else "plan"
     trial = None
     if page_session and turn and plan and PANELS[tab].tries_plan and view.screen == "work":
-        trial = page_session.trial_of(plan.digest, partial(session.preview, turn.conversation))
+        trial = page_session.trial_of(digest, partial(session.preview, turn.conversation))
     unnamed = turn is not None and turn.conversation != view.conversation
     unfinished = busy or unnamed or bool(trial and trial.job.running)
     conversations = {each.id: each for each in session.conversations()}
@@ -62,29 +66,28 @@ def draw(request: PageRequest, keep_days: float) -> Picture:
     if job and job.phase and (busy or not turn):
         phase = job.phase if busy else Phase.FAILED
     language = request.language
-    html = (
-        _templates(language)
-        .get_template("page.html")
-        .render(
-            view=view,
-            session=session,
-            keep_days=keep_days,
-            conversations=conversations.values(),
-            entry=conversations.get(view.conversation),
-            deleting=conversations.get(view.deleting),
-            releases=session.register() if view.screen == "register" else [],
-            page_session=page_session,
-            job=job,
-            busy=busy or bool(view.sending),
-            turn=turn,
-            transcript=turn.transcript if turn else [],
-            plan=plan,
-            phase=phase,
-            tab=tab,
-            trial=trial,
-        )
+    regions = Regions(held)
+    _templates(language).get_template("page.html").render(
+        region=regions,
+        view=view,
+        session=session,
+        keep_days=keep_days,
+        conversations=conversations.values(),
+        entry=conversations.get(view.conversation),
+        deleting=conversations.get(view.deleting),
+        releases=session.register() if view.screen == "register" else [],
+        page_session=page_session,
+        job=job,
+        busy=busy or bool(view.sending),
+        turn=turn,
+        transcript=turn.transcript if turn else [],
+        plan=plan,
+        digest=digest,
+        phase=phase,
+        tab=tab,
+        trial=trial,
     )
-    return Picture(html, language, busy, unfinished)
+    return Picture(regions.changed, language, busy, unfinished)
 
 
 @cache

@@ -39,5 +39,5 @@ class Action(BaseModel):
 class Exchange(BaseModel):
     view: View
     act: Action | None = None
-    # Of the page that the browser already has.
-    stamp: str = ""
+    # Of the regions that the browser already has.
+    stamps: frozenset[str] = frozenset()

@@ -10,14 +10,14 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from sitr.service import Service
 from sitr.ui.page import build_page
 from sitr.ui.web.gate import Gate
-from sitr.ui.web.routes import file_routes
+from sitr.ui.web.routes import file_routes, page_route
 
 
 class App:
     """All that lies behind the guard."""
 
     def __init__(self, service: Service, uploads: Path, most_bytes: int) -> None:
-        blocks, looks = build_page(service)
+        blocks, looks = build_page(most_bytes)
         self.gradio: FastAPI = gr.mount_gradio_app(
             FastAPI(openapi_url=None),
             blocks,
@@ -30,11 +30,12 @@ class App:
             mcp_server=False,
             ssr_mode=False,
             pwa=False,
-            max_file_size=most_bytes,
             **looks,
         )
         gate = Mount("", Gate(self.gradio))
-        self.router = Router([*file_routes(service, uploads, most_bytes), gate])
+        self.router = Router(
+            [page_route(service), *file_routes(service, uploads, most_bytes), gate]
+        )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app: ASGIApp = self.gradio if scope["type"] == "lifespan" else self.router

@@ -1,7 +1,5 @@
 """What every request passes first: the Host, the Origin and the login."""
 
-from typing import Any
-
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
@@ -40,9 +38,9 @@ _CACHEABLE = ("/assets/", "/static/", "/svelte/")
 _UNTRUSTED_HEADERS = (b"x-forwarded-", b"x-gradio-server")
 
 
-def account_of(request: Any) -> str:
-    """The account that the guard admitted, from Gradio's request or Starlette's."""
-    account: str = getattr(request, "request", request).scope[_ACCOUNT]
+def account_of(request: Request) -> str:
+    """The account that the guard admitted."""
+    account: str = request.scope[_ACCOUNT]
     return account
 
 

@@ -1,12 +1,13 @@
-"""Files in and out. They never pass through Gradio's cache, which has no owners."""
+"""The page's calls, and files in and out. None passes through Gradio, which has no owners."""
 
+import re
 import shutil
 from collections.abc import Callable
 from pathlib import Path
+from urllib.parse import unquote
 
-from gradio.route_utils import upload_fn
-from starlette.exceptions import HTTPException
-from starlette.formparsers import MultiPartException
+from pydantic import ValidationError
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
@@ -16,12 +17,32 @@ from sitr.language import Language
 from sitr.service import Service, Session
 from sitr.store.home import NotFoundError
 from sitr.store.uploads import new_parcel
-from sitr.ui.web.bodies import TooLargeError, limited
+from sitr.ui.page.exchange import exchange
+from sitr.ui.page.sessions import PageSessions
+from sitr.ui.page.view import Exchange
+from sitr.ui.web.bodies import TooLargeError, limited, small_body
 from sitr.ui.web.guard import account_of
 
-# Room for the multipart headers around a file of the largest size.
-_ENVELOPE_BYTES = 2**14
+_LONGEST_CALL = 2**20
+# A file system takes 255 bytes, and a letter may need four.
+_LONGEST_NAME = 60
 _LANGUAGES: dict[str | None, Language] = {"en": "en", "ar": "ar"}
+
+
+def page_route(service: Service) -> Route:
+    page_sessions = PageSessions()
+
+    async def endpoint(request: Request) -> Response:
+        try:
+            asked = Exchange.model_validate_json(await small_body(request, _LONGEST_CALL) or b"")
+        except ValidationError:
+            return PlainTextResponse("Sitr takes only its page's own requests.", 400)
+        account = account_of(request)
+        return JSONResponse(
+            await run_in_threadpool(exchange, service, page_sessions, account, asked)
+        )
+
+    return Route("/sitr/page", endpoint, methods=["POST"])
 
 
 def file_routes(service: Service, uploads: Path, most_bytes: int) -> list[Route]:
@@ -46,30 +67,30 @@ def file_routes(service: Service, uploads: Path, most_bytes: int) -> list[Route]
         serving("/sitr/releases/{release:int}/{what}", Session.release_paper),
         serving("/sitr/register.xlsx", Session.export_register),
         serving("/sitr/audit.xlsx", Session.export_audit),
-        Route("/gradio_api/upload", upload, methods=["POST"]),
+        Route("/sitr/upload", upload, methods=["POST"]),
     ]
 
 
 async def _receive(request: Request, uploads: Path, most_bytes: int) -> Response:
-    """As Gradio's own route, but into a folder of the account's, and whole or not at all."""
+    """The body is the file. It goes into a folder of the account's, whole or not at all."""
+    # In a header, since a proxy logs addresses and the name may be a person's.
+    name = re.sub(r"[^\w .()-]", "_", unquote(request.headers.get("sitr-file-name", "")))
     parcel, kept = None, False
     try:
         parcel = new_parcel(uploads, account_of(request))
-        body = limited(request, most_bytes + _ENVELOPE_BYTES)
-        paths, _, _ = await upload_fn(body, parcel, most_bytes + _ENVELOPE_BYTES, None)
-        if len(paths) != 1:
-            return PlainTextResponse("Upload one file at a time.", 400)
-        if Path(paths[0]).stat().st_size > most_bytes:
-            raise TooLargeError
+        path = parcel / (name[-_LONGEST_NAME:].strip(" .") or "upload")
+        with path.open("wb") as file:
+            async for chunk in limited(request, most_bytes).stream():
+                await run_in_threadpool(file.write, chunk)
         kept = True
-        return JSONResponse([str(paths[0])])
+        return JSONResponse({"path": str(path)})
     except TooLargeError:
         return PlainTextResponse(
             f"This server takes files of up to {most_bytes // 2**20:,} MB. Use `sitr anonymize` "
             "for a larger one, or start the server with a higher --max-upload-mb.",
             413,
         )
-    except (MultiPartException, HTTPException, ClientDisconnect, TypeError, ValueError):
+    except ClientDisconnect:
         return PlainTextResponse("The upload did not arrive whole. Try again.", 400)
     except (OSError, InputError):
         return PlainTextResponse("\n".join(no_room().text), 507)

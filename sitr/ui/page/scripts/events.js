@@ -1,15 +1,15 @@
-// Clicks, keys and files, turned into look() and act() of exchange.js. Gradio provides upload.
+// Clicks, keys and files, turned into look() and act() of exchange.js. Gradio provides props.
 
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -1, ArrowDown: 1 };
 
 async function send(file, purpose) {
   if (!file) return;
   const limits = find("#choose-table").dataset;
-  const most = window.gradio_config.max_file_size;
+  const most = props.most_bytes;
   if (file.size > most) return look({ notice: limits.tooLarge.replace("#", most / 2 ** 20) });
   look({ ...(purpose === "upload" ? { conversation: "" } : {}), sending: file.name, notice: "" });
   const to = view.conversation;
-  const sent = await upload(file).catch(() => null);
+  const sent = await post("/sitr/upload", file, { "Sitr-File-Name": encodeURIComponent(file.name) });
   look({ sending: "" });
   if (!sent) return look({ notice: limits.failed });
   if (view.conversation !== to) look({ conversation: to });
@@ -19,7 +19,7 @@ async function send(file, purpose) {
 const LOCAL = {
   choose: ({ value }) => find(value).click(),
   reload: () => location.reload(),
-  theme: () => (localStorage.sitrTheme = document.body.classList.toggle("dark") ? "dark" : "light"),
+  theme: () => (localStorage.sitrTheme = root.toggleAttribute("data-dark") ? "dark" : "light"),
   language: ({ value }) => look({ language: (localStorage.sitrLanguage = value) }),
   skip: () => find("#message:enabled, #upload, #register")?.focus(),
 };
@@ -109,5 +109,10 @@ for (const sign of ["visibilitychange", "pointermove", "keydown"]) {
     touched = Date.now();
   });
 }
-if (localStorage.sitrTheme)
-  document.body.classList.toggle("dark", localStorage.sitrTheme === "dark");
+const darkSystem = matchMedia("(prefers-color-scheme: dark)");
+function showTheme() {
+  const chosen = localStorage.sitrTheme;
+  root.toggleAttribute("data-dark", chosen ? chosen === "dark" : darkSystem.matches);
+}
+darkSystem.addEventListener("change", showTheme);
+showTheme();

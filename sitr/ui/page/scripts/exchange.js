@@ -1,5 +1,4 @@
-// The server draws the whole page. This script tells it what the user did and where she is looking,
-// and shows its answer. Gradio provides element, props and server.
+// Tells the server what the user did and where she is looking, and shows what has changed.
 
 const BUSY_MS = 200;
 // Asking takes time from the work, so while nothing changes the page asks less often.
@@ -19,7 +18,6 @@ const FRESH = {
   notice: "",
 };
 
-const root = element.querySelector("#sitr");
 const find = (selector) => root.querySelector(selector);
 const inAddress = () => location.hash.slice(1);
 const browserLanguage = navigator.language.startsWith("ar") ? "ar" : null;
@@ -31,7 +29,7 @@ const view = {
 };
 const waiting = [];
 const places = {};
-let stamp = "";
+let pause = BUSY_MS;
 let busy = false;
 let moved = true;
 let typing = null;
@@ -70,20 +68,26 @@ function nextAct() {
   return next < 0 ? null : { seen: seen(), ...waiting.splice(next, 1)[0] };
 }
 
+const post = (url, body, headers) =>
+  fetch(url, { method: "POST", body, headers })
+    .then((answer) => (answer.ok ? answer.json() : null))
+    .catch(() => null);
+
 async function exchange() {
+  pause = moved ? BUSY_MS : Math.min(pause * 1.3, SLOWEST_BUSY_MS);
   moved = false;
-  const sent = { act: nextAct(), stamp };
+  const sent = { act: nextAct(), stamps: stamps() };
   const queued = waiting.filter((fields) => fields.do === "send").map((fields) => fields.value);
   const asked = view.conversation;
   busy ||= Boolean(sent.act);
-  const reply = await server.exchange({ ...sent, view: { ...view, queued } }).catch(() => null);
+  const reply = await post("/sitr/page", JSON.stringify({ ...sent, view: { ...view, queued } }));
   root.dataset.offline = !reply;
   // The records cannot be read, so there is no page to draw around the reason.
-  if (reply?.broken) [stamp, props.page] = ["", reply.broken];
+  if (reply?.broken) redraw(reply.regions);
+  const failed = !reply || reply.broken;
   const box = find("#message");
-  if (box && sent.act?.do === "send" && (!reply?.stamp || reply.notice))
-    box.value ||= sent.act.value;
-  if (!reply?.stamp) {
+  if (box && sent.act?.do === "send" && (failed || reply.notice)) box.value ||= sent.act.value;
+  if (failed) {
     [busy, waiting.length] = [false, 0];
     return false;
   }
@@ -93,28 +97,25 @@ async function exchange() {
   if (inAddress() !== view.conversation)
     history.replaceState(null, "", `${location.pathname}#${view.conversation}`);
   busy = reply.busy;
-  if (reply.html) await draw(reply);
+  if (reply.regions.length) draw(reply);
   showValues();
   root.dataset.settled = !(reply.unfinished || moved || waiting.length || view.sending);
   return reply.unfinished;
 }
 
-async function draw(reply) {
+function draw(reply) {
   const focused = root.contains(document.activeElement) ? document.activeElement.id : "";
-  stamp = reply.stamp;
-  props.page = reply.html;
-  await Promise.resolve();
+  redraw(reply.regions);
+  pause = BUSY_MS;
   Object.assign(document.documentElement, {
     lang: reply.language,
     dir: reply.language === "ar" ? "rtl" : "ltr",
   });
-  // Gradio patches elements by position, so the one that had the focus may now be another control.
+  // A row that moves loses the focus.
   const wanted = document.getElementById((focusNext ||= focused));
   if (wanted) {
     wanted.focus({ preventScroll: true });
     focusNext = "";
-  } else if (document.activeElement.id !== focused) {
-    document.activeElement.blur();
   }
   scrollToNews();
 }
@@ -122,9 +123,8 @@ async function draw(reply) {
 function showValues() {
   const pending = busy || moved || waiting.length > 0;
   for (const control of root.querySelectorAll("[data-shows]")) {
-    const same = control.shownFor === control.id;
-    control.shownFor = control.id;
-    if (same && (pending || control === typing)) continue;
+    if (control.filled && (pending || control === typing)) continue;
+    control.filled = true;
     if (control.type === "checkbox") control.checked = control.dataset.shows === "True";
     else if (control.value !== control.dataset.shows) control.value = control.dataset.shows;
   }
@@ -143,11 +143,8 @@ function scrollToNews() {
 
 // One request at a time, so that an older picture never replaces a newer one.
 (async () => {
-  let pause = BUSY_MS;
   for (;;) {
-    const [before, fresh] = [stamp, moved];
     const unfinished = await exchange();
-    pause = fresh || stamp !== before ? BUSY_MS : Math.min(pause * 1.3, SLOWEST_BUSY_MS);
     if (moved || (waiting.length && !busy)) continue;
     await new Promise((resolve) => {
       wake = resolve;
