@@ -222,7 +222,7 @@ def test_the_table_edits_the_plan_and_a_second_tab_agrees(tab):
     tab.type("Group size (k)", "4")
     expect(other.field("Group size (k)")).to_have_value("4")
     expect(other.field("Level: age")).to_have_value("bands of 20")
-    assert other.page.evaluate("[...touched]") in ([], ["age"])
+    assert other.page.evaluate("[...touched]") == ["age"]
     assert other.page.locator("#panel").evaluate("box => box.scrollTop") == 40
     expect(other.field("Message")).to_have_value("half a messa")
     expect(other.field("Closeness (t)")).to_be_focused()

@@ -28,7 +28,6 @@ const view = {
   sending: "",
 };
 const waiting = [];
-const places = {};
 let pause = BUSY_MS;
 let busy = false;
 let moved = true;
@@ -134,8 +133,8 @@ function scrollToNews() {
   for (const box of root.querySelectorAll("[data-place]")) {
     // At another width the lines wrap anew, and the chat would open on an older message.
     const place = `${box.dataset.place} ${box.id === "log" && box.offsetWidth}`;
-    if (places[box.id] === place) continue;
-    places[box.id] = box.offsetParent ? place : "";
+    if (box.place === place) continue;
+    box.place = box.offsetParent ? place : "";
     // A long reply is read from its start, under the message that it answers.
     box.scrollTop = ([...box.querySelectorAll("[data-anchor]")].at(-1)?.offsetTop ?? 0) - 16;
   }

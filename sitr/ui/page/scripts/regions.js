@@ -42,5 +42,5 @@ function patch(node, fresh) {
     for (const old of passed) old.remove();
     if (!inner) patch(kept, child);
   }
-  for (const old of rest) if (old.parentNode === node) old.remove();
+  for (const old of rest) old.remove();
 }
