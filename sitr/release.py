@@ -84,7 +84,7 @@ def release(
 
         if not is_trial:
             stop_if_cancelled()
-            record_release(key, given.plan, draft.cost.levels, report.fields)
+            record_release(given.plan, report.fields)
     return report
 
 

@@ -1,6 +1,5 @@
 """The agent as a front end sees it: start with a file, then send messages or press buttons."""
 
-import getpass
 import shutil
 from collections import defaultdict
 from collections.abc import Sequence
@@ -34,6 +33,7 @@ from sitr.models.chat import ChatModel
 from sitr.models.fetch import Tell
 from sitr.plan.file import load_plan
 from sitr.scrubbing.masking import masked
+from sitr.store.actors import OWNER, actor_of
 from sitr.tables.read import ReadOptions
 
 __all__ = ["Agent", "Event", "Turn", "User", "start_model"]
@@ -47,16 +47,9 @@ def start_model(choice: str | None, tell: Tell) -> ChatModel | None:
     return start.start_model(choice, tell, OPENING)
 
 
-def _login_name() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):
-        return "local user"
-
-
 @dataclass(frozen=True)
 class User:
-    name: str = field(default_factory=_login_name)
+    name: str = field(default_factory=lambda: actor_of(OWNER))
     # None for the default key.
     key_file: Path | None = None
 

@@ -85,8 +85,6 @@ def write_paper(entry: Entry, what: str, language: Language, target: Path) -> Pa
         raise NotFoundError(f"Choose one of: {', '.join(PAPERS)}.")
     if what == "plan":
         return _write(json_text(entry.plan).encode(), target)
-    if entry.report is None:
-        raise NotFoundError(f"Release {entry.id} was entered without a report. Its plan is kept.")
     return write_report(entry.report, language, target)
 
 
@@ -115,7 +113,7 @@ def _register_row(entry: Entry, language: Language) -> list[object]:
         *(entry.measures.get(name) for name in ("rows", "people", "k")),
         "; ".join(f"{name}: {column['technique']}" for name, column in columns),
         entry.plan_sha256,
-        paper_name(entry, "report.pdf") if entry.report else None,
+        paper_name(entry, "report.pdf"),
         entry.output_sha256,
         entry.key_fingerprint,
         entry.conversation,

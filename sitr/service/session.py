@@ -31,7 +31,6 @@ from sitr.store.home import (
     private_folder,
 )
 from sitr.store.keys import key_file_of
-from sitr.store.sweep import has_expired
 from sitr.tables.read import ReadOptions
 
 DOWNLOADS = ("data", *exports.PAPERS)
@@ -133,8 +132,7 @@ class Session:
 
     def conversations(self) -> list[Conversation]:
         """The latest change first."""
-        mine = conversations.listed(self.account)
-        return [found for found in mine if found.title and not has_expired(found)]
+        return [found for found in conversations.listed(self.account) if found.is_open]
 
     def cancel(self, conversation: str) -> None:
         self._owned(conversation)
@@ -226,8 +224,8 @@ class Session:
             yield
 
     def _owned(self, conversation: str) -> Conversation:
-        found = conversations.owned(conversation, self.account)
-        if has_expired(found):
+        found = conversations.find(conversation)
+        if not (found and found.account == self.account and found.is_open):
             raise no_such_conversation()
         return found
 

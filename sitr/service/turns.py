@@ -11,10 +11,10 @@ from typing import Any
 from sitr.agent.conversation import Turn
 from sitr.files import read_bytes
 from sitr.progress import _WATCHER, Watcher, watched_by
-from sitr.store import append, conversations, register
+from sitr.store import append, conversations
 from sitr.store.clock import now
 from sitr.store.database import writing
-from sitr.store.releases import registered_by_caller
+from sitr.store.releases import entry_of, registered_by_caller
 from sitr.store.sweep import remove_drafts
 
 _APPROVAL_FIELDS = ("approver", "approved_at", "plan_sha256")
@@ -87,14 +87,15 @@ def recover(turn: Turn, account: str) -> None:
 def settle(db: Connection, turn: Turn, account: str) -> int | None:
     """Brings the records level with the conversation, and gives the number of its release."""
     conversations.note(db, turn.conversation, busy=False, phase=turn.phase.value)
-    if (entry := _release_of(turn, account)) is None:
+    if not (turn.released and (report := report_of(turn))):
         return None
+    origin = f"{turn.conversation}/{Path(turn.released['report']).parent.name}"
     logged = any(event.kind == "approval" for event in turn.events)
     # The run ended, but a kill or a full disk kept its turn out of the log.
-    if entry.report and not logged and not append.number_in_register(db, entry.origin):
-        approval = {name: entry.report["approval"][name] for name in _APPROVAL_FIELDS}
+    if not logged and not append.number_in_register(db, origin):
+        approval = {name: report["approval"][name] for name in _APPROVAL_FIELDS}
         append.to_audit(db, account, "approval", turn.conversation, approval)
-    return append.to_register(db, vars(entry))
+    return append.to_register(db, entry_of(report), origin, account, turn.conversation)
 
 
 def report_of(turn: Turn) -> dict[str, Any] | None:
@@ -103,19 +104,3 @@ def report_of(turn: Turn) -> dict[str, Any] | None:
         return None
     report: dict[str, Any] = json.loads(read_bytes(report_file))
     return report
-
-
-def _release_of(turn: Turn, account: str) -> register.Entry | None:
-    if not (turn.released and (report := report_of(turn))):
-        return None
-    return register.Entry(
-        origin=f"{turn.conversation}/{Path(turn.released['report']).parent.name}",
-        made_at=report["made_at"],
-        account=account,
-        approver=report["approval"]["approver"],
-        conversation=turn.conversation,
-        key_fingerprint=report["key_fingerprint"],
-        plan_sha256=report["sha256"]["plan_as_run"],
-        plan=report["plan"],
-        report=report,
-    )

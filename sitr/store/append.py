@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from sqlite3 import Connection
 from typing import Any
 
-from sitr.store.actors import actor_of
+from sitr.store.actors import OWNER, actor_of
 from sitr.store.clock import now
 
 
@@ -29,22 +29,24 @@ def seal(before: str, fields: tuple[object, ...]) -> str:
     return hashlib.sha256(json.dumps([before, *fields]).encode()).hexdigest()
 
 
-def to_register(db: Connection, entry: Mapping[str, Any]) -> int:
-    """With its line in the audit log. Gives its number, and adds no release twice."""
-    if known := number_in_register(db, entry["origin"]):
+def to_register(
+    db: Connection, entry: dict[str, Any], origin: str, account: str = OWNER, conversation: str = ""
+) -> int:
+    """With its line in the audit log. Gives its number, and adds no `origin` twice."""
+    if known := number_in_register(db, origin):
         return known
     number: int = db.execute("SELECT count(*) + 1 FROM register").fetchone()[0]
     # A file may be named after a person, and the register is kept for good.
-    report = entry["report"] and entry["report"] | {"files": {}}
+    report = entry["report"] | {"files": {}}
+    row = {"id": number, "origin": origin, "account": account, "conversation": conversation}
     db.execute(
         "INSERT INTO register VALUES (:id, :origin, :made_at, :account, :approver, "
         ":conversation, :key_fingerprint, :plan_sha256, :plan, :report)",
-        {**entry, "id": number, "plan": json.dumps(entry["plan"]), "report": json.dumps(report)},
+        entry | row | {"plan": json.dumps(entry["plan"]), "report": json.dumps(report)},
     )
     detail = {name: entry[name] for name in ("made_at", "plan_sha256", "key_fingerprint")}
-    output = (report or {}).get("sha256", {}).get("output", "")
-    detail |= {"release": number, "output_sha256": output}
-    to_audit(db, entry["account"], "release", entry["conversation"], detail, entry["approver"])
+    detail |= {"release": number, "output_sha256": report["sha256"].get("output", "")}
+    to_audit(db, account, "release", conversation, detail, entry["approver"])
     return number
 
 

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
@@ -44,6 +44,11 @@ class Conversation:
     @property
     def expires_at(self) -> datetime:
         return self.changed_at + timedelta(days=keep_days())
+
+    @property
+    def is_open(self) -> bool:
+        """Neither expired nor half deleted."""
+        return bool(self.title) and datetime.now(UTC) < self.expires_at
 
 
 def keep_days() -> float:
@@ -94,13 +99,10 @@ def held(conversation: str, wait: bool = True) -> Iterator[bool]:
         lock.release()
 
 
-def owned(conversation: str, account: str) -> Conversation:
-    query = "SELECT * FROM conversations WHERE id = ? AND account = ?"
+def find(conversation: str) -> Conversation | None:
     with reading() as db:
-        found = [_conversation(row) for row in db.query(query, [conversation, account])]
-    if not found or not found[0].title:
-        raise no_such_conversation()
-    return found[0]
+        rows = db["conversations"].rows_where("id = ?", [conversation])
+        return next(map(_conversation, rows), None)
 
 
 def listed(account: str | None = None) -> list[Conversation]:
@@ -131,10 +133,12 @@ def erase(conversation: str, account: str, action: str | None, actor: str | None
             append.to_audit(db, account, action, conversation, actor=actor)
 
 
-def erase_as_owner(conversation: Conversation) -> None:
+def erase_as_owner(conversation: str) -> None:
     """Whoever runs the commands may erase any account's."""
-    with held(conversation.id):
-        erase(conversation.id, conversation.account, "delete", actor_of(OWNER))
+    if (found := find(conversation)) is None:
+        raise no_such_conversation()
+    with held(conversation):
+        erase(conversation, found.account, "delete", actor_of(OWNER))
 
 
 def _conversation(row: dict[str, Any]) -> Conversation:

@@ -1,7 +1,9 @@
 """The folder that holds Sitr's state, readable by its owner alone."""
 
 import re
+import shutil
 import stat
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from sitr.errors import InputError, is_disk_full, no_room
 from sitr.language import Text
 from sitr.paths import home_path
 
+CONVERSATION_ID = re.compile("[0-9a-f]{32}")
 _UNWRITABLE = Text(
     "Cannot write {path}: {cause}. Set SITR_HOME to a folder that you can write to.",
     "تعذّرت كتابة {path}: {cause}. اضبط SITR_HOME على مجلد تملك حق الكتابة فيه.",
@@ -38,7 +41,7 @@ def no_such_conversation() -> NotFoundError:
 
 def conversation_folder(conversation: str) -> Path:
     """All that is kept of one conversation is in here, so that deleting it leaves nothing."""
-    if not re.fullmatch("[0-9a-f]{32}", conversation):
+    if not CONVERSATION_ID.fullmatch(conversation):
         raise no_such_conversation()
     return private_folder(home() / "conversations") / conversation
 
@@ -59,6 +62,14 @@ def private_database(name: str) -> Path:
     except OSError as error:
         raise _unwritable(path, error) from error
     return path
+
+
+def remove_if_idle(folder: Path, seconds: float) -> None:
+    """If nothing in it has been written for that long. It may be taken at this very moment."""
+    with suppress(OSError):
+        written = max(path.stat().st_mtime for path in (folder, *folder.rglob("*")))
+        if time.time() - written > seconds:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _unwritable(path: Path, error: OSError) -> InputError:

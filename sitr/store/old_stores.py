@@ -44,7 +44,7 @@ def files_in(home: Path) -> list[Path]:
 def copy(files: list[Path], db: sqlite3.Connection) -> None:
     for path in files:
         if path.suffix == ".json":
-            append.to_register(db, _entry_in(path))
+            append.to_register(db, _entry_in(path), origin=path.stem)
             continue
         releases, keys = _history_in(path)
         new = Counter(releases) - Counter(db.execute(_RELEASES))
@@ -65,13 +65,10 @@ def remove(files: list[Path], home: Path) -> None:
 
 
 def _entry_in(path: Path) -> dict[str, Any]:
-    names = ("made_at", "approver", "key_fingerprint", "plan_sha256", "plan", "report")
-    try:
-        fields = json.loads(path.read_bytes())
-        entry = {name: fields[name] for name in names}
-    except (OSError, ValueError, LookupError, TypeError):
-        raise InputError(_UNREADABLE.fill(path=path)) from None
-    return entry | {"origin": path.stem, "account": OWNER, "conversation": ""}
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        if (entry := json.loads(path.read_bytes()))["version"] == 1:
+            return dict(entry)
+    raise InputError(_UNREADABLE.fill(path=path))
 
 
 def _history_in(path: Path) -> tuple[list[tuple[str, ...]], list[dict[str, str]]]:

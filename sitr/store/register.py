@@ -10,6 +10,7 @@ from sitr.store.home import NotFoundError
 
 @dataclass(frozen=True)
 class Entry:
+    id: int
     # Names the run that wrote the file, so that no run is entered twice.
     origin: str
     made_at: str
@@ -20,8 +21,7 @@ class Entry:
     key_fingerprint: str
     plan_sha256: str
     plan: dict[str, Any]
-    report: dict[str, Any] | None
-    id: int = 0
+    report: dict[str, Any]
 
     @property
     def recipient(self) -> str:
@@ -39,11 +39,11 @@ class Entry:
 
     @property
     def measures(self) -> dict[str, Any]:
-        return dict((self.report or {}).get("measures", {}))
+        return dict(self.report["measures"])
 
     @property
     def output_sha256(self) -> str:
-        return str((self.report or {}).get("sha256", {}).get("output", ""))
+        return str(self.report["sha256"].get("output", ""))
 
 
 def entries(account: str | None = None) -> list[Entry]:

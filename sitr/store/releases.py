@@ -11,9 +11,7 @@ from sitr.keys import Key
 from sitr.plan.plan import ResolvedPlan
 from sitr.store import append
 from sitr.store.actors import OWNER, actor_of
-from sitr.store.clock import now
 from sitr.store.database import connected, writing
-from sitr.store.register import Entry
 
 _CALLER_REGISTERS = ContextVar("caller_registers", default=False)
 
@@ -28,30 +26,25 @@ def registered_by_caller() -> Iterator[None]:
         _CALLER_REGISTERS.reset(token)
 
 
-def record_release(
-    key: Key,
-    plan: ResolvedPlan,
-    levels: dict[str, str] | None,
-    report: Mapping[str, Any] | None = None,
-) -> None:
-    """`levels` is None after local recoding. The register keeps `report`, the report's JSON."""
-    stated = json.dumps(levels or dict.fromkeys(plan.quasi_identifiers))
-    entry = Entry(
-        origin=uuid4().hex,
-        made_at=now(),
-        account=OWNER,
-        approver=actor_of(OWNER),
-        conversation="",
-        key_fingerprint=key.fingerprint,
-        plan_sha256=plan.digest,
-        plan=report["plan"] if report else plan.to_dict(),
-        report=dict(report) if report else None,
-    )
+def record_release(plan: ResolvedPlan, report: Mapping[str, Any]) -> None:
+    """`report` is the report's JSON. After local recoding it has no levels."""
+    levels = report["search"]["levels"] or dict.fromkeys(plan.quasi_identifiers)
+    row = (report["made_at"], report["key_fingerprint"], plan.scope, json.dumps(levels))
     with writing() as db:
-        row = (entry.made_at, key.fingerprint, plan.scope, stated)
         db.execute("INSERT INTO releases VALUES (NULL, ?, ?, ?, ?)", row)
         if not _CALLER_REGISTERS.get():
-            append.to_register(db, vars(entry))
+            append.to_register(db, entry_of(report), origin=uuid4().hex)
+
+
+def entry_of(report: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        "made_at": report["made_at"],
+        "approver": report["approval"]["approver"] if report["approval"] else actor_of(OWNER),
+        "key_fingerprint": report["key_fingerprint"],
+        "plan_sha256": report["sha256"]["plan_as_run"],
+        "plan": report["plan"],
+        "report": report,
+    }
 
 
 def earlier_levels(key: Key, scope: str) -> list[dict[str, str | None]]:

@@ -1,14 +1,12 @@
 """Erasing what has expired, and what a killed Sitr left behind."""
 
-import re
 import shutil
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from datetime import timedelta
 
 from sitr.errors import InputError
 from sitr.store import conversations
-from sitr.store.home import conversation_folder, home
+from sitr.store.home import CONVERSATION_ID, conversation_folder, home, remove_if_idle
 from sitr.store.uploads import sweep_temporary_files
 
 
@@ -17,22 +15,18 @@ def sweep(forget: Callable[[str], None] = lambda conversation: None) -> None:
     sweep_temporary_files()
     known, failures = conversations.listed(), []
     for seen in known:
-        if seen.title and not seen.busy and not has_expired(seen):
+        if seen.is_open and not seen.busy:
             continue
         with conversations.held(seen.id, wait=False) as free:
             try:
                 if free:
-                    _tidy(seen, forget)
+                    _tidy(seen.id, forget)
             # One that cannot be erased must not keep the others alive.
             except InputError as failure:
                 failures.append(failure)
     _sweep_strays({conversation.id for conversation in known})
     if failures:
         raise failures[0]
-
-
-def has_expired(conversation: conversations.Conversation) -> bool:
-    return conversation.expires_at <= datetime.now(UTC)
 
 
 def remove_drafts(conversation: str) -> None:
@@ -44,31 +38,20 @@ def remove_drafts(conversation: str) -> None:
             draft.unlink(missing_ok=True)
 
 
-def _tidy(seen: conversations.Conversation, forget: Callable[[str], None]) -> None:
+def _tidy(conversation: str, forget: Callable[[str], None]) -> None:
     # Read again, now that nobody can change it.
-    for current in conversations.listed(seen.account):
-        if current.id != seen.id:
-            continue
-        if current.title and not has_expired(current):
-            remove_drafts(current.id)
-        else:
-            forget(current.id)
-            conversations.erase(
-                current.id, current.account, "expiry" if current.title else "delete"
-            )
+    if (current := conversations.find(conversation)) is None:
+        return
+    if current.is_open:
+        remove_drafts(conversation)
+    else:
+        forget(conversation)
+        conversations.erase(conversation, current.account, "expiry" if current.title else "delete")
 
 
 def _sweep_strays(known: set[str]) -> None:
-    """Folders that nobody lists expire too, by the time of their newest file."""
-    oldest = datetime.now(UTC) - timedelta(days=conversations.keep_days())
+    """Folders that nobody lists expire too."""
+    kept_for = timedelta(days=conversations.keep_days()).total_seconds()
     for folder in (home() / "conversations").glob("*"):
-        stray = folder.name not in known and re.fullmatch("[0-9a-f]{32}", folder.name)
-        if stray and _written_at(folder) < oldest.timestamp():
-            shutil.rmtree(folder, ignore_errors=True)
-
-
-def _written_at(folder: Path) -> float:
-    try:
-        return max(path.stat().st_mtime for path in (folder, *folder.rglob("*")))
-    except OSError:
-        return datetime.now(UTC).timestamp()
+        if folder.name not in known and CONVERSATION_ID.fullmatch(folder.name):
+            remove_if_idle(folder, kept_for)

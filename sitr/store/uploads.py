@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,7 +11,7 @@ from filelock import FileLock
 
 from sitr.drafts import remove_abandoned_drafts, removed_at_exit
 from sitr.paths import home_path
-from sitr.store.home import home, private_folder
+from sitr.store.home import home, private_folder, remove_if_idle
 
 _UNCLAIMED_SECONDS = 600
 _PARCEL = "parcel-"
@@ -72,11 +71,7 @@ def sweep_temporary_files() -> None:
         with suppress(OSError), _lock_of(root / name):
             _remove(root / name)
     for parcel in list(root.glob(f"*/*/{_PARCEL}*")):
-        # It may be claimed at this very moment.
-        with suppress(OSError):
-            written = max(path.stat().st_mtime for path in (parcel, *parcel.rglob("*")))
-            if time.time() - written > _UNCLAIMED_SECONDS:
-                shutil.rmtree(parcel)
+        remove_if_idle(parcel, _UNCLAIMED_SECONDS)
 
 
 def _account_folder(account: str) -> str:

@@ -8,6 +8,8 @@ from contextlib import closing
 import pytest
 
 from sitr.errors import InputError
+from sitr.release import rehearse
+from sitr.source import Source
 from sitr.store import append, audit, register
 from sitr.store.database import reading, writing
 from sitr.store.home import home
@@ -16,10 +18,17 @@ from tests.helpers import KEY, LINKAGE, QUASI, plan_fields, planned, table
 from tests.service.people import actions
 
 
+def release_as(name):
+    ages = table("age / 31 / 31 / 31 / 31 / 31")
+    plan = planned(ages, {"age": QUASI}, scope="acme")
+    record_release(plan, rehearse(Source(ages), plan, KEY).fields | {"files": {"input": name}})
+    return plan
+
+
 @pytest.fixture
 def tool(sitr_home):
     """Another program's connection to records that hold a release and three lines."""
-    record_release(KEY, planned(table("age / 31"), {"age": QUASI}), None)
+    release_as("sara.csv")
     audit.log("sara", "login")
     audit.log("omar", "login")
     with closing(sqlite3.connect(sitr_home / "records.db", isolation_level=None)) as connection:
@@ -77,8 +86,7 @@ def test_many_writers_on_a_new_database_make_one_unbroken_log():
 
 
 def test_a_release_is_registered_without_its_file_names(sitr_home):
-    plan = planned(table("age / 31"), {"age": QUASI}, scope="acme")
-    record_release(KEY, plan, None, {"plan": plan.to_dict(), "files": {"input": "sara.csv"}})
+    plan = release_as("sara.csv")
     (entry,) = register.entries()
     assert (entry.recipient, entry.plan_sha256, entry.report["files"]) == ("acme", plan.digest, {})
     assert b"sara" not in (sitr_home / "records.db").read_bytes()

@@ -16,7 +16,9 @@ import sitr
 from sitr.agent.conversation import Agent
 from sitr.errors import InputError
 from sitr.keys import Key
+from sitr.release import rehearse
 from sitr.service import Service
+from sitr.source import Source
 from sitr.store import accounts
 from sitr.store.actors import OWNER
 from sitr.store.key_files import key_in
@@ -123,7 +125,8 @@ def test_any_file_that_earlier_releases_were_made_under_is_still_their_key(
     content, tmp_path, sitr_home, monkeypatch
 ):
     key, backup = Key(content), tmp_path / "backup"
-    record_release(key, planned(columns(customer_id=["c1"]), {"customer_id": LINKAGE}), None)
+    plan = planned(customers := columns(customer_id=["c1"]), {"customer_id": LINKAGE})
+    record_release(plan, rehearse(Source(customers), plan, key).fields)
     (sitr_home / "key").write_bytes(content)
     command("key", "backup", backup)
     assert load_key() == load_key(backup) == key

@@ -122,7 +122,7 @@ def remove(name: Name) -> None:
     account = _account(name)
     remove(account)
     for conversation in listed(account):
-        erase_as_owner(conversation)
+        erase_as_owner(conversation.id)
     tell(f"Removed {account}.")
 
 

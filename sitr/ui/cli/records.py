@@ -54,13 +54,9 @@ def list_conversations() -> None:
 @conversations.command()
 def delete(conversation: Annotated[str, typer.Argument(metavar="ID")]) -> None:
     """Erase a conversation, with its upload and its released files."""
-    from sitr.store.conversations import erase_as_owner, listed
-    from sitr.store.home import no_such_conversation
+    from sitr.store.conversations import erase_as_owner
 
-    known = {found.id: found for found in listed()}
-    if conversation not in known:
-        raise no_such_conversation()
-    erase_as_owner(known[conversation])
+    erase_as_owner(conversation)
     tell(f"Erased {conversation}.")
 
 
