@@ -14,7 +14,7 @@ from sitr.anonymization.pipeline import Draft
 from sitr.plan.file import load_plan
 from sitr.plan.plan import Plan
 from sitr.proposal import propose_for_files
-from sitr.release import InMemory, release
+from sitr.release import Unwritten, release
 from sitr.store.keys import fingerprint_for_plans, load_key
 from sitr.store.uploads import sweep_temporary_files
 from sitr.tables.frames import from_pandas, to_pandas
@@ -60,7 +60,7 @@ def anonymize(
     # A frame's columns are the caller's to drop.
     source, frame = _opened(frame, replace(given.reading(ReadOptions()), skip_columns=()))
     key = load_key(None if key_file is None else Path(key_file), given.key_fingerprint)
-    report = release([source], given, key, InMemory.FRAME)
+    report = release([source], given, key, Unwritten.FRAME)
     released: Any
     if isinstance(frame, pd.DataFrame):
         released = _like(frame, report.draft)

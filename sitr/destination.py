@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sitr.anonymization.engines.opening import Opened
-from sitr.anonymization.output import Output, write_verified
+from sitr.anonymization.output import OutputFile, write_verified
 from sitr.anonymization.pipeline import Run
 from sitr.anonymization.several import Joined
 from sitr.anonymization.verification.measures import Measures
@@ -64,7 +64,7 @@ class Staged:
 
     destination: Destination
     data: Path
-    outputs: list[Output]
+    outputs: list[OutputFile]
     report: Path | None
     plan: Path | None
 
@@ -81,13 +81,13 @@ class Staged:
             self.plan.write_text(json_text(fields["plan"]), encoding="utf-8")
 
 
-def _outputs(source: Opened | Joined, plan: Plan, suffix: str, written: Path) -> list[Output]:
+def _outputs(source: Opened | Joined, plan: Plan, suffix: str, written: Path) -> list[OutputFile]:
     """A folder's name may give the format of what is in it. Otherwise each file keeps its own."""
     if isinstance(source, Opened):
         headers = {name: name for name in source.table.columns if name in plan.released}
         keeps_format = source.is_folder and suffix not in _FORMATS
         own = source.remarks.suffix if keeps_format else suffix
-        return [Output(written, own, headers, {}, source.remarks.types)]
+        return [OutputFile(written, own, headers, {}, source.remarks.types)]
     outputs = []
     for member, implied in zip(source.members, source.implied, strict=True):
         headers = {name: header for name, header in member.headers.items() if name in plan.released}
@@ -97,7 +97,7 @@ def _outputs(source: Opened | Joined, plan: Plan, suffix: str, written: Path) ->
         path = written / (member.name + ("" if member.source.is_folder else own))
         if member.source.is_folder:
             path.mkdir(0o700)
-        outputs.append(Output(path, own, headers, implied, member.source.remarks.types))
+        outputs.append(OutputFile(path, own, headers, implied, member.source.remarks.types))
     return outputs
 
 

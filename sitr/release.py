@@ -26,7 +26,7 @@ from sitr.store.releases import earlier_levels, record_release
 from sitr.vocabulary.roles import Role
 
 
-class InMemory(Enum):
+class Unwritten(Enum):
     """Where a release goes that is written to no file."""
 
     # It is handed to the caller, and recorded like any other.
@@ -40,11 +40,11 @@ def release(
     files: Sequence[Opened],
     plan: Plan,
     key: Key,
-    to: Destination | InMemory,
+    to: Destination | Unwritten,
     approval: Approval | None = None,
 ) -> Report:
-    is_quick = to is InMemory.QUICK_TRIAL
-    is_trial = is_quick or to is InMemory.TRIAL
+    is_quick = to is Unwritten.QUICK_TRIAL
+    is_trial = is_quick or to is Unwritten.TRIAL
 
     given = Resolved.of(files, plan)
     if not is_trial:
@@ -89,7 +89,7 @@ def release(
 
 
 def rehearse(source: Source, plan: ResolvedPlan, key: Key, quick: bool = False) -> Report:
-    return release([source.opened], plan, key, InMemory.QUICK_TRIAL if quick else InMemory.TRIAL)
+    return release([source.opened], plan, key, Unwritten.QUICK_TRIAL if quick else Unwritten.TRIAL)
 
 
 def _ner(plan: ResolvedPlan) -> EntityFinder | None:

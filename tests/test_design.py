@@ -41,6 +41,8 @@ def test_every_kind_names_only_what_exists(kind):
 
 
 def test_no_two_classes_share_a_name():
-    trees = (ast.parse(path.read_text("utf-8")) for path in Path(sitr.__file__).parent.rglob("*.py"))
+    trees = (
+        ast.parse(path.read_text("utf-8")) for path in Path(sitr.__file__).parent.rglob("*.py")
+    )
     names = Counter(n.name for tree in trees for n in tree.body if isinstance(n, ast.ClassDef))
     assert [name for name, count in names.items() if count > 1] == []

@@ -29,7 +29,7 @@ _HASHING = Stage(_WRITING.text, 1, 1)
 
 
 @dataclass(frozen=True)
-class Output:
+class OutputFile:
     path: Path
     suffix: str
     # The header in this file of each column of the plan that it holds, in order.
@@ -58,7 +58,9 @@ class _Written:
     side_file: Path | None
 
 
-def write_verified(run: Run[Any], outputs: Sequence[Output], whole: Path) -> tuple[Measures, str]:
+def write_verified(
+    run: Run[Any], outputs: Sequence[OutputFile], whole: Path
+) -> tuple[Measures, str]:
     """Write the release, read it back and measure that. The caller renames it into place.
 
     Also gives the SHA-256 of `whole`, which is the one output or the folder of them all.
@@ -100,7 +102,7 @@ def _verified(released: Table, run: Run[Any]) -> Measures:
 
 
 def _write(
-    rows: pl.DataFrame, outputs: Sequence[Output], plan: Plan, needed: list[str], folder: Path
+    rows: pl.DataFrame, outputs: Sequence[OutputFile], plan: Plan, needed: list[str], folder: Path
 ) -> list[_Written]:
     rows, written = in_order(rows), []
     for file, output in enumerate(outputs):
@@ -121,14 +123,14 @@ def _write(
     return written
 
 
-def _respelled(output: Output, types: Types, needed: list[str]) -> dict[str, ColumnType]:
+def _respelled(output: OutputFile, types: Types, needed: list[str]) -> dict[str, ColumnType]:
     """The measured columns whose text the file does not hold letter for letter."""
     kinds = {name: types.get(output.headers[name]) for name in needed if name in output.headers}
     return {name: kind for name, kind in kinds.items() if kind and kind.dtype != pl.String}
 
 
 def _read(
-    piece: tuple[_Written, Extent], outputs: Sequence[Output], plan: Plan, needed: list[str]
+    piece: tuple[_Written, Extent], outputs: Sequence[OutputFile], plan: Plan, needed: list[str]
 ) -> pl.DataFrame:
     written, extent = piece
     output = outputs[written.file]
