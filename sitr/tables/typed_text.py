@@ -48,7 +48,10 @@ def _text(cells: pl.Series, name: str, whole: bool) -> pl.Series:
     if kind.is_float():
         cells = cells.fill_nan(None).cast(pl.Int64 if whole else kind)
     text = _decoded(cells, name) if kind == pl.Binary else cells.cast(pl.String)
-    if (text.str.len_chars() > limits.LONGEST_CELL).any():
+    # Bytes are quicker to count, and never fewer.
+    if all(
+        (count() > limits.LONGEST_CELL).any() for count in (text.str.len_bytes, text.str.len_chars)
+    ):
         raise limits.cell_too_long(_COLUMN.fill(column=cells.name, name=name))
     return text
 

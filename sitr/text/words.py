@@ -22,6 +22,19 @@ _WORD = re.compile(r"[^\W\d_]+|\d+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
+class _Bare(dict[int, str]):
+    """A table for `str.translate` that works out each character once."""
+
+    def __missing__(self, code: int) -> str:
+        # Decomposing also splits the hamza off أ, إ, آ, ؤ and ئ.
+        parts = unicodedata.normalize("NFKD", chr(code).translate(_PLAIN))
+        self[code] = "".join(c for c in parts if not unicodedata.combining(c)).translate(_LETTERS)
+        return self[code]
+
+
+_BARE = _Bare()
+
+
 def plain(text: str) -> str:
     """Without outer spaces and invisible marks, and with Western digits."""
     return text.strip() if text.isascii() else text.translate(_PLAIN).strip()
@@ -29,12 +42,8 @@ def plain(text: str) -> str:
 
 def fold(text: str) -> str:
     """Plain, and blind to case, accents, vowel marks, spacing and Arabic letter variants."""
-    text = plain(text)
-    if not text.isascii():
-        # Decomposing also splits the hamza off أ, إ, آ, ؤ and ئ.
-        parts = unicodedata.normalize("NFKD", text)
-        text = "".join(c for c in parts if not unicodedata.combining(c)).translate(_LETTERS)
-    return " ".join(text.casefold().split())
+    letters = text if text.isascii() else text.translate(_BARE)
+    return " ".join(letters.casefold().split())
 
 
 def words(text: str) -> list[str]:

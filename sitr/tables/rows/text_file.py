@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import BinaryIO
 
-from charset_normalizer import from_bytes
-
 from sitr.errors import InputError
 from sitr.language import Text
 
@@ -34,6 +32,8 @@ codecs.register_error("sitr-damage", lambda error: ("\udcff", getattr(error, "en
 
 
 def encoding_of(file: BinaryIO, name: str, cure: Text = SAVE_AS_CSV) -> str:
+    from charset_normalizer import from_bytes
+
     found = from_bytes(
         _sample(file), cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=1
     )
