@@ -9,10 +9,10 @@ from langchain_core.messages import HumanMessage
 from evals.agent.journal import Journal
 from evals.summaries.content import shared
 from evals.summaries.rouge import Tokenizer
-from sitr.documents.sentences import sentences, unnumbered
 from sitr.language import language_of
 from sitr.models.chat import ChatModel
 from sitr.regulations.checking import Verdict
+from sitr.text.sentences import sentences, unnumbered
 
 ENTAILMENT_MODEL = "facebook/bart-large-mnli"
 _VERDICTS: dict[str, Verdict] = {

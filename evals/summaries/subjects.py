@@ -9,10 +9,10 @@ from evals.summaries.cases import document, labels, obligations, sampled
 from evals.summaries.content import Citation
 from evals.summaries.measuring import Summary
 from sitr.documents.briefing.brief import make_brief
-from sitr.documents.sentences import sentences
 from sitr.regulations.answering.answers import answer
 from sitr.regulations.provisions import all_provisions
 from sitr.scrubbing.scrubber import Scrubber
+from sitr.text.sentences import sentences
 
 
 def briefs(cases: str) -> Iterator[Summary]:

@@ -6,7 +6,7 @@ from typing import cast
 
 from sitr.agent.act import Act
 from sitr.agent.state import State
-from sitr.documents.storage import shelved
+from sitr.documents.storage import saved_documents
 from sitr.errors import InputError
 from sitr.keys import Key
 from sitr.language import Text
@@ -69,7 +69,7 @@ def workspace_of(state: State, act: Act) -> Workspace:
         language=state["language"],
         current_plan=plan_of(state) if planned else None,
         reasons=reasons_of(state),
-        documents=partial(shelved, act.conversation),
+        documents=partial(saved_documents, act.conversation),
     )
 
 

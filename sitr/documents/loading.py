@@ -7,10 +7,10 @@ from sitr.documents.document import Document
 from sitr.documents.placeholders import Placeholders
 from sitr.documents.reading import read_contents, tidy
 from sitr.documents.reading.plain import text_paragraphs
-from sitr.documents.sentences import sentences
 from sitr.keys import Key
 from sitr.language import Text
 from sitr.progress import reached
+from sitr.text.sentences import sentences
 
 _SCRUBBING = Text("Scrubbing the document", "تنقية المستند")
 _PASSAGE_CHARACTERS = 600

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sitr.documents.briefing.budget import LengthLimit
 from sitr.documents.scoring.quantities import figures
 from sitr.documents.statements import Searchable, Statement, embed
+from sitr.regulations.search.index import standardized
 from sitr.text.words import fold
 
 # Patterns for folded text. Policies often bind without "shall": "codes are never stored".
@@ -64,7 +65,7 @@ def selected(source: Searchable, budget: LengthLimit) -> list[Statement]:
 
 
 def _worth(source: Searchable) -> NDArray[np.float64]:
-    by_meaning = _standardized(source.vectors @ _direction_of_duty())
+    by_meaning = standardized(source.vectors @ _direction_of_duty())
     by_wording = np.array([_by_wording(each.text) for each in source.statements])
     return np.asarray(_MEANING * by_meaning + by_wording)
 
@@ -91,7 +92,3 @@ def _by_wording(text: str) -> float:
         - max(0, length / _USUAL_WORDS - 1) / 2
         - 3 * (length < _FEWEST_WORDS)
     )
-
-
-def _standardized(values: NDArray[np.floating]) -> NDArray[np.float64]:
-    return np.asarray((values - values.mean()) / (values.std() + 1e-9), dtype=np.float64)

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sitr.documents.document import Document, Passage
-from sitr.documents.sentences import ends_sentence, sentences, starts_item, unnumbered
 from sitr.language import Text
 from sitr.models.embeddings import PASSAGE_TOKENS, load_embeddings
 from sitr.models.progress import announce
 from sitr.progress import reached
 from sitr.regulations.search import index
+from sitr.text.sentences import ends_sentence, sentences, starts_item, unnumbered
 
 _INDEXING = Text("Indexing the document", "فهرسة المستند")
 _BATCH = 128

@@ -13,12 +13,12 @@ MOST_DOCUMENTS = 10
 _VERSION = 1
 
 
-def shelved(conversation: str) -> tuple[Document, ...]:
+def saved_documents(conversation: str) -> tuple[Document, ...]:
     """The latest is last."""
     return tuple(map(_read, _files(conversation)))
 
 
-def shelve(conversation: str, document: Document) -> None:
+def save_document(conversation: str, document: Document) -> None:
     """It takes the place of an earlier one of the same name."""
     files = _files(conversation)
     replaced = [file for file in files if _read(file).name == document.name]

@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple
 
 from sitr.language import language_of
 from sitr.models.nli import Infer
-from sitr.regulations.figures import numbers
-from sitr.regulations.search.inflection import split, stem
 from sitr.regulations.search.terms import terms
+from sitr.text.number_words import numbers_in
+from sitr.text.sentences import sentences_of_lines
+from sitr.text.stems import split, stem
 
 Verdict = Literal["supported", "contradicted", "unsupported", "unchecked"]
 
@@ -40,9 +41,6 @@ _QUALIFIERS = [
         "any|all|every|everyone|each|always|whatever|whenever|whoever|anyone",
     )
 ]
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?؟])(?<!\bArt\.)(?<!\bpara\.)(?<!\bs\.)(?<!\bNo\.)(?<!\be\.g\.)(?<!\bi\.e\.)\s+|\n+"
-)
 _CLAUSE_END = re.compile(r"[;؛]\s+|,\s+(?=(?:but|though|although|whereas)\b)")
 _ADDED_CLAUSE = re.compile(
     r",?\s+(?:and|but|so|because)\s+(?=(?:\w+ ){0,3}(?:must|may|can|cannot|shall|should|is|are|has|"
@@ -68,7 +66,8 @@ def check_sentence(
     `strict` also fails one that brings words of its own or leaves out much of its clause.
     """
     for position, passage in enumerate(passages):
-        if split(sentence) and split(sentence) in map(split, [passage, *sentences(passage)]):
+        copies = map(split, [passage, *sentences_of_lines(passage)])
+        if split(sentence) and split(sentence) in copies:
             return Checked("supported", position)
     english = [at for at, passage in enumerate(passages) if language_of(passage) == "en"]
     if infer is None or not english or not split(sentence) or _OTHER_SCRIPT.search(sentence):
@@ -83,17 +82,13 @@ def check_sentence(
     return Checked("unsupported" if contradicting is None else "contradicted", contradicting)
 
 
-def sentences(text: str) -> list[str]:
-    return [sentence.strip() for sentence in _SENTENCE_END.split(text) if split(sentence)]
-
-
 def _clauses(text: str) -> list[str]:
-    return [clause for sentence in sentences(text) for clause in _CLAUSE_END.split(sentence)]
+    return [clause for each in sentences_of_lines(text) for clause in _CLAUSE_END.split(each)]
 
 
 def _against(sentence: str, passage: str, infer: Infer, strict: bool) -> Verdict:
     """Given a long premise the model rejects true claims, so both sides are taken in pieces."""
-    premises = list(dict.fromkeys([*_clauses(passage), *sentences(passage)]))
+    premises = list(dict.fromkeys([*_clauses(passage), *sentences_of_lines(passage)]))
     claims = [part for clause in _clauses(sentence) for part in _ADDED_CLAUSE.split(clause)]
     # The parts could each be true while what joins them is not.
     for claim in dict.fromkeys([*claims, *_clauses(sentence)]):
@@ -114,7 +109,7 @@ def _could_follow(claim: str, sentence: str, premise: str, passage: str) -> bool
     names = {name.casefold() for name in _NAME.findall(claim)}
     elsewhere = set(terms(passage).stems) - set(terms(premise).stems)
     return (
-        numbers(claim) <= numbers(premise)
+        numbers_in(claim) <= numbers_in(premise)
         and names <= set(split(passage))
         and _parties(claim) <= _parties(premise if _parties(premise) else passage)
         and _shared(claim, passage) >= _LEAST_SHARED

@@ -14,8 +14,8 @@ from sitr.regulations.citations import (
 )
 from sitr.regulations.package_data import read_table
 from sitr.regulations.provisions import provision
-from sitr.regulations.search.inflection import Phrases, split
 from sitr.regulations.search.terms import telling_words
+from sitr.text.stems import Phrases, split
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from sitr.agent.preview import Preview
 from sitr.agent.state import Phase, Released, ToolCall
 from sitr.documents.document import Document
 from sitr.documents.scoring.score import Score
-from sitr.documents.storage import shelved
+from sitr.documents.storage import saved_documents
 from sitr.errors import InputError
 from sitr.files import read_bytes
 from sitr.language import Language
@@ -88,7 +88,7 @@ class Session:
 
     def documents(self, conversation: str) -> tuple[Document, ...]:
         self._owned(conversation)
-        return shelved(conversation)
+        return saved_documents(conversation)
 
     def score(self, conversation: str, document: str, summary: str, feedback: bool) -> Score:
         """Of a summary against the attached document of that name."""

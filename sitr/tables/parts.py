@@ -11,7 +11,7 @@ import polars as pl
 
 from sitr.tables.typed_text import as_text
 from sitr.tables.types import Types
-from sitr.tables.write import csv_header, read_back, write_table
+from sitr.tables.write import csv_header, write_table
 
 _COPIED_BYTES = 2**22
 _ROW_GROUP_CELLS = 1_000_000
@@ -36,7 +36,9 @@ class Extent:
     def read(self, positions: list[int]) -> tuple[list[str], pl.DataFrame]:
         """All the headers, and the cells of some columns. It makes no guess at the file's form."""
         if self.suffix == ".xlsx":
-            rows = read_back(self.path, self.suffix).slice(self.start, self.size)
+            from sitr.tables.excel.workbook import read_workbook_back
+
+            rows = read_workbook_back(self.path).slice(self.start, self.size)
             return rows.columns, rows[:, positions]
         if self.suffix == ".parquet":
             scan = pl.scan_parquet(self.path, glob=False, hive_partitioning=False)

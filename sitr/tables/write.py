@@ -1,4 +1,4 @@
-"""Writing a table so that a spreadsheet shows it as it is, and reading it back."""
+"""Writing a table so that a spreadsheet shows it as it is."""
 
 import codecs
 from pathlib import Path
@@ -68,14 +68,3 @@ def as_read_back(cells: pl.Series, kind: ColumnType, suffix: str) -> pl.Series:
 
         return per_value(cells, lambda c: as_shown(value := value_of(c, kind), format_of(value)))
     return as_text(kind.of_text(cells).to_frame(), cells.name).to_series()
-
-
-def read_back(path: Path, suffix: str = ".csv") -> pl.DataFrame:
-    """A file from `write_table`, read strictly, with no guess at its form."""
-    if suffix == ".xlsx":
-        from sitr.tables.excel.workbook import read_workbook_back
-
-        return read_workbook_back(path)
-    if suffix == ".parquet":
-        return as_text(pl.read_parquet(path, glob=False), path.name)
-    return pl.read_csv(path, infer_schema=False, glob=False).fill_null("")

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from sitr.agent.conversation import Agent
-from sitr.documents.storage import MOST_DOCUMENTS, shelve, shelved
+from sitr.documents.storage import MOST_DOCUMENTS, save_document, saved_documents
 from sitr.documents.wording import attached, before_quotations, quoted
 from sitr.errors import InputError
 from sitr.service import Service
@@ -98,12 +98,12 @@ def test_the_shelf_replaces_by_name_and_has_a_limit(start, agreement, sitr_home)
         return type(agreement)(str(name), agreement.passages, agreement.labels)
 
     for name in [*range(MOST_DOCUMENTS), 0]:
-        shelve(start.conversation, named(name))
-    assert shelved(start.conversation) == tuple(map(named, [*range(1, MOST_DOCUMENTS), 0]))
+        save_document(start.conversation, named(name))
+    assert saved_documents(start.conversation) == tuple(map(named, [*range(1, MOST_DOCUMENTS), 0]))
     with pytest.raises(InputError, match="up to 10 documents"):
-        shelve(start.conversation, agreement)
+        save_document(start.conversation, agreement)
     file = next(sitr_home.rglob("documents/*.json"))
     for content, refusal in ((json.dumps({"version": 2}), "A newer Sitr"), ("{", "is damaged")):
         file.write_text(content)
         with pytest.raises(InputError, match=refusal):
-            shelved(start.conversation)
+            saved_documents(start.conversation)

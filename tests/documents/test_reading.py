@@ -4,9 +4,9 @@ from docx.oxml import OxmlElement
 
 from sitr.documents.briefing.chunks import chunks
 from sitr.documents.reading import limits, read_contents
-from sitr.documents.sentences import sentences
 from sitr.documents.statements import statements_of
 from sitr.errors import InputError
+from sitr.text.sentences import sentences
 from tests.documents.samples import (
     AGREEMENT,
     ARABIC_AGREEMENT,

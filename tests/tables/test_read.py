@@ -8,8 +8,9 @@ import pytest
 
 from sitr.errors import InputError
 from sitr.tables import limits
+from sitr.tables.parts import assembled, write_part
 from sitr.tables.read import ReadOptions, parse_table
-from sitr.tables.write import read_back, write_table
+from sitr.tables.write import write_table
 
 CLEAN = 'الاسم,mobile,note\nسارة علي,0551234567,"a, b"\nعمر سعد,0501234567,"x\ny"\n'
 EXPECTED = {
@@ -181,8 +182,9 @@ def test_what_is_written_reads_back_the_same_and_repeats(tmp_path, suffix, width
     values = ["007", "12.50", "-3.5", "", " جدة ", 'a,"b"\nc', "1000000008", "www.example.com", ""]
     table = pl.DataFrame({f"c{n}": values for n in range(width)})
     for name in ("one", "two"):
-        write_table(table, tmp_path / name, suffix)
-    assert read_back(tmp_path / "one", suffix).equals(table)
+        part = write_part(table, tmp_path / "part", suffix, {})
+        (extent,) = assembled([part], table.columns, tmp_path / name, suffix, {})
+    assert extent.read(list(range(width)))[1].equals(table)
     assert (tmp_path / "one").read_bytes() == (tmp_path / "two").read_bytes()
 
 

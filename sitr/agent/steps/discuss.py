@@ -13,7 +13,7 @@ from sitr.agent.understanding.marking import Marked
 from sitr.agent.understanding.numbers import NUMBER, number_in
 from sitr.agent.understanding.reading import Reading, read
 from sitr.agent.workspaces import plan_of
-from sitr.documents.storage import shelved
+from sitr.documents.storage import saved_documents
 from sitr.text.words import fold
 
 _CHANGING = ("update_classification", "update_thresholds")
@@ -33,7 +33,7 @@ def discuss(state: State, act: Act) -> State:
     free = bool(act.model and act.model.capable)
     arbiter = (lambda words, intents: None) if free else consultant.pick
     reading = read(act.message, act.masked, plan_of(state), state["focus"], arbiter)
-    attached = bool(shelved(act.conversation))
+    attached = bool(saved_documents(act.conversation))
     reading = about_documents(act.message, act.masked, reading, attached)
     if free and not any(call["name"] == UNDO for call in reading.calls):
         reading = _chosen_freely(state, act, reading, consultant)

@@ -1,11 +1,11 @@
 """The words of headers: abbreviations written out, glued words parted and slips mended."""
 
 import re
-from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 
 from sitr.saudi.lexicon import is_listed_word
+from sitr.text.spelling import near_words
 from sitr.text.words import without_article
 
 _SHORTEST_MENDED = 5
@@ -23,7 +23,7 @@ def mended(word: str, abbreviations: dict[str, str]) -> str:
         return word
     if parts := _parted(word, known | abbreviations.keys(), 3):
         return " ".join(abbreviations.get(part, part) for part in parts)
-    close = get_close_matches(word, sorted(known), n=1, cutoff=0.83)
+    close = near_words(word, known, likeness=0.83)
     return close[0] if close and close[0][0] == word[0] else word
 
 

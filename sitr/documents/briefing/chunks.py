@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from sitr.documents.sentences import sentences
+from sitr.text.sentences import sentences
 
 Count = Callable[[str], int]
 _MOST_OVERLAP = 200

@@ -11,10 +11,10 @@ from sitr.documents.briefing.chunks import chunks
 from sitr.documents.document import Document
 from sitr.documents.loading import paragraphs_of
 from sitr.documents.scoring.claims import Checker, Claim
-from sitr.documents.sentences import ends_sentence, sentences, unnumbered
 from sitr.errors import InputError
 from sitr.language import Text
 from sitr.progress import reached
+from sitr.text.sentences import ends_sentence, sentences, unnumbered
 
 if TYPE_CHECKING:
     from sitr.models.chat import ChatModel

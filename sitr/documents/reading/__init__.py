@@ -12,7 +12,6 @@ from sitr.errors import InputError
 from sitr.files import read_bytes
 from sitr.text.words import INVISIBLE_MARKS, words
 
-SUFFIXES = (".txt", ".md", ".markdown", ".pdf", ".docx")
 _TABLES = (".csv", ".tsv", ".xlsx", ".parquet")
 _UNSEEN = re.compile(f"[{INVISIBLE_MARKS}\xad\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
 # Ligatures, and the joined shapes of Arabic letters.

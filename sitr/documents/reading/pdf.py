@@ -16,10 +16,10 @@ from pdfminer.pdfpage import PDFPage
 from sitr.documents.reading.glyphs import Glyph, page_lines
 from sitr.documents.reading.limits import MOST_PAGES, require_length, too_large
 from sitr.documents.reading.plain import unwrapped
-from sitr.documents.sentences import ends_sentence, sentences, starts_item
 from sitr.errors import InputError, SitrError
 from sitr.language import Text
 from sitr.progress import reached
+from sitr.text.sentences import ends_sentence, sentences, starts_item
 
 _READING = Text("Reading the document", "قراءة المستند")
 # Fewer than this is a page number or a scanner's stamp.

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from sitr.documents.reading.limits import require_length
-from sitr.documents.sentences import ends_sentence, starts_item
 from sitr.errors import InputError
 from sitr.language import Text
 from sitr.tables.rows.text_file import decoded
+from sitr.text.sentences import ends_sentence, starts_item
 
 _CURE = Text("Save it as text (UTF-8), PDF or DOCX.", "احفظه نصًا (UTF-8) أو PDF أو DOCX.")
 _NO_DOCUMENT = Text(

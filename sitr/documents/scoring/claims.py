@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 from sitr.documents.document import Document, Passage
 from sitr.documents.scoring.parties import MODAL, Parties
 from sitr.documents.scoring.quantities import figures, figures_agree
-from sitr.documents.sentences import clauses, sentences, unnumbered
 from sitr.documents.statements import Statement, searchable
 from sitr.language import Text, language_of
 from sitr.models.nli import Inference, load_nli
 from sitr.models.progress import announce
 from sitr.progress import stop_if_cancelled
 from sitr.regulations.checking import Verdict
-from sitr.regulations.figures import numbers
 from sitr.regulations.search.terms import terms
+from sitr.text.number_words import numbers_in
+from sitr.text.sentences import clauses, sentences, unnumbered
 from sitr.text.words import words
 
 OTHER_FIGURE = Text("a figure is not the passage's", "فيها رقم لا يطابق النص")
@@ -185,6 +185,6 @@ def _turned_round(claim: str, premise: str) -> bool:
 
 def _shared(claim: str, text: str) -> float:
     """The share of the claim's words, figures aside, that the text holds too."""
-    asked = {stem for word in words(claim) if not numbers(word) for stem in terms(word).stems}
+    asked = {stem for word in words(claim) if not numbers_in(word) for stem in terms(word).stems}
     held = set(terms(text).stems)
     return len(asked & held) / max(len(asked), 1)

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from sitr.documents.sentences import sentences
 from sitr.language import language_of
 from sitr.models import embeddings
 from sitr.models.progress import announce
 from sitr.progress import stop_if_cancelled
+from sitr.text.sentences import sentences_of_lines
 
 _COVERAGE, _CLARITY, _A_SENTENCE, _MOST_SENTENCES = 50, 25, 5, 5
 _WINDOWS = {embeddings.SCORING_MODEL: 256, embeddings.EMBEDDING_MODEL: embeddings.PASSAGE_TOKENS}
@@ -38,7 +38,7 @@ def points(source: str, summary: str) -> Points:
     model = embeddings.SCORING_MODEL if in_english else embeddings.EMBEDDING_MODEL
     similarity = float(_whole(source, model) @ _whole(summary, model))
     said = list(filter(None, (word.strip(_PUNCTUATION) for word in summary.casefold().split())))
-    count = sum(len(sentences(line)) for line in summary.splitlines())
+    count = len(sentences_of_lines(summary))
     return Points(
         coverage=round(_COVERAGE * min(max(similarity, 0.0), 1.0), 2),
         clarity=round(_CLARITY * len(set(said)) / max(len(said), 1), 2),

@@ -11,9 +11,10 @@ from sitr.models.nli import load_nli
 from sitr.models.progress import announce
 from sitr.progress import CancelledError
 from sitr.regulations.answering.references import find_references
-from sitr.regulations.checking import check_sentence, sentences
+from sitr.regulations.checking import check_sentence
 from sitr.regulations.provisions import Provision
 from sitr.regulations.wording import Answer
+from sitr.text.sentences import sentences_of_lines
 
 if TYPE_CHECKING:
     from sitr.models.chat import ChatModel
@@ -82,7 +83,7 @@ def _confirmed(draft: str, retrieved: Sequence[Provision]) -> list[str]:
     kept = []
     for said, id in _CITED.findall(draft)[: 2 * _MOST_SENTENCES]:
         # A citation vouches only for the sentence that it ends.
-        for sentence in sentences(said)[-1:]:
+        for sentence in sentences_of_lines(said)[-1:]:
             statement = sentence.rstrip(" .")
             if id in by_id and passes_check(f"{statement}.", by_id[id]):
                 kept.append(f"{statement} ({id}).")

@@ -4,23 +4,16 @@ import re
 from collections.abc import Sequence
 
 from sitr.language import Text, listed
-from sitr.regulations.figures import numbers
 from sitr.regulations.provisions import Provision
+from sitr.text.number_words import in_digits
+from sitr.text.periods import EACH, periods
 from sitr.text.words import fold
 
 _ASKS_TO_CONFIRM = re.compile(
     r"\b(?:right|correct|true|yes|صح|صحيح|ولا لا|كذلك|مو كذا)\W*$|^is the\b"
     r"|\b(?:(?:is|does|are|do)n.t|is it true|i (?:heard|read|thought)|هل صحيح|سمعت|اليس\w?)\b"
 )
-# Each unit's words, what it measures, and its size.
-_UNITS = (
-    ("hours?|ساعه|ساعات", "hours", 1),
-    (r"days?|يوم\w?|ايام", "hours", 24),
-    ("weeks?|اسابيع", "hours", 168),
-    ("months?|اشهر|شهور", "months", 1),
-    ("years?|سنه|سنوات|سنين", "months", 12),
-    ("million|مليون|ملايين", "millions", 1),
-)
+_MILLIONS = re.compile(r"(?<![\w.,])(\d{1,3})0{6}\b")
 _OTHER_FIGURE = Text("{id} does not give the figure {given}.", "لا يرد الرقم {given} في {id}.")
 
 
@@ -30,7 +23,8 @@ def corrections(question: str, provisions: Sequence[Provision]) -> list[Text]:
         return []
     stated = {each.id: _quantities(each.paraphrase.en) for each in provisions}
     true = {quantity for each in stated.values() for quantity in each}
-    wrong = {q: figure for q, figure in _quantities(question).items() if q not in true}
+    asked = _quantities(question).items()
+    wrong = {q: figure for q, figure in asked if q not in true and figure != EACH}
     if not wrong:
         return []
     measures = {measure for measure, _ in wrong}
@@ -41,9 +35,6 @@ def corrections(question: str, provisions: Sequence[Provision]) -> list[Text]:
 
 def _quantities(text: str) -> dict[tuple[str, int], str]:
     """Each as a measure and an amount, so that 3 days are 72 hours, with its figure."""
-    return {
-        (measure, size * int(figure)): figure
-        for words, measure, size in _UNITS
-        for before in re.findall(rf"(?<![\w.,-])(\w+)[ -](?:{words})\b", fold(text))
-        for figure in numbers(before)
-    }
+    digits = in_digits(text)
+    times = {(m, n): figure for figure, each in periods(digits).items() for n, m in each}
+    return times | {("millions", int(figure)): figure for figure in _MILLIONS.findall(digits)}

@@ -2,9 +2,9 @@
 
 import re
 
-from sitr.regulations.search.inflection import split
 from sitr.regulations.search.terms import names_foreign_country, terms
 from sitr.regulations.topics import read_question
+from sitr.text.stems import split
 from sitr.text.words import without_article
 
 # These run on folded words without their Arabic article, with a foreign country as FOREIGN.

@@ -61,7 +61,7 @@ class Index:
             vector = self._embed([question])[0]
             nearness = self._best(self._vectors @ vector)
             votes += [(_NEAREST_TEXT, nearness), (_CENTRE, self._centres.cosines(vector))]
-        scores = sum(weight * _standardized(vote) for weight, vote in votes)
+        scores = sum(weight * standardized(vote) for weight, vote in votes)
         scores = np.asarray(scores) / sum(weight for weight, _ in votes)
         return [
             Hit(
@@ -128,8 +128,8 @@ def _together(parts: Sequence[Terms]) -> Terms:
     return Terms(*([term for each in field for term in each] for field in zip(*parts, strict=True)))
 
 
-def _standardized(scores: Scores) -> Scores:
-    return np.asarray((scores - scores.mean()) / (scores.std() + 1e-9))
+def standardized(scores: NDArray[np.floating]) -> Scores:
+    return np.asarray((scores - scores.mean()) / (scores.std() + 1e-9), np.float64)
 
 
 def _unit(vectors: NDArray[np.floating]) -> Scores:

@@ -4,8 +4,8 @@ from functools import cache
 from typing import NamedTuple
 
 from sitr.regulations.package_data import read_table
-from sitr.regulations.search.inflection import Phrases, split, stem
 from sitr.saudi.countries import find_country
+from sitr.text.stems import Phrases, split, stem
 from sitr.text.words import without_article
 
 _GRAM = 4

@@ -8,6 +8,7 @@ from itertools import pairwise, zip_longest
 
 from sitr.language import language_of
 from sitr.tables.header.likeness import Below, Sign, has_header_word
+from sitr.text.numbers import as_number
 from sitr.text.words import fold, plain
 
 _JUDGED_COLUMNS = 100
@@ -169,17 +170,17 @@ def _numbered_headers(cells: list[str], columns: list[Below], signs: list[Sign])
     """The positions of years, days of the month or the like, which head columns of numbers."""
     found = [i for i, sign in enumerate(signs) if sign in (Sign.DATA, Sign.CLASH)]
     found = [i for i in found if re.fullmatch(r"\d{1,4}(\.0)?", plain(cells[i]))]
-    numbers = [int(float(plain(cells[index]))) for index in found]
+    numbers = [as_number(cells[index]) or 0 for index in found]
     steps = {b - a for a, b in pairwise(numbers)}
     labels = sum(s in (Sign.LABEL, Sign.CLASH) for i, s in enumerate(signs) if i not in found)
 
     def holds_years(column: Below) -> bool:
-        years = sum(plain(cell).isdecimal() and int(plain(cell)) in _YEARS for cell in column.cells)
+        years = sum(as_number(cell) in _YEARS for cell in column.cells)
         return years > len(column.cells) / 2
 
     if _YEARS.issuperset(numbers) and not any(holds_years(columns[index]) for index in found):
-        below = (plain(cell) for index in found for cell in columns[index].cells)
-        stands_out = not any(re.fullmatch(r"[12],?\d{3}(\.\d*)?", cell) for cell in below)
+        below = (as_number(cell) or 0 for index in found for cell in columns[index].cells)
+        stands_out = not any(1000 <= number < 3000 for number in below)
         alone = len(found) == 1 and stands_out and len(columns[found[0]].cells) >= 10
         return found if labels or alone or (steps and max(map(abs, steps)) <= 5) else []
     counting = steps == {1} and len(numbers) > (2 if numbers[0] == 0 else 4)

@@ -34,6 +34,10 @@ def sentences(paragraph: str) -> list[str]:
     return [part for sentence in found for part in _shortened(sentence) if words(part)]
 
 
+def sentences_of_lines(text: str) -> list[str]:
+    return [sentence for line in text.splitlines() for sentence in sentences(line)]
+
+
 def clauses(sentence: str) -> list[str]:
     return _CLAUSE_END.split(sentence)
 

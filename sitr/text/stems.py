@@ -1,4 +1,7 @@
-"""Matching a word or a phrase however it is inflected."""
+"""Matching a word or a phrase however it is inflected.
+
+Snowball's stemmers cut more ("personal" to "person"), and the law search does worse with them.
+"""
 
 import re
 from collections import defaultdict
