@@ -14,7 +14,7 @@ from sitr.saudi.names import looks_like_name
 from sitr.scrubbing.masking import masked
 from sitr.store.actors import OWNER
 from sitr.store.home import home, private_folder
-from sitr.store.uploads import is_for, parcel_of
+from sitr.store.uploads import is_for, upload_folder_of
 from sitr.text.words import plain
 
 _DATE = re.compile(r"(?<!\d)(19|20|14)\d\d[ _.-]?(0\d|1[0-2])([ _.-]?[0-3]\d)?(?!\d)")
@@ -40,22 +40,22 @@ def harmless_name(name: str) -> str:
 @contextmanager
 def claimed(path: Path, account: str) -> Iterator[None]:
     """If `path` is an upload, nothing is left of it afterwards, whatever happens."""
-    parcel = parcel_of(path)
+    upload = upload_folder_of(path)
     # The browser names the path. Only the owner of the machine may name one that is no upload.
-    if not (is_for(parcel, account) if parcel else account == OWNER) or not path.is_file():
+    if not (is_for(upload, account) if upload else account == OWNER) or not path.is_file():
         raise InputError("The upload is not here. Upload the file again.")
     try:
         yield
     finally:
-        if parcel:
-            shutil.rmtree(parcel, ignore_errors=True)
+        if upload:
+            shutil.rmtree(upload, ignore_errors=True)
 
 
 def take_in(path: Path, folder: Path, name: str) -> Path:
     """An upload is moved. Any other file is the user's own, and is copied."""
     target = private_folder(folder / "upload") / name
     with staged(target) as draft:
-        if parcel_of(path):
+        if upload_folder_of(path):
             path.chmod(0o600)
             shutil.move(path, draft)
         else:

@@ -14,7 +14,7 @@ from sitr.paths import home_path
 from sitr.store.home import home, private_folder, remove_if_idle
 
 _UNCLAIMED_SECONDS = 600
-_PARCEL = "parcel-"
+_PREFIX = "upload-"
 
 
 def uploads_root() -> Path:
@@ -38,25 +38,25 @@ def process_folder() -> Iterator[Path]:
             _remove(folder)
 
 
-def new_parcel(process: Path, account: str) -> Path:
+def new_upload_folder(process: Path, account: str) -> Path:
     """A folder for one upload, inside the `process_folder`."""
     return private_folder(
-        private_folder(process / _account_folder(account)) / f"{_PARCEL}{uuid4().hex}"
+        private_folder(process / _account_folder(account)) / f"{_PREFIX}{uuid4().hex}"
     )
 
 
-def is_for(parcel: Path, account: str) -> bool:
-    return parcel.parent.name == _account_folder(account)
+def is_for(folder: Path, account: str) -> bool:
+    return folder.parent.name == _account_folder(account)
 
 
-def parcel_of(path: Path) -> Path | None:
+def upload_folder_of(path: Path) -> Path | None:
     """The folder of the upload that `path` is, if it is one."""
     root = uploads_root()
     try:
-        process, account, parcel, _, *_ = path.resolve().relative_to(root).parts
+        process, account, folder, _, *_ = path.resolve().relative_to(root).parts
     except (ValueError, OSError):
         return None
-    return root / process / account / parcel if parcel.startswith(_PARCEL) else None
+    return root / process / account / folder if folder.startswith(_PREFIX) else None
 
 
 def sweep_temporary_files() -> None:
@@ -70,8 +70,8 @@ def sweep_temporary_files() -> None:
         # The lock's Timeout is an OSError too: that process is alive.
         with suppress(OSError), _lock_of(root / name):
             _remove(root / name)
-    for parcel in list(root.glob(f"*/*/{_PARCEL}*")):
-        remove_if_idle(parcel, _UNCLAIMED_SECONDS)
+    for folder in list(root.glob(f"*/*/{_PREFIX}*")):
+        remove_if_idle(folder, _UNCLAIMED_SECONDS)
 
 
 def _account_folder(account: str) -> str:

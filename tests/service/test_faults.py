@@ -24,12 +24,12 @@ import os, signal, sys
 from unittest.mock import patch
 from sitr.agent.conversation import Agent
 from sitr.service import Service
-from sitr.store.uploads import new_parcel, process_folder
+from sitr.store.uploads import new_upload_folder, process_folder
 
 function, conversation, digest = sys.argv[1:]
 die = lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL)
 with process_folder() as uploads, patch(function, die):
-    (new_parcel(uploads, "") / "waiting.csv").write_text("x")
+    (new_upload_folder(uploads, "") / "waiting.csv").write_text("x")
     Service(Agent(None)).session().approve(conversation, digest)
 """
 

@@ -17,7 +17,7 @@ from sitr.store import conversations
 from sitr.store.database import writing
 from sitr.store.home import NotFoundError, conversation_folder
 from sitr.store.keys import load_key
-from sitr.store.uploads import new_parcel, process_folder
+from sitr.store.uploads import new_upload_folder, process_folder
 from tests.helpers import read_csv
 from tests.service.people import actions, files_holding, planted, released_by, set_k
 
@@ -52,7 +52,7 @@ def test_identifiers_are_in_the_upload_alone_and_go_with_it(
     usual_mask = os.umask(0)
     try:
         with process_folder() as uploads:
-            sent = shutil.copy(people, new_parcel(uploads, session.account) / name)
+            sent = shutil.copy(people, new_upload_folder(uploads, session.account) / name)
             talk = session.upload(sent, name).conversation
             assert not list(uploads.rglob("*.csv"))
         session.send(talk, f"is {person.full_name}, {person.iban}, {person.phone_number} safe?")

@@ -5,7 +5,7 @@ import pytest
 
 from sitr.errors import InputError
 from sitr.store.home import NotFoundError, private_folder
-from sitr.store.uploads import new_parcel, process_folder
+from sitr.store.uploads import new_upload_folder, process_folder
 from tests.helpers import read_csv
 from tests.service.people import actions, released_by, set_k
 
@@ -15,7 +15,7 @@ def sent(people):
     """Puts a file where the server puts an account's upload."""
     with process_folder() as uploads:
         yield lambda account, path=people: shutil.copy(
-            path, new_parcel(uploads, account) / path.name
+            path, new_upload_folder(uploads, account) / path.name
         )
 
 

@@ -12,7 +12,7 @@ from sitr.errors import InputError
 from sitr.language import Language, Text
 from sitr.scrubbing.masking import masked
 from sitr.service import Session
-from sitr.store.uploads import parcel_of
+from sitr.store.uploads import upload_folder_of
 from sitr.ui.page.documents import document_step
 from sitr.ui.page.edits import call_for
 from sitr.ui.page.sessions import PageSession, PageSessions
@@ -145,7 +145,7 @@ class PageRequest:
 
     def _uploaded(self, action: Action) -> Path:
         """The browser names the path, so it is believed only of an upload."""
-        if parcel_of(Path(action.path)) is None:
+        if upload_folder_of(Path(action.path)) is None:
             raise InputError(_NO_UPLOAD.say(self.language))
         return Path(action.path)
 

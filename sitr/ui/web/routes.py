@@ -16,7 +16,7 @@ from sitr.errors import InputError, no_room
 from sitr.language import Language
 from sitr.service import Service, Session
 from sitr.store.home import NotFoundError
-from sitr.store.uploads import new_parcel
+from sitr.store.uploads import new_upload_folder
 from sitr.ui.page.exchange import exchange
 from sitr.ui.page.sessions import PageSessions
 from sitr.ui.page.view import Exchange
@@ -75,10 +75,10 @@ async def _receive(request: Request, uploads: Path, most_bytes: int) -> Response
     """The body is the file. It goes into a folder of the account's, whole or not at all."""
     # In a header, since a proxy logs addresses and the name may be a person's.
     name = re.sub(r"[^\w .()-]", "_", unquote(request.headers.get("sitr-file-name", "")))
-    parcel, kept = None, False
+    folder, kept = None, False
     try:
-        parcel = new_parcel(uploads, account_of(request))
-        path = parcel / (name[-_LONGEST_NAME:].strip(" .") or "upload")
+        folder = new_upload_folder(uploads, account_of(request))
+        path = folder / (name[-_LONGEST_NAME:].strip(" .") or "upload")
         with path.open("wb") as file:
             async for chunk in limited(request, most_bytes).stream():
                 await run_in_threadpool(file.write, chunk)
@@ -95,5 +95,5 @@ async def _receive(request: Request, uploads: Path, most_bytes: int) -> Response
     except (OSError, InputError):
         return PlainTextResponse("\n".join(no_room().text), 507)
     finally:
-        if parcel and not kept:
-            shutil.rmtree(parcel, ignore_errors=True)
+        if folder and not kept:
+            shutil.rmtree(folder, ignore_errors=True)
