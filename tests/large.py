@@ -113,9 +113,9 @@ def write_bank(folder, people=120):
     return [folder / f"{name}.csv" for name in files]
 
 
-def command(*arguments):
+def command(*arguments, stdin=None):
     """Sitr's command in this process, so that low limits hold in it. Returns what it printed."""
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    result = CliRunner().invoke(app, list(map(str, arguments)), stdin, catch_exceptions=False)
     assert result.exit_code == 0, result.stderr
     return result
 
