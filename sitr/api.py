@@ -17,7 +17,8 @@ from sitr.proposal import propose_for_files
 from sitr.release import Unwritten, release
 from sitr.store.keys import fingerprint_for_plans, load_key
 from sitr.store.uploads import sweep_temporary_files
-from sitr.tables.frames import from_pandas, to_pandas
+from sitr.tables.frames import filled_like, from_pandas, to_pandas
+from sitr.tables.options import Outline
 from sitr.tables.read import ReadOptions, Remarks, read_frames
 from sitr.techniques.keep import Keep
 
@@ -32,14 +33,18 @@ def classify(
     *,
     key_file: str | PathLike[str] | None = None,
     measurements: Sequence[str] = (),
+    outline: Outline | None = None,
+    header_rows: str | None = None,
 ) -> dict[str, Any]:
     """The proposed plan, as the JSON values that `sitr classify` prints. Edit it freely.
 
-    `measurements` names columns whose long, rounded numbers are no keys.
+    `measurements` names columns whose long, rounded numbers are no keys. `outline` says what
+    becomes of blanks below a key, and `header_rows="1"` that the columns' names are no people's.
     """
     sweep_temporary_files()
     fingerprint = fingerprint_for_plans(None if key_file is None else Path(key_file))
-    source, _ = _opened(frame, ReadOptions(measurements=tuple(measurements)))
+    answers = {"measurements": measurements, "outline": outline, "header_rows": header_rows}
+    source, _ = _opened(frame, ReadOptions().given(answers))
     plan = propose_for_files([source]).plan
     return plan.changed(key_fingerprint=fingerprint).to_dict()
 
@@ -82,6 +87,8 @@ def _opened(frame: Any, options: ReadOptions) -> tuple[Opened, Any]:
     (rows,) = read_frames([from_pandas(frame)], "the frame", remarks)
     if left_out := {*remarks.heading_lines, *remarks.total_lines}:
         frame = frame.iloc[[row for row in range(len(frame)) if row + 1 not in left_out]]
+    if options.outline == "fill":
+        frame = filled_like(frame, rows)
     return Opened(held(rows), remarks, "table", lambda: ""), frame
 
 

@@ -130,6 +130,7 @@ class State(TypedDict, total=False):
     header_rows: str | None
     pad_short_rows: bool
     hidden: str | None
+    outline: str | None
     skip_columns: list[str]
     measurements: list[str]
     unread: Unread | None

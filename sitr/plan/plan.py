@@ -17,7 +17,7 @@ from pydantic import (
 
 from sitr.errors import InputError
 from sitr.fields import Frozen, GroupSize, Risk, Share, ShiftDays, explained, if_set
-from sitr.tables.options import Hidden, ReadOptions, header_lines
+from sitr.tables.options import Hidden, Outline, ReadOptions, header_lines
 from sitr.techniques import Column, Output
 from sitr.vocabulary.purposes import Purpose
 from sitr.vocabulary.roles import Role
@@ -78,6 +78,7 @@ class Plan(Frozen):
     header_rows: HeaderRows | None = if_set(None)
     pad_short_rows: bool = if_set(False)
     hidden: Hidden | None = if_set(None)
+    outline: Outline | None = if_set(None)
     skip_columns: tuple[str, ...] = if_set(())
     measurements: tuple[str, ...] = if_set(())
     # Of the key that it was made under, so that running it under another can be warned of.

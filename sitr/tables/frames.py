@@ -29,6 +29,15 @@ def to_pandas(table: pl.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({cells.name: cells.replace("", None).to_list() for cells in table})
 
 
+def filled_like(frame: pd.DataFrame, table: pl.DataFrame) -> pd.DataFrame:
+    """With the blanks filled from above that are filled in its table. Types are kept."""
+    frame = frame.reset_index(drop=True)
+    for position, (before, after) in enumerate(zip(from_pandas(frame), table, strict=True)):
+        rows = pl.int_range(len(frame), eager=True).set(before != after, None).forward_fill()
+        frame.isetitem(position, frame.iloc[:, position].array.take(rows.to_numpy()))
+    return frame
+
+
 def _cells(column: "pd.Series[Any]") -> list[str]:
     present = column.dropna()
     # One missing value turns whole numbers into floats, and 34 into "34.0".

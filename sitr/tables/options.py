@@ -9,6 +9,7 @@ from sitr.errors import InputError
 from sitr.language import Text
 
 Hidden = Literal["include", "exclude"]
+Outline = Literal["fill", "keep"]
 NO_HEADER = "none"
 # The options that are the user's to give. Plans and conversations save them under these names.
 ANSWERS = (
@@ -17,6 +18,7 @@ ANSWERS = (
     "skip_bad_rows",
     "pad_short_rows",
     "hidden",
+    "outline",
     "skip_columns",
     "measurements",
 )
@@ -34,6 +36,7 @@ class ReadOptions:
     pad_short_rows: bool = False
     header_rows: str | None = None
     hidden: Hidden | None = None
+    outline: Outline | None = None
     skip_columns: tuple[str, ...] = ()
     # Columns whose rounded numbers are no keys.
     measurements: tuple[str, ...] = ()

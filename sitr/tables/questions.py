@@ -47,6 +47,16 @@ EXCLUDE_HIDDEN = Choice(
 INCLUDE_HIDDEN = Choice(
     Text("include what is hidden", "ضمّن المخفي"), "--hidden include", {"hidden": "include"}
 )
+FILL_OUTLINE = Choice(
+    Text("the blanks belong to the row above", "الفراغات تتبع الصف الذي فوقها"),
+    "--outline fill",
+    {"outline": "fill"},
+)
+KEEP_OUTLINE = Choice(
+    Text("leave the blanks as they are", "اترك الفراغات كما هي"),
+    "--outline keep",
+    {"outline": "keep"},
+)
 HEADERLESS = Choice(
     Text("there is no header", "لا يوجد صف عناوين"),
     f"--header-rows {NO_HEADER}",

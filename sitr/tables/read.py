@@ -11,10 +11,13 @@ import polars as pl
 from sitr.files import read_bytes
 from sitr.language import Text
 from sitr.tables.header.find import SNIFFED_ROWS, rows_of_labels
+from sitr.tables.header.people import require_no_people
 from sitr.tables.options import ReadOptions
+from sitr.tables.questions import header_at
 from sitr.tables.remarks import Remarks
 from sitr.tables.rows.delimited import Delimited
 from sitr.tables.rows.non_data import NonData
+from sitr.tables.rows.outline import settled
 from sitr.tables.rows.records import EMPTY, NoRowsError, under_header
 from sitr.tables.rows.rounded import RoundedKeys
 
@@ -75,6 +78,8 @@ def _only_data(
 ) -> Iterator[pl.DataFrame]:
     sample = [list(row) for row in first.head(SNIFFED_ROWS).iter_rows()]
     labels = rows_of_labels(first.columns, list(enumerate(sample, start=1)), name)
+    if remarks.options.header_rows is None:
+        require_no_people(first.columns, name, header_at(1, 1))
     non_data, line = NonData(sample[labels:], [first.columns, *sample[:labels]], remarks), 1
     remarks.heading_lines += range(1, labels + 1)
     for frame in frames:
@@ -90,6 +95,7 @@ def _checked(
 ) -> Iterator[pl.DataFrame]:
     """Without the columns that the user leaves out, and with no key that Excel has rounded."""
     options = remarks.options
+    batches = settled(batches, name, options)
     if (first := next(batches, None)) is None:
         raise NoRowsError.of(_NO_ROW_FITS, name)
     skipped = [column for column in first.columns if column in options.skip_columns]

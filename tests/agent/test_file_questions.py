@@ -20,6 +20,8 @@ FILES = {
     "hidden": as_workbook([HEADER, *PEOPLE], hide),
     "more hidden": as_workbook([HEADER, *PEOPLE], hide_more),
     "rounded": as_csv([[*HEADER, "mobile"], *([*p, "9.66501E+11"] for p in PEOPLE)]),
+    "outline": as_csv([HEADER[1:], *(r for p in PEOPLE for r in (p[1:], ["", "", p[3]]))]),
+    "rota": as_csv([["day", PEOPLE[1][1], PEOPLE[7][1]], *(["Sun", *p[2:]] for p in PEOPLE)]),
     "two faults": as_workbook(PEOPLE, hide),
 }
 
@@ -45,6 +47,10 @@ def asked(chat, tmp_path):
         ("figures", "العناوين في الصف ١", "header_rows", "1"),
         ("hidden", "include hidden rows", "hidden", "include"),
         ("more hidden", "استبعدها", "hidden", "exclude"),
+        ("outline", "The blanks belong to the row above.", "outline", "fill"),
+        ("outline", "fill them down", "outline", "fill"),
+        ("outline", "اتركها فارغة", "outline", "keep"),
+        ("rota", "the header is row 1", "header_rows", "1"),
         ("rounded", "drop that column", "skip_columns", ("mobile",)),
         ("rounded", "إنها قياسات", "measurements", ("mobile",)),
     ],

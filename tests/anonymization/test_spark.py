@@ -94,6 +94,8 @@ def test_spark_gives_the_same_rows_and_lets_out_no_row_and_no_key(spark, tmp_pat
     fees = spark.parallelize([("A1", 3), ("A2", 4), ("Total", 7)], 1)
     with pytest.raises(InputError, match="rows of totals"):
         sitr.classify(SparkSession(spark).createDataFrame(fees, "id string, fee int"))
+    with pytest.raises(InputError, match="no row above"):
+        sitr.classify(frame, outline="fill")
 
     # What a task raises comes back by name alone, since it may quote a cell.
     with pytest.raises(SitrError, match=r"\(ValueError\)"):

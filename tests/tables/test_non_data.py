@@ -70,7 +70,7 @@ def test_it_is_left_out_wherever_it_stands(row, save):
     ],
 )
 def test_what_only_resembles_a_total_or_a_note_stays(rows):
-    assert rows_of(as_csv([["a", "b", "c", "d"], *rows]))[1:] == rows
+    assert rows_of(as_csv([["a", "b", "c", "d"], *rows]), outline="keep")[1:] == rows
 
 
 @pytest.mark.parametrize("save", [as_csv, as_workbook])

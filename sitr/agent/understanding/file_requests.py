@@ -8,8 +8,10 @@ from sitr.agent.state import State
 from sitr.tables.options import ReadOptions
 from sitr.tables.questions import (
     EXCLUDE_HIDDEN,
+    FILL_OUTLINE,
     HEADERLESS,
     INCLUDE_HIDDEN,
+    KEEP_OUTLINE,
     PAD_SHORT_ROWS,
     SKIP_BAD_ROWS,
     header_at,
@@ -32,6 +34,7 @@ _ROW = r"(?:rows?|lines?|(?:ال)?(?:صف|صفوف|صفين|سطر))"
 _THAT = r"(?:(?:those|these|such|that|this|the|bad|short|هذه|هذا|تلك|ذلك) )*"
 _HIDDEN = r"(?:what is |what's |everything |the |all )*hidden(?: ones| rows and columns)?|المخفيه?"
 _HIDDEN_PART = r"(?:the )?hidden (?:rows?|columns?)|(?:الصفوف|الاعمده|العمود) المخفيه?"
+_BLANKS = _THAT + r"(?:blanks|(?:blank|empty) cells|الفراغات|الخلايا الفارغه)"
 _HEADER = r"(?:the )?(?:headers?|header row|column names)|(?:صف )?(?:ال)?(?:عناوين|عنوان|ترويسه)"
 _SPAN = rf"(?:the )?(?:{_ROW} )?(\d{{1,6}})(?: ?(?:-|to|and|الي|و) ?(\d{{1,6}}))?(?: {_ROW})?"
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "الاول": 1, "الثاني": 2, "الثالث": 3}
@@ -58,6 +61,11 @@ _OTHER_WORDS = {
     PAD_SHORT_ROWS.flag: _doing("fill|pad|املا|اكمل", _THAT + _ROW) + "(?: with blanks| بفراغات)?",
     EXCLUDE_HIDDEN.flag: _doing(_LEAVE, f"{_HIDDEN}|{_HIDDEN_PART}"),
     INCLUDE_HIDDEN.flag: _doing(_INCLUDE, _HIDDEN),
+    FILL_OUTLINE.flag: _doing("fill|copy|املا|اكمل|عبي", _BLANKS)
+    + "(?: down| in| from above| من فوق| من الاعلي)?"
+    + r"|(?:they )?belong to the (?:row|person) above|(?:the )?same person|نفس الشخص",
+    KEEP_OUTLINE.flag: _doing("leave|keep|اترك|خل|خلي", _BLANKS)
+    + "(?<! out)(?: blank| empty| as they are| فارغه| فاضيه| كما هي)?",
     skip_column("").flag: _doing(_LEAVE, _THAT + "(?:column|العمود)"),
     measurement("").flag: r"(?:they are |they're |هي |هذه )?(?:measurements|not keys|قياسات)",
 }
@@ -86,7 +94,7 @@ def _chosen(text: str, state: State) -> dict[str, Any] | None:
     for words, flag, change in unread["choices"] if unread else ():
         if _says(text, words) or re.fullmatch(_OTHER_WORDS.get(flag, "(?!)"), text):
             return change
-    standing = (EXCLUDE_HIDDEN, INCLUDE_HIDDEN, PAD_SHORT_ROWS)
+    standing = (EXCLUDE_HIDDEN, INCLUDE_HIDDEN, PAD_SHORT_ROWS, FILL_OUTLINE)
     return next((choice.change for choice in standing if _says(text, choice.say)), None)
 
 

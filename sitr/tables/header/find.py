@@ -13,6 +13,7 @@ from sitr.errors import InputError
 from sitr.language import Text
 from sitr.tables.header.likeness import Sign
 from sitr.tables.header.names import grouped, with_questions
+from sitr.tables.header.people import require_no_people
 from sitr.tables.header.top_row import Record, TopRow
 from sitr.tables.options import ReadOptions, header_lines
 from sitr.tables.questions import HEADERLESS, ReadingQuestion, header_at
@@ -111,7 +112,12 @@ class _Top:
                 break
         if doubted:
             raise self._doubt(self.rows[first], self.rows[last], doubted)
-        return self._heading(first, last)
+        heading = self._heading(first, last)
+        # Stated rows do not reach up for headings, so the answer must take those in.
+        lines = [line for line, _ in heading.records if line not in heading.passed_over]
+        stated = header_at(min(lines[0], self.rows[first].line), self.rows[last].line)
+        require_no_people(heading.header, self._name, stated)
+        return heading
 
     def of_release(self) -> Heading:
         """One row only. Whatever follows it is measured."""

@@ -13,6 +13,7 @@ import polars as pl
 
 from sitr.tables.blanks import is_blank
 from sitr.tables.header.likeness import Below, Sign
+from sitr.tables.rows.statistics import EXTREME, MAY_BE_STATISTIC, PLAIN, RATING, STATISTIC, SURNAME
 from sitr.text.numbers import as_number
 from sitr.text.words import fold
 
@@ -22,12 +23,11 @@ _BARE = re.compile(rf"\W*(?:{_WORD}){_QUALIFIER}[\W\d]*")
 _WITH_GROUP = re.compile(
     rf"\W*(?:{_WORD})\b\W*(?:for |of )?(.{{1,40}})|(.{{1,40}}?)\W+(?:{_WORD})\W*"
 )
-# These are also a surname, a rating and the like.
-_STATISTIC = re.compile(r"(?:sum|average|count|المتوسط|العدد)\W*")
-# For Polars: every cell that the three above could match, and few others.
+# For Polars: every cell that these two and STATISTIC could match, and few others.
 MAY_BE_LABEL = "|".join(
     [
-        r"(?i)total|^\s*(sum|average|count|المتوسط|العدد)\W*$",
+        "(?i)total",
+        MAY_BE_STATISTIC,
         *("ـ*".join(word) for word in ("مجموع", "مجاميع", "الجمل")),
         "[اأإ]ـ*" + "ـ*".join("جمال"),
     ]
@@ -35,12 +35,13 @@ MAY_BE_LABEL = "|".join(
 # Reports are short, and a long table is not worth holding to add it up.
 _ADDED_ROWS = 100_000
 _FEWEST_ADDED = 3
+_FEWEST_TO_BE_NO_RATINGS = 10
 _ROUNDING = 0.011
 
 
 def label_at(row: Sequence[str]) -> int | None:
     for position, cell in enumerate(map(fold, row)):
-        if _BARE.fullmatch(cell) or _WITH_GROUP.fullmatch(cell) or _STATISTIC.fullmatch(cell):
+        if _BARE.fullmatch(cell) or _WITH_GROUP.fullmatch(cell) or STATISTIC.fullmatch(cell):
             return position
     return None
 
@@ -74,7 +75,10 @@ class Totals:
         elif row[position] in self.values:
             return False
         elif not (found := self.has_the_form(row, above) or self._sums(row, above, number)):
-            self.values.add(row[position])
+            # A person called Max does not make a value of the Max below the table.
+            is_name = EXTREME.fullmatch(fold(row[position])) and self._column(position).is_varied
+            if not is_name:
+                self.values.add(row[position])
         self._totals += [number] * (found and number < _ADDED_ROWS)
         return found
 
@@ -89,8 +93,8 @@ class Totals:
         gaps = self._gaps(row)
         out_of_place = column.holds_figures or column.is_varied
         figures = all(_is_amount(row[place]) for place in own) and _has_digits(row[position:])
-        if _STATISTIC.fullmatch(label):
-            return out_of_place and figures and gaps > 0
+        if STATISTIC.fullmatch(label) and not _WITH_GROUP.fullmatch(label):
+            return figures and self._is_out_of_place(row, position)
         if _BARE.fullmatch(label):
             leads = not any(cell.strip() for cell in row[:position])
             return (out_of_place and (gaps > 0 or leads)) or (gaps > 0 and figures)
@@ -99,8 +103,47 @@ class Totals:
         clashes = column.sign(row[position]) is Sign.CLASH
         return figures and (clashes or gaps + closes_group > 1)
 
+    def _is_out_of_place(self, row: Sequence[str], position: int) -> bool:
+        """Of a statistic's label, which may also be a name or a rating."""
+        label, column, gaps = fold(row[position]), self._column(position), self._gaps(row)
+        if column.holds_figures:
+            return gaps > 0 or _only_figures(row, position)
+        if not column.is_varied:
+            blank = (self._column(p) for p in self._always_filled if not row[p].strip())
+            lacks_key = any(other.is_varied for other in blank)
+            return lacks_key and not RATING.fullmatch(label)
+        if gaps:
+            return bool(PLAIN.fullmatch(label) or SURNAME.fullmatch(label))
+        is_long = len(column.cells) >= _FEWEST_TO_BE_NO_RATINGS
+        return is_long and bool(PLAIN.fullmatch(label)) and _only_figures(row, position)
+
+    def _is_borne_out(self, row: Sequence[str], above: Sequence[str], number: int) -> bool:
+        """A statistic follows another, or its figures are the extremes that it says they are."""
+        position = label_at(row) or 0
+        if not (_FEWEST_ADDED <= number < _ADDED_ROWS and _only_figures(row, position)):
+            return False
+        if self._totals[-1:] == [number - 1] and STATISTIC.fullmatch(fold(above[position])):
+            return True
+        if not (extreme := EXTREME.fullmatch(fold(row[position]))):
+            return False
+        sign, margins = 1 if extreme[1] else -1, []
+        for place, cell in enumerate(row):
+            if (figure := as_number(cell)) is not None:
+                others = np.delete(self._numbers_of(place)[:number], self._totals)
+                # A blank is held as 0.
+                others = others[others != 0] if figure else others
+                margins.append(sign * figure - max(sign * others, default=math.inf))
+        if self._gaps(row):
+            return min(margins, default=-1) >= 0
+        return len(margins) > 1 and not any(margins)
+
     def _sums(self, row: Sequence[str], above: Sequence[str], number: int) -> bool:
         position = label_at(row) or 0
+        label = fold(row[position])
+        if STATISTIC.fullmatch(label) and self._is_borne_out(row, above, number):
+            return True
+        if EXTREME.fullmatch(label):
+            return False
         own = _own_cells(row, above or row, position)
         leads = not own or own[0] > position or self._gaps(row) > 0
         return leads and all(_is_amount(row[p]) for p in own) and self._adds_up(row, number)
@@ -134,6 +177,12 @@ def _own_cells(row: Sequence[str], above: Sequence[str], label: int) -> list[int
     """The filled cells, other than the label and those that repeat the group of the row above."""
     pairs = enumerate(zip(row, above, strict=True))
     return [place for place, (cell, up) in pairs if place != label and cell.strip() and cell != up]
+
+
+def _only_figures(row: Sequence[str], label: int) -> bool:
+    """Whether the label comes first, and nothing but figures after it."""
+    rest = row[label + 1 :]
+    return not "".join(row[:label]).strip() and all(map(_is_amount, rest)) and _has_digits(rest)
 
 
 def _is_amount(cell: str) -> bool:

@@ -13,7 +13,7 @@ from sitr.errors import InputError, explained_failure
 from sitr.language import Language
 from sitr.models.offline import keep_libraries_local
 from sitr.store.uploads import sweep_temporary_files
-from sitr.tables.options import Hidden, ReadOptions
+from sitr.tables.options import Hidden, Outline, ReadOptions
 from sitr.ui.cli import models
 from sitr.ui.cli import records as records_cli
 from sitr.ui.cli.memory import reuse_freed_memory
@@ -58,6 +58,9 @@ HeaderRows = Annotated[
     str | None, typer.Option(metavar="ROWS", help="Such as 3, 1-2 or none. Default: found.")
 ]
 HiddenCells = Annotated[Hidden | None, typer.Option(help="A sheet's hidden rows and columns.")]
+OutlineBlanks = Annotated[
+    Outline | None, typer.Option(help="Blanks below a key that is written once for several rows.")
+]
 SkipColumns = Annotated[
     list[str] | None, typer.Option("--skip-column", metavar="NAME", help="Do not read this column.")
 ]
@@ -122,6 +125,7 @@ def chat(
     skip_bad_rows: SkipBadRows = False,
     pad_short_rows: PadShortRows = False,
     hidden: HiddenCells = None,
+    outline: OutlineBlanks = None,
     skip_columns: SkipColumns = None,
     measurements: Measurements = None,
 ) -> None:
@@ -142,6 +146,7 @@ def classify(
     skip_bad_rows: SkipBadRows = False,
     pad_short_rows: PadShortRows = False,
     hidden: HiddenCells = None,
+    outline: OutlineBlanks = None,
     skip_columns: SkipColumns = None,
     measurements: Measurements = None,
 ) -> None:
@@ -182,6 +187,7 @@ def anonymize(
     skip_bad_rows: SkipBadRows = False,
     pad_short_rows: PadShortRows = False,
     hidden: HiddenCells = None,
+    outline: OutlineBlanks = None,
     skip_columns: SkipColumns = None,
     measurements: Measurements = None,
 ) -> None:

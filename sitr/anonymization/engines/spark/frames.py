@@ -47,6 +47,11 @@ def from_spark(frame: DataFrame, options: ReadOptions) -> Table:
             "Give a batch DataFrame of a classic Spark session. Spark Connect and streams lack "
             "the RDDs that Sitr runs on."
         )
+    if options.outline == "fill":
+        raise InputError(
+            "A Spark frame's rows have no row above them to be filled from. Fill the blanks "
+            "first, or give the file to `sitr anonymize`."
+        )
     names = column_names(frame.columns)
     # Spark takes a dot or a backquote in a name for syntax.
     plain = frame.toDF(*(f"c{position}" for position in range(len(names))))
