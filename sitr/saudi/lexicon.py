@@ -102,6 +102,16 @@ def is_attested_word(word: str) -> bool:
     )
 
 
+def is_usual_name(word: str) -> bool:
+    """People are known to bear this Arabic name, and it is seldom anything else."""
+    return word in _wide("arabic_usual_names.txt")
+
+
+def is_attested_name(word: str) -> bool:
+    """People are known to bear this Arabic name, though it may far more often be a word."""
+    return is_usual_name(word) or word in _wide("arabic_occasional_names.txt")
+
+
 def is_medical_word(word: str) -> bool:
     """A disease, a part of the body or a medicine, that is no name."""
     return word in _wide("medical_words.txt")

@@ -6,7 +6,9 @@ from sitr.saudi.countries import find_country
 from sitr.saudi.lexicon import (
     Grade,
     grade,
+    is_attested_name,
     is_attested_word,
+    is_usual_name,
     is_listed_word,
 )
 from sitr.scrubbing.names.arabic_neighbours import (
@@ -46,6 +48,8 @@ _TO_NUMBER = re.compile(r"[ ,:(-]{1,3}(?:(?:رقم )?(?:هوي|اقام|جوال
 
 
 def is_unlisted_name(note: Note, index: int, key: str, in_list: bool) -> bool:
+    if is_attested_name(key) and not cues(key) and _stands_as_name(note, index, key, in_list):
+        return True
     if grade(key) is not Grade.WORD:
         decide = _is_word_as_name if is_attested_word(key) else _is_unknown_name
         return decide(note, index, key, in_list)
@@ -57,12 +61,37 @@ def is_unlisted_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     )
 
 
+def _stands_as_name(note: Note, index: int, key: str, in_list: bool) -> bool:
+    """Someone is known to bear the name, so any place where a person is expected will do."""
+    before, following = cue_before(note, index), next_word(note, index)
+    if has_title(note, index) or before & (Cue.NAMING | Cue.PERSONAL):
+        return True
+    if _follows_person(note, index):
+        is_placed = not following or acts(note, index)
+        return not could_be_adjective(key) or (is_placed and not is_state(key)) or has_verb(note, index)
+    if governs(following) or is_inflected(key):
+        return False
+    if is_usual_name(key):
+        return True
+    if could_be_adjective(key):
+        return has_verb(note, index) and (bool(before) or not note.joined(index))
+    if acts(note, index) and (before or not note.joined(index)):
+        return True
+    is_placed = in_list or has_owner(note, index) or follows_job_title(note, index)
+    return is_placed or (bool(before & (Cue.ROLE | Cue.VERB)) and (not following or cues(following) & Cue.FUNCTION > 0))
+
+
+def _follows_person(note: Note, index: int) -> bool:
+    """After a bare role, a noun only completes it: عامل نظافة."""
+    return bool(cue_before(note, index) & Cue.ROLE and DEFINITE.search(note.key(index - 1)))
+
+
 def _is_word_as_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     """Many a rare name is a word too, so it must stand where little else would."""
     before, following = cue_before(note, index), next_word(note, index)
     if cues(key) or key.startswith(("بال", "لل", "هال")):
         return False
-    has_family = has_family_name(note, index) or (following in context("trades") and bool(before))
+    has_family = has_family_name(note, index) or (is_usual_name(following) and bool(before))
     if is_inflected(key) and not key.startswith("ال") and not _is_declared(note, index, key):
         return has_family and bool(before & STRONG or has_title(note, index))
     if has_title(note, index) or _is_declared(note, index, key):
@@ -76,21 +105,21 @@ def _is_word_as_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     if has_family_name(note, index):
         is_sure = grade(following) is Grade.NAME or not is_attested_word(following)
         return is_sure or bool(before & (STRONG | Cue.VERB)) or has_verb(note, index + 1)
-    if before & STRONG and (has_family or is_name_too(following) or _is_identified(note, index)):
+    if before & STRONG and (has_family or is_name_too(following)):
         return True
     is_marked_after = not following or has_verb(note, index)
     if before & Cue.NAMING or (in_list and is_marked_after):
         return True
     if _begins_foreign_name(note, index) and (before & STRONG or has_verb(note, index + 1)):
         return True
-    # After a bare role, a noun completes it: عامل نظافة.
-    follows_person = before & Cue.ROLE and DEFINITE.search(note.key(index - 1))
+    if before and _is_identified(note, index):
+        return True
     if could_be_adjective(key):
         # العميل زعلان يبي تعويض says how the customer is, and المندوب فايق سلم who he is.
         has_past_verb = has_verb(note, index) and not following.startswith(("ي", "ت"))
         is_subject = before & Cue.PERSONAL and not is_state(key) and not before & Cue.ROLE
         return bool(is_subject) or (bool(before & STRONG) and has_past_verb)
-    if follows_person or before & Cue.PERSONAL:
+    if _follows_person(note, index) or before & Cue.PERSONAL:
         is_verb = is_attested_word(f"ي{key}") and not has_verb(note, index)
         return not is_verb and (not governs(following) or bool(before & Cue.PERSONAL))
     return has_verb(note, index) and (bool(before & Cue.ROLE) or has_owner(note, index))
@@ -100,15 +129,20 @@ def _is_word_as_family_name(note: Note, index: int, key: str, in_list: bool) -> 
     """An adjective such as البستاني needs a noun before it. النحاس is a noun itself."""
     before = cue_before(note, index)
     if grade(key) is not Grade.FAMILY_SHAPED or _PLURAL.fullmatch(key):
-        is_likely = key in context("trades") or _is_identified(note, index)
-        return bool(is_likely and before & STRONG) or note.key(index - 1) == "باسم"
-    if in_list or before & STRONG or has_owner(note, index):
+        return (
+            bool(before & (Cue.NAMING | Cue.PERSONAL))
+            or (_follows_person(note, index) and not is_state(key[2:]))
+            or (bool(before & Cue.ROLE) and _is_identified(note, index))
+            or (has_verb(note, index) and not note.joined(index))
+        )
+    if in_list or before & STRONG or has_owner(note, index) or follows_job_title(note, index):
         return True
     if not key.endswith("ي"):
         return has_verb(note, index) and is_lone_family_name(note, index, key)
-    if before & Cue.VERB:
-        return True
-    return acts(note, index) and is_lone_family_name(note, index, key)
+    # With no noun before it, it describes nothing.
+    is_apart = bool(before) or not note.joined(index) or note.key(index) == f"ل{key[1:]}"
+    is_likely = is_apart or is_attested_name(key) or acts(note, index)
+    return is_likely and is_lone_family_name(note, index, key)
 
 
 def _is_identified(note: Note, index: int) -> bool:
@@ -139,17 +173,13 @@ def _is_unknown_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     following = next_word(note, index)
     if key.startswith("ال"):
         is_subject = not note.joined(index) and acts(note, index)
-        return not key.endswith("ه") and (in_list or is_subject or has_owner(note, index))
+        return not key.endswith("ه") and (in_list or is_subject or has_owner(note, index) or follows_job_title(note, index))
     if is_name_too(following) or following in context("second_halves"):
         return key not in context("blessings") and not key.endswith("و")
     # Most derived nouns and most attached prepositions begin with these letters.
-    if in_list or (before and not key.startswith(tuple("امتبل"))):
+    if in_list or before & Cue.VERB or (before and not key.startswith(tuple("امتبل"))):
         return True
-    return (
-        acts(note, index)
-        or _begins_foreign_name(note, index)
-        or (follows_job_title(note, index) and not key.startswith(tuple("امتبل")))
-    )
+    return acts(note, index) or _begins_foreign_name(note, index) or follows_job_title(note, index)
 
 
 def _is_foreign_name(note: Note, index: int) -> bool:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from sitr.saudi.lexicon import Grade, grade, is_attested_word, is_family_name, is_listed_word
+from sitr.saudi.lexicon import Grade, grade, is_attested_name, is_usual_name, is_attested_word, is_family_name, is_listed_word
 from sitr.scrubbing.names.clinical import is_clinical_term
 from sitr.scrubbing.names.neighbours import acts, cue_before, next_word, second_half
 from sitr.scrubbing.names.word_forms import could_be_name, is_foreign, is_state
@@ -126,6 +126,8 @@ def _continues_arabic(note: Note, index: int) -> bool:
     # A family name with the article ends a name.
     if note.key(index - 1).startswith("ال") and is_family_name(note.key(index - 1)):
         return False
+    if is_usual_name(key) and not cues(key):
+        return True
     if key.startswith("ال"):
         return _is_unlisted_family_name(note, index)
     if key in context("last_words") and grade(note.key(index - 1)) is not Grade.WORD:
@@ -149,7 +151,7 @@ def _is_unlisted_family_name(note: Note, index: int) -> bool:
     is_nisba = note.words[index].written.endswith("ي")
     if grade(key) is Grade.UNKNOWN or grade(key[2:]) in LIKELY or is_nisba:
         return True
-    if key in context("trades"):
+    if is_attested_name(key):
         return True
     if key.endswith("ات"):
         return False
@@ -164,7 +166,7 @@ def _is_first_name(note: Note, index: int) -> bool:
     if cues(key) or key.isascii() != note.key(index + 1).isascii():
         return False
     if not key.isascii():
-        return is_foreign(key) and not key.startswith("و")
+        return is_usual_name(key) or (is_foreign(key) and not key.startswith("و"))
     if grade(key) is Grade.UNKNOWN:
         is_marked = note.words[index].written.istitle() or (
             len(key) > 3 and not is_attested_word(key)
