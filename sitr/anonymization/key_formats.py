@@ -12,6 +12,7 @@ import polars as pl
 from sitr.plan.plan import Plan
 from sitr.saudi.identifiers import canonical, whole_number
 from sitr.tables.blanks import is_blank
+from sitr.saudi.phones import PHONE_WITH_ANY_PREFIX
 from sitr.tables.cells import mended
 from sitr.tables.identities import identities
 from sitr.text.words import fold
@@ -28,7 +29,6 @@ _APART = re.compile(r"\b(?:(عبد|ابو) |([ae]l|abd[aeu]l)[ -])")
 _RUN = re.compile(r"[^\W\d_]+|\d+")
 _SLOTS = re.compile(r"a+|0+")
 _SLOT_PATTERNS = {"a": r"\p{L}", "0": "[0-9]", " ": " "}
-_PHONE = re.compile(r"(?:(?:00)?9660?|0)?(5\d{8}|1[1-7]\d{7})")
 _PHONE_PREFIXES = {9: "", 10: "0", 12: "966", 14: "00966"}
 
 
@@ -104,7 +104,7 @@ def _poured(cell: str, key_format: str) -> str:
     """The cell itself, if it is no spelling of a key of that format."""
     slots, runs = _SLOTS.findall(key_format), _RUN.findall(whole_number(canonical(cell)))
     wanted, text = "".join(slots), "".join(runs)
-    phone, prefix = _PHONE.fullmatch(text), _PHONE_PREFIXES.get(len(wanted))
+    phone, prefix = PHONE_WITH_ANY_PREFIX.fullmatch(text), _PHONE_PREFIXES.get(len(wanted))
     if phone and prefix is not None and "a" not in wanted and len(text) != len(wanted):
         text = prefix + phone[1]
     elif len(runs) == len(slots):

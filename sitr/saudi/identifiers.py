@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 
 from sitr.saudi.checksums import passes_iban_check, passes_luhn
+from sitr.saudi.phones import BARE_MOBILE, PHONE
 from sitr.text.words import plain
 
 # Commercial registrations issued in Riyadh, Dammam and Jeddah.
@@ -74,7 +75,8 @@ def _are_coordinates(cell: str) -> bool:
 CHECKS: dict[str, Callable[[str], object]] = {
     "email": re.compile(EMAIL).fullmatch,
     "iban": passes_iban_check,
-    "saudi_phone": re.compile(r"(\+|00)?9660?[15]\d{8}|05\d{8}|01[1-7]\d{7}").fullmatch,
+    "saudi_phone": PHONE.fullmatch,
+    "phone": lambda number: not number.isdigit() or BARE_MOBILE.fullmatch(number),
     "card": lambda number: len(number) == 16 or (number.isdigit() and passes_luhn(number)),
     "plate": re.compile(rf"(?i){_PLATE_LETTERS} \d{{1,4}}|\d{{1,4}} ?{_PLATE_LETTERS}").fullmatch,
     "coordinates": _are_coordinates,

@@ -7,6 +7,7 @@ from importlib import resources
 from typing import Literal
 
 from sitr.saudi.data import read_rows, spellings
+from sitr.saudi.stems import possible_stems, without_clitics
 from sitr.text.words import fold
 
 NamePart = Literal["given", "family"]
@@ -45,14 +46,7 @@ _SHORTEST_RESPELLING = 4
 
 _ENGLISH_PREFIX = re.compile(r"^(?:under|un|non|re|pre|post|over|mis|auto)")
 _ENGLISH_SUFFIX = re.compile(r"(?:s|ed|ing|ly|able)$")
-_ARABIC_PREFIX = re.compile(r"[وف]?(?:[بك]?ال|لل|[بلكس])?")
-_ARABIC_SUFFIXES = ("", *"ه ها هم ك ت ات ين ون وا نا ا ته تها يه".split())
-_IMPERFECT_PREFIXES = "يتن"
 _SHORTEST_STEM = 3
-# With those of the dialects: هالحساب, عالبطاقة, ماوصل.
-_ARTICLE = re.compile(r"[وف]?(?:[بكعف]?ال|لل|[بل]?هال)")
-_PROCLITICS = re.compile(rf"{_ARTICLE.pattern}|[وف]?(?:[بلك]|ما|لا)?")
-_PRONOUNS = ("ه", "ها", "هم", "كم", "ني")
 _FUTURE = re.compile(r"[حه][يت]....")
 _COLLOQUIAL = re.compile(r"([^ل])\1\1|اا|^[وبل]?هال(?!ه$|ين$)..")
 
@@ -121,21 +115,6 @@ def is_listed_eponym(word: str) -> bool:
     return word in _wide("eponyms.txt") or word in _wide("more_eponyms.txt")
 
 
-def without_clitics(word: str) -> set[str]:
-    """What an Arabic word could be without the small words that are written as part of it."""
-    bodies = {word[cut:] for cut in range(6) if _PROCLITICS.fullmatch(word[:cut])}
-    # No word has both the article and a pronoun: الصاعدي is not "the, my, rising".
-    owners = () if _ARTICLE.match(word) else bodies
-    stems = {body[: -len(end)] for body in owners for end in _PRONOUNS if body.endswith(end)}
-    stems |= {f"{stem[:-1]}ه" for stem in stems if stem.endswith("ت")}
-    stems |= {body[:-1] for body in owners if body.endswith(("اتي", "اتك"))}
-    stems |= {f"{body[:-2]}ه" for body in owners if body.endswith(("تي", "تك"))}
-    # Too many names would pass for three letters and one more: برجس, جوسي.
-    is_plain = word.startswith(("و", "ما")) or _ARTICLE.match(word)
-    short = {body for body in bodies if is_plain and len(body) == _SHORTEST_STEM}
-    return ({form for form in bodies | stems if len(form) > _SHORTEST_STEM} | short) - {word}
-
-
 def is_family_name(word: str) -> bool:
     return word in _names("family") or _is_respelt(word, "family")
 
@@ -174,12 +153,9 @@ def _is_derived_english(word: str) -> bool:
 
 
 def _is_inflected_arabic(word: str) -> bool:
-    bodies = {word[cut:] for cut in range(5) if _ARABIC_PREFIX.fullmatch(word[:cut])}
-    bodies |= {body[1:] for body in bodies if body.startswith(tuple(_IMPERFECT_PREFIXES))}
-    stems = {body.removesuffix(suffix) for body in bodies for suffix in _ARABIC_SUFFIXES}
     return any(
         form in _arabic()
-        for stem in stems
+        for stem in possible_stems(word)
         if len(stem) >= _SHORTEST_STEM
         for form in (stem, f"ال{stem}", f"{stem}ه")
     )

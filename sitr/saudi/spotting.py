@@ -6,15 +6,13 @@ from typing import NamedTuple
 
 from sitr.saudi.checksums import passes_iban_check, passes_luhn
 from sitr.saudi.identifiers import EMAIL, whole_number
+from sitr.saudi.phones import BARE_MOBILE, PHONE
 
 # For Polars, to pick out the few cells of a column that are worth reading closely.
 WORTH_A_LOOK = r"@|\d([ .,()-]{0,2}\d){8}"
 
-# Stored as a number, a mobile loses its zero, and then could be any count.
-BARE_MOBILE = re.compile(r"5[013-9]\d{7}")
-
 _EMAIL = re.compile(EMAIL)
-_IBAN = re.compile(r"SA ?\d\d(?:[ -]?[A-Z0-9]){20}|\b[A-Z]{2}\d\d[A-Z0-9]{11,30}\b", re.IGNORECASE)
+IBAN = re.compile(r"SA ?\d\d(?:[ -]?[A-Z0-9]){20}|\b[A-Z]{2}\d\d[A-Z0-9]{11,30}\b", re.IGNORECASE)
 _RUN = re.compile(r"\+?\d(?:[ .,()-]{0,2}\d){8,}")
 # A whole number as a decimal or a float column writes it.
 _STORED = re.compile(
@@ -28,7 +26,6 @@ _NOT_A_NUMBER = re.compile(
     r"|(?:SAR|SR|USD|\$|ريال|ر\.س) ?[\d,]+|(?<![\d,])[\d,]+ ?(?:SAR|SR|USD|ريال|ر\.س)",
     re.IGNORECASE,
 )
-_PHONE = re.compile(r"(?:(?:00)?9660?|0)(?:5[013-9]|1[1-467])\d{7}")
 _CUE = re.compile(
     r"(?:\b(?:id|iqama|tel|call|phone|mobile|card)\b|هوي[ةهت]|[إا]قام[ةهت]|جوال|هاتف|بطاق[ةهت])\D{0,12}$",
     re.IGNORECASE,
@@ -48,7 +45,7 @@ class Sighting(NamedTuple):
 def email_or_iban(text: str) -> str | None:
     if "@" in text and _EMAIL.search(text):
         return "an email address"
-    ibans = (re.sub(r"\W", "", iban).upper() for iban in _IBAN.findall(text))
+    ibans = (re.sub(r"\W", "", iban).upper() for iban in IBAN.findall(text))
     return "an IBAN" if any(map(passes_iban_check, ibans)) else None
 
 
@@ -61,7 +58,7 @@ def long_numbers(text: str) -> Iterator[Sighting]:
         for digits in dict.fromkeys([whole, *re.findall(r"\d{10,}", run[0])]):
             foreign = run[0][0] == "+" and digits == whole and 11 <= len(digits) <= 15
             short = announced and bool(BARE_MOBILE.fullmatch(digits))
-            if _PHONE.fullmatch(digits) or foreign or short:
+            if PHONE.fullmatch(digits) or foreign or short:
                 yield Sighting(digits, "a phone number", True, announced)
             elif re.fullmatch(r"[12]\d{9}", digits):
                 yield Sighting(

@@ -7,14 +7,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sitr.saudi.identifiers import EMAIL
-from sitr.saudi.spotting import WORTH_A_LOOK, email_or_iban, long_numbers
+from sitr.saudi.spotting import IBAN, WORTH_A_LOOK, email_or_iban, long_numbers
 from sitr.scrubbing.found import Span
 from sitr.scrubbing.patterns.numbers import kind_of_number
 from sitr.text.words import plain
 
 _WORTH_A_LOOK = re.compile(rf"{WORTH_A_LOOK}|(?i:[a-z]{{2}} ?\d\d)")
 _EMAIL = re.compile(EMAIL)
-_IBAN = re.compile(r"SA ?\d\d(?:[ -]?[A-Z0-9]){20}|\b[A-Z]{2}\d\d[A-Z0-9]{11,30}\b", re.IGNORECASE)
 _RUN = re.compile(r"\d(?:[ .,()-]{0,2}\d){8,}")
 _DIGIT = re.compile(r"\d")
 
@@ -49,7 +48,7 @@ def _numbers(text: str, numbers: set[str]) -> Iterator[Span]:
 
 
 def _emails_and_ibans(text: str) -> Iterator[Span]:
-    for kind, pattern in (("EMAIL", _EMAIL), ("IBAN", _IBAN)):
+    for kind, pattern in (("EMAIL", _EMAIL), ("IBAN", IBAN)):
         for match in pattern.finditer(text):
             if email_or_iban(match[0]):
                 yield Span(*match.span(), kind)

@@ -17,7 +17,8 @@ from sitr.cores import side_by_side
 from sitr.errors import ThresholdError
 from sitr.keys import TOKEN_PATTERN
 from sitr.plan.plan import Plan
-from sitr.saudi.spotting import BARE_MOBILE, WORTH_A_LOOK, Sighting, email_or_iban, long_numbers
+from sitr.saudi.phones import BARE_MOBILE
+from sitr.saudi.spotting import WORTH_A_LOOK, Sighting, email_or_iban, long_numbers
 from sitr.tables.cells import distinct_values
 from sitr.techniques import Output
 from sitr.text.words import plain

@@ -6,9 +6,7 @@ from sitr.saudi.lexicon import (
     Grade,
     grade,
     is_attested_word,
-    is_family_name,
     is_listed_name,
-    is_listed_word,
 )
 from sitr.scrubbing.names.arabic_neighbours import (
     DEFINITE,
@@ -75,7 +73,7 @@ def _is_doubtful_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     if note.key(index) == "علي" and not in_list and _is_preposition(note, index):
         return False
     is_adjective = key in context("adjectives")
-    if is_adjective and (following in context("complements") or following.startswith("بال")):
+    if is_adjective and following.startswith("بال"):
         return bool(before & Cue.VERB)
     if in_list or _has_preposition(note, index, key) or is_name_too(following):
         return True
@@ -89,7 +87,7 @@ def _is_doubtful_name(note: Note, index: int, key: str, in_list: bool) -> bool:
 def _is_preposition(note: Note, index: int) -> bool:
     """علي is also "on me", and a common spelling of على, "on"."""
     following, before = next_word(note, index), cue_before(note, index)
-    if before & (STRONG | Cue.PREPOSITION) or has_verb(note, index) or is_listed_name(following):
+    if before & (STRONG | Cue.PREPOSITION) or is_listed_name(following):
         return False
     if before & Cue.VERB:
         return not following and note.key(index - 1) in ("رد", "ردت", "ردوا", "يرد", "ترد")
@@ -115,8 +113,6 @@ def _is_adjective_as_name(note: Note, index: int) -> bool:
 def _is_topic(note: Note, index: int) -> bool:
     """It opens a clause about someone: جميل تعامله ممتاز, "Jamil, his manner is excellent"."""
     following = next_word(note, index)
-    if cues(following) & Cue.FUNCTION or following.startswith("و"):
-        return following in ("عنده", "عندها", "لديه", "لديها")
     pronoun = "ها" if note.key(index).endswith("ه") else "ه"
     is_owned = note.words[index + 1].written.endswith(pronoun)
     return is_owned or following == note.key(index)
@@ -129,7 +125,7 @@ def _is_pair(note: Note, index: int, key: str) -> bool:
     is_listed &= following not in context("adjectives") or key not in context("adjectives")
     if not is_listed or key.startswith("ال") or cues(following) & (Cue.FUNCTION | Cue.VERB):
         return False
-    return not ({key, following} <= context("mostly_words") or following in context("calendar"))
+    return not {key, following} <= context("mostly_words")
 
 
 def _heads_list(note: Note, index: int, key: str) -> bool:
@@ -156,13 +152,6 @@ def _is_rare_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     if cues(key):
         # صديق is "friend", but a name straight after another such word.
         return bool(before & (Cue.ROLE | Cue.PERSONAL)) and acts(note, index)
-    if (
-        key.startswith("ال")
-        and is_family_name(key)
-        and acts(note, index)
-        and not note.joined(index)
-    ):
-        return not is_listed_word(key)
     if before & Cue.ROLE and key not in context("adjectives"):
         # It may be the object in طلب العميل خطاب تعريف, or the verb in العميل وعد بالسداد.
         has_other_part = cues(note.key(index - 2)) & Cue.VERB or following.startswith(
@@ -171,22 +160,17 @@ def _is_rare_name(note: Note, index: int, key: str, in_list: bool) -> bool:
         return not (is_mostly_word and following and has_other_part) or acts(note, index)
     if governs(following):
         return False
-    opens_clause = not note.joined(index) or note.key(index) == f"و{key}"
-    if (opens_clause or before & Cue.ROLE) and (acts(note, index) or _describes_someone(following)):
+    if not note.joined(index) and acts(note, index):
         return True
     if is_mostly_word:
-        if key.startswith("ال") and note.key(index - 1) in context("possessions"):
-            return not is_listed_word(key[2:])
         return bool(before & Cue.PERSONAL) and key not in context("calendar")
     if follows_job_title(note, index):
         return True
     if is_name_too(following):
         return True
-    if key in context("adjectives"):
-        return in_list or has_owner(note, index) or bool(before & Cue.PERSONAL)
     is_introduced = before & (STRONG | Cue.VERB) or has_owner(note, index)
     is_alone = not following and (bool(before) or not note.joined(index))
-    return bool(is_introduced or in_list or is_alone or _has_preposition(note, index, key))
+    return bool(is_introduced or in_list or is_alone)
 
 
 def _has_preposition(note: Note, index: int, key: str) -> bool:
@@ -195,8 +179,3 @@ def _has_preposition(note: Note, index: int, key: str) -> bool:
     if written in (key, f"و{key}", f"ف{key}", f"ك{key}"):
         return False
     return not is_attested_word(written) or bool(cue_before(note, index) & Cue.VERB)
-
-
-def _describes_someone(following: str) -> bool:
-    """ملك حرارتها مرتفعة, "Malak, her temperature is high"."""
-    return following in ("عنده", "لديه") or following.endswith("ها")

@@ -8,8 +8,8 @@ from sitr.saudi.lexicon import (
     grade,
     is_attested_name,
     is_attested_word,
-    is_usual_name,
     is_listed_word,
+    is_usual_name,
 )
 from sitr.scrubbing.names.arabic_neighbours import (
     DEFINITE,
@@ -48,7 +48,9 @@ _TO_NUMBER = re.compile(r"[ ,:(-]{1,3}(?:(?:رقم )?(?:هوي|اقام|جوال
 
 
 def is_unlisted_name(note: Note, index: int, key: str, in_list: bool) -> bool:
-    if is_attested_name(key) and not cues(key) and _stands_as_name(note, index, key, in_list):
+    if len(key) < 3 or cues(key):
+        return False
+    if is_attested_name(key) and _stands_as_name(note, index, key, in_list):
         return True
     if grade(key) is not Grade.WORD:
         decide = _is_word_as_name if is_attested_word(key) else _is_unknown_name
@@ -68,7 +70,11 @@ def _stands_as_name(note: Note, index: int, key: str, in_list: bool) -> bool:
         return True
     if _follows_person(note, index):
         is_placed = not following or acts(note, index)
-        return not could_be_adjective(key) or (is_placed and not is_state(key)) or has_verb(note, index)
+        return (
+            not could_be_adjective(key)
+            or (is_placed and not is_state(key))
+            or has_verb(note, index)
+        )
     if governs(following) or is_inflected(key):
         return False
     if is_usual_name(key):
@@ -77,8 +83,9 @@ def _stands_as_name(note: Note, index: int, key: str, in_list: bool) -> bool:
         return has_verb(note, index) and (bool(before) or not note.joined(index))
     if acts(note, index) and (before or not note.joined(index)):
         return True
-    is_placed = in_list or has_owner(note, index) or follows_job_title(note, index)
-    return is_placed or (bool(before & (Cue.ROLE | Cue.VERB)) and (not following or cues(following) & Cue.FUNCTION > 0))
+    # A noun with the article is the usual object of a verb.
+    is_object = before & (Cue.ROLE | Cue.VERB) and not (following and key.startswith("ال"))
+    return in_list or has_owner(note, index) or bool(is_object)
 
 
 def _follows_person(note: Note, index: int) -> bool:
@@ -89,30 +96,28 @@ def _follows_person(note: Note, index: int) -> bool:
 def _is_word_as_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     """Many a rare name is a word too, so it must stand where little else would."""
     before, following = cue_before(note, index), next_word(note, index)
-    if cues(key) or key.startswith(("بال", "لل", "هال")):
+    if key.startswith(("بال", "لل", "هال")):
         return False
     has_family = has_family_name(note, index) or (is_usual_name(following) and bool(before))
-    if is_inflected(key) and not key.startswith("ال") and not _is_declared(note, index, key):
-        return has_family and bool(before & STRONG or has_title(note, index))
-    if has_title(note, index) or _is_declared(note, index, key):
-        if is_state(key) and note.key(index - 1) in context("titles_as_roles"):
-            return has_family or has_verb(note, index)
-        return could_be_name(key) or not following or has_family
+    if (has_family and before & STRONG) or _is_declared(note, index, key):
+        return True
+    if is_inflected(key) and not key.startswith("ال"):
+        return has_family and has_title(note, index)
+    if has_title(note, index):
+        is_role = is_state(key) and note.key(index - 1) in context("titles_as_roles")
+        is_named = could_be_name(key) or not following
+        return has_family or has_verb(note, index) or (is_named and not is_role)
     if not could_be_name(key):
-        return bool(before & STRONG) and (has_family or following in context("last_words"))
+        return _follows_person(note, index) and (not following or has_verb(note, index))
     if key.startswith("ال"):
         return _is_word_as_family_name(note, index, key, in_list)
     if has_family_name(note, index):
-        is_sure = grade(following) is Grade.NAME or not is_attested_word(following)
-        return is_sure or bool(before & (STRONG | Cue.VERB)) or has_verb(note, index + 1)
-    if before & STRONG and (has_family or is_name_too(following)):
-        return True
-    is_marked_after = not following or has_verb(note, index)
-    if before & Cue.NAMING or (in_list and is_marked_after):
+        return not is_attested_word(following) or bool(before) or has_verb(note, index + 1)
+    if before & Cue.NAMING or (in_list and (not following or has_verb(note, index))):
         return True
     if _begins_foreign_name(note, index) and (before & STRONG or has_verb(note, index + 1)):
         return True
-    if before and _is_identified(note, index):
+    if (before and _is_identified(note, index)) or (before & STRONG and is_name_too(following)):
         return True
     if could_be_adjective(key):
         # العميل زعلان يبي تعويض says how the customer is, and المندوب فايق سلم who he is.
@@ -120,9 +125,9 @@ def _is_word_as_name(note: Note, index: int, key: str, in_list: bool) -> bool:
         is_subject = before & Cue.PERSONAL and not is_state(key) and not before & Cue.ROLE
         return bool(is_subject) or (bool(before & STRONG) and has_past_verb)
     if _follows_person(note, index) or before & Cue.PERSONAL:
-        is_verb = is_attested_word(f"ي{key}") and not has_verb(note, index)
-        return not is_verb and (not governs(following) or bool(before & Cue.PERSONAL))
-    return has_verb(note, index) and (bool(before & Cue.ROLE) or has_owner(note, index))
+        is_verb = is_attested_word(f"ي{key}") and not has_verb(note, index) and bool(following)
+        return not is_verb and not governs(following)
+    return has_verb(note, index) and (bool(before) or not note.joined(index))
 
 
 def _is_word_as_family_name(note: Note, index: int, key: str, in_list: bool) -> bool:
@@ -132,16 +137,15 @@ def _is_word_as_family_name(note: Note, index: int, key: str, in_list: bool) -> 
         return (
             bool(before & (Cue.NAMING | Cue.PERSONAL))
             or (_follows_person(note, index) and not is_state(key[2:]))
-            or (bool(before & Cue.ROLE) and _is_identified(note, index))
             or (has_verb(note, index) and not note.joined(index))
         )
-    if in_list or before & STRONG or has_owner(note, index) or follows_job_title(note, index):
+    if in_list or before & STRONG or has_owner(note, index):
         return True
     if not key.endswith("ي"):
         return has_verb(note, index) and is_lone_family_name(note, index, key)
     # With no noun before it, it describes nothing.
     is_apart = bool(before) or not note.joined(index) or note.key(index) == f"ل{key[1:]}"
-    is_likely = is_apart or is_attested_name(key) or acts(note, index)
+    is_likely = is_apart or is_attested_name(key)
     return is_likely and is_lone_family_name(note, index, key)
 
 
@@ -155,8 +159,6 @@ def _is_identified(note: Note, index: int) -> bool:
 
 
 def _is_unknown_name(note: Note, index: int, key: str, in_list: bool) -> bool:
-    if len(key) < 3 or cues(key):
-        return False
     before = cue_before(note, index)
     if is_done_to_me(key) and not has_family_name(note, index):
         return False
@@ -165,28 +167,25 @@ def _is_unknown_name(note: Note, index: int, key: str, in_list: bool) -> bool:
     if is_foreign(key) and _is_foreign_name(note, index):
         return True
     if not could_be_name(key):
-        # تهاني and يعرب are shaped like verbs, but a family name seldom follows a verb and a role.
-        has_more = has_family_name(note, index) or _begins_foreign_name(note, index)
-        return bool(before & Cue.ROLE) and has_more
+        # تهاني and يعرب are shaped like verbs.
+        return _follows_person(note, index)
     if has_family_name(note, index) or before & STRONG:
         return True
     following = next_word(note, index)
     if key.startswith("ال"):
         is_subject = not note.joined(index) and acts(note, index)
-        return not key.endswith("ه") and (in_list or is_subject or has_owner(note, index) or follows_job_title(note, index))
+        return not key.endswith("ه") and (in_list or is_subject or has_owner(note, index))
     if is_name_too(following) or following in context("second_halves"):
         return key not in context("blessings") and not key.endswith("و")
-    # Most derived nouns and most attached prepositions begin with these letters.
-    if in_list or before & Cue.VERB or (before and not key.startswith(tuple("امتبل"))):
-        return True
-    return acts(note, index) or _begins_foreign_name(note, index) or follows_job_title(note, index)
+    is_placed = in_list or bool(before) or follows_job_title(note, index)
+    return is_placed or acts(note, index) or _begins_foreign_name(note, index)
 
 
 def _is_foreign_name(note: Note, index: int) -> bool:
     before, following = cue_before(note, index), next_word(note, index)
     if before & STRONG or has_owner(note, index) or has_verb(note, index):
         return True
-    if following in context("last_words") or has_family_name(note, index):
+    if following in context("last_words"):
         return True
     # With its title and its nationality before it: اللاعب الهندي راجو.
     follows_nationality = note.joined(index) and find_country(note.key(index - 1))
@@ -198,16 +197,18 @@ def _begins_foreign_name(note: Note, index: int) -> bool:
     following = next_word(note, index)
     is_unlisted = grade(following) is Grade.UNKNOWN and could_be_name(following)
     is_unlisted &= not is_attested_word(following) or not is_attested_word(note.key(index))
-    if not (is_unlisted or following in context("last_words")) or following.startswith(("ال", "و")):
+    if not is_unlisted or following.startswith(("ال", "و")):
         return False
     return acts(note, index + 1) or bool(cue_before(note, index))
 
 
 def _is_inflection_by_chance(note: Note, index: int, key: str) -> bool:
     """An unlisted name can look like a known word with affixes, so strong context overrules."""
-    if cues(key) or not could_be_name(key) or key.startswith(("ال", "و", "ب", "ل")):
+    if not could_be_name(key) or key.startswith(("ال", "و", "ب", "ل")):
         return False
-    is_introduced = has_title(note, index) or cue_before(note, index) & (Cue.NAMING | Cue.ROLE)
+    if _follows_person(note, index) and not next_word(note, index):
+        return not could_be_adjective(key)
+    is_introduced = has_title(note, index) or cue_before(note, index) & STRONG
     return bool(is_introduced) and (
         has_family_name(note, index) or acts(note, index) or _begins_foreign_name(note, index)
     )
@@ -216,7 +217,7 @@ def _is_inflection_by_chance(note: Note, index: int, key: str) -> bool:
 def _is_declared(note: Note, index: int, key: str) -> bool:
     """After "his name is", even an ordinary word is one."""
     is_declared = note.key(index - 1).removeprefix("و") in context("declaring")
-    could_be = not cues(key) and not key.startswith(("ال", "بال", "م", "ي", "و")) and len(key) > 2
+    could_be = not key.startswith(("ال", "بال", "م", "ي", "و"))
     return (
         is_declared
         and bool(cue_before(note, index))
@@ -227,7 +228,7 @@ def _is_declared(note: Note, index: int, key: str) -> bool:
 
 def _is_relative(note: Note, index: int, key: str) -> bool:
     """After "from his brother", a last word can only be the brother's name."""
-    if not _RELATIVE.fullmatch(note.key(index - 1)) or not note.joined(index) or cues(key):
+    if not _RELATIVE.fullmatch(note.key(index - 1)) or not note.joined(index):
         return False
     is_object = cues(note.key(index - 2)) & Cue.PREPOSITION and note.joined(index - 1)
     is_plain = could_be_name(key) and not key.startswith(("ال", "و", "ب", "ل", "م"))
@@ -236,7 +237,7 @@ def _is_relative(note: Note, index: int, key: str) -> bool:
 
 def _begins_full_name(note: Note, index: int, key: str) -> bool:
     """Any word can be a given name between a title or a role and a lineage or a family name."""
-    if cues(key) or key.startswith(("ال", "و", "ب", "ل")) or len(key) < 3:
+    if key.startswith(("ال", "و", "ب", "ل")):
         return False
     following = next_word(note, index)
     if following in ("بن", "بنت") and grade(next_word(note, index + 1)) in LIKELY:

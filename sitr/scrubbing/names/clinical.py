@@ -25,8 +25,6 @@ def is_clinical_term(note: Note, index: int) -> bool:
         # The first of two medicines.
         is_paired = note.key(index + 1) == "and" and is_medical_word(note.key(index + 2))
         return is_paired and grade(word.key) is Grade.UNKNOWN and not before
-    if grade(word.key) not in _LISTED:
-        return not word.written.istitle()
     # In a note that is all capitals, ALI is a man.
     is_person = before & (_INTRODUCING | Cue.VERB) or acts(note, index)
     is_capitals = word.written.isupper() and note.uses_capitals
@@ -43,13 +41,10 @@ def is_eponym(note: Note, index: int) -> bool:
     is_shared = _are_namesakes(note, index) or _are_namesakes(note, index + 1)
     if thing in context("named_things"):
         is_lone_name = grade(key) in _LISTED[:2] and note.key(last) in (key, "s")
-        return is_listed or is_shared or not is_lone_name
+        return is_listed or not is_lone_name
     is_person = cue_before(note, index) & _INTRODUCING or acts(note, index)
     if thing in context("common_things") or _DISEASE.fullmatch(thing):
-        return is_listed or is_shared or (is_unknown and note.key(last) != "s" and not is_person)
-    if key.removesuffix("s") in context("lone_eponyms") or key in context("lone_eponyms"):
-        # "pt Foley removed", but "nurse Foley called".
-        return not is_person or (note.key(index - 1) == "pt" and not acts(note, index))
+        return is_listed or (is_unknown and note.key(last) != "s" and not is_person)
     if is_person or not is_listed:
         return False
     is_score = key in context("scores") and (

@@ -2,13 +2,22 @@
 
 from functools import lru_cache
 
-from sitr.saudi.lexicon import Grade, grade, is_attested_name, is_usual_name, is_attested_word, is_family_name, is_listed_word
+from sitr.saudi.lexicon import (
+    Grade,
+    grade,
+    is_attested_name,
+    is_attested_word,
+    is_family_name,
+    is_listed_word,
+    is_usual_name,
+)
+from sitr.saudi.stems import unprefixed
 from sitr.scrubbing.names.clinical import is_clinical_term
 from sitr.scrubbing.names.neighbours import acts, cue_before, next_word, second_half
-from sitr.scrubbing.names.word_forms import could_be_name, is_foreign, is_state
+from sitr.scrubbing.names.word_forms import could_be_name, is_foreign
 from sitr.scrubbing.reading.cues import Cue, cues
 from sitr.scrubbing.reading.note import Note
-from sitr.scrubbing.reading.vocabulary import context, unprefixed
+from sitr.scrubbing.reading.vocabulary import context
 from sitr.scrubbing.row.own import Own
 
 LIKELY = (Grade.NAME, Grade.NAME_OR_WORD, Grade.FAMILY_SHAPED)
@@ -18,8 +27,7 @@ def name_start(note: Note, index: int, floor: int) -> tuple[int, int]:
     """The first word, no earlier than `floor`, and the length of a prefix attached to it."""
     while index > floor:
         before = note.key(index - 1)
-        is_initial = _is_initial(note, index - 1) and note.gap(index) in (".", ". ")
-        if is_initial or (before in ("o", "d") and note.gap(index) == "'"):
+        if before in ("o", "d") and note.gap(index) == "'":
             index -= 1
         elif not note.joined(index) or not before.isalpha():
             break
@@ -64,14 +72,10 @@ def _words_to_add(note: Note, index: int, own: Own) -> int:
         return 0
     if own.names(key) or grade(key) in LIKELY or _needs_next_word(before):
         return 1
-    if key in context("last_words") and grade(before) is not Grade.WORD and cues(key) & Cue.ROLE:
-        return int(not next_word(note, index).startswith("ال"))
     if cues(key) & (Cue.VERB | Cue.ROLE | Cue.TITLE):
         # السيد and الشيخ are family names too, where no name follows them.
         is_family = grade(key) is Grade.RARELY_A_NAME and is_family_name(key)
         return int(is_family and not _is_likely_name(note, index + 1))
-    if grade(key) is Grade.RARELY_A_NAME and _is_likely_name(note, index + 1):
-        return 1
     return int(_continues_latin(note, index) if key.isascii() else _continues_arabic(note, index))
 
 
@@ -98,10 +102,6 @@ def _particle_words(note: Note, index: int) -> int:
 
 def _continues_latin(note: Note, index: int) -> bool:
     word, before = note.words[index], note.words[index - 1]
-    if word.key in context("calendar") or word.key in context("named_things"):
-        return False
-    if is_clinical_term(note, index) or (is_attested_word(word.key) and word.written.islower()):
-        return False
     if grade(word.key) is Grade.UNKNOWN:
         same_case = word.written.isupper() == before.written.isupper() and (
             word.written.islower() == before.written.islower()
@@ -118,16 +118,9 @@ def _continues_arabic(note: Note, index: int) -> bool:
     key, following = note.key(index), next_word(note, index)
     is_last = not following or acts(note, index)
     if grade(key) is Grade.RARELY_A_NAME:
-        if key in context("calendar"):
-            return is_last and not key.startswith("ال")
         ends_phrase = cues(following) & Cue.FUNCTION and following not in ("ان", "على")
         ends_phrase = ends_phrase or following.startswith("لل")
         return is_last or bool(ends_phrase) or key not in context("mostly_words")
-    # A family name with the article ends a name.
-    if note.key(index - 1).startswith("ال") and is_family_name(note.key(index - 1)):
-        return False
-    if is_usual_name(key) and not cues(key):
-        return True
     if key.startswith("ال"):
         return _is_unlisted_family_name(note, index)
     if key in context("last_words") and grade(note.key(index - 1)) is not Grade.WORD:
@@ -135,10 +128,6 @@ def _continues_arabic(note: Note, index: int) -> bool:
     if is_foreign(key) and not key.startswith("و"):
         return True
     if key.startswith(("و", "ل")) or not could_be_name(key):
-        return False
-    if is_state(key) and not _is_likely_name(note, index + 1):
-        return not following or (acts(note, index) and not following.startswith(("و", "ي", "ت")))
-    if cues(key):
         return False
     # An unlisted name may look like a known word with affixes.
     could_be_unlisted = not is_listed_word(key) and not key.startswith("ب")
@@ -153,9 +142,7 @@ def _is_unlisted_family_name(note: Note, index: int) -> bool:
         return True
     if is_attested_name(key):
         return True
-    if key.endswith("ات"):
-        return False
-    is_common = is_listed_word(key) or is_listed_word(key[2:])
+    is_common = is_listed_word(key[2:])
     follows_verb = cue_before(note, index - 1) & Cue.VERB
     return not is_common or (not follows_verb and acts(note, index))
 

@@ -33,21 +33,12 @@ def is_latin_name(note: Note, index: int, in_list: bool) -> bool:
         return _is_word_as_name(note, index)
     is_unlisted = grade(key) in (Grade.UNKNOWN, Grade.FAMILY_SHAPED)
     if is_unlisted and is_attested_word(key) and not note.stands_out(index):
-        return has_title(note, index) or _is_introduced(note, index)
+        return has_title(note, index) or bool(cue_before(note, index) & Cue.NAMING)
     if grade(key) is Grade.UNKNOWN:
         return _is_unknown_name(note, index, in_list)
     if grade(key) is Grade.RARELY_A_NAME or key in context("mostly_words"):
         return _is_rare_name(note, index, in_list)
     return not is_eponym(note, index)
-
-
-def _is_introduced(note: Note, index: int) -> bool:
-    before = cue_before(note, index)
-    is_named = before & Cue.NAMING or (before & (Cue.ROLE | Cue.PERSONAL) and acts(note, index))
-    is_subject = note.words[index].written.istitle() and acts(note, index)
-    return could_be_name(note.key(index)) and bool(
-        is_named or is_subject or has_family_name(note, index)
-    )
 
 
 def _is_rare_name(note: Note, index: int, in_list: bool) -> bool:
@@ -64,8 +55,6 @@ def _is_rare_name(note: Note, index: int, in_list: bool) -> bool:
         return False
     if note.stands_out(index) or acts(note, index):
         return is_capitalized or not is_function
-    if is_function and not is_capitalized:
-        return False
     if in_list or cue_before(note, index) & (Cue.NAMING | Cue.PERSONAL):
         return not is_family_name(word.key)
     # "Grace from billing", but not "Bill from the clinic".
@@ -108,10 +97,8 @@ def _is_capitalized_as_name(note: Note, index: int) -> bool:
 
 
 def _is_subject(note: Note, index: int) -> bool:
-    """It opens a sentence, and what follows is more often said of people than of drugs."""
+    """What follows is more often said of people than of drugs."""
     following = next_word(note, index)
-    if following in context("of_drugs"):
-        return False
     is_verb = following.endswith("ed") or bool(cues(following) & Cue.VERB)
     return is_verb or following in ("can", "cannot", "known", "on", "and", "is", "was", "had")
 

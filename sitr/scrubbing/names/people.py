@@ -5,9 +5,17 @@ The less a word looks like a name by itself, the more its neighbours have to say
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
 
-from sitr.saudi.lexicon import Grade, grade, is_attested_name, is_usual_name, is_attested_word, is_family_name, is_listed_word
+from sitr.saudi.lexicon import (
+    Grade,
+    grade,
+    is_attested_name,
+    is_attested_word,
+    is_family_name,
+    is_listed_word,
+    is_usual_name,
+)
+from sitr.saudi.stems import unprefixed
 from sitr.scrubbing.found import Span
 from sitr.scrubbing.names.arabic import is_arabic_name
 from sitr.scrubbing.names.extent import LIKELY, name_end, name_start
@@ -20,7 +28,7 @@ from sitr.scrubbing.names.neighbours import (
 )
 from sitr.scrubbing.reading.cues import Cue, cues
 from sitr.scrubbing.reading.note import Note, words_of
-from sitr.scrubbing.reading.vocabulary import context, unprefixed
+from sitr.scrubbing.reading.vocabulary import context
 from sitr.scrubbing.row.own import Own, read_own
 
 _LISTED = (Grade.NAME, Grade.NAME_OR_WORD)
@@ -88,14 +96,14 @@ def _likeliest_reading(key: str) -> tuple[int, str]:
         for prefix, rest in readings:
             if grade(rest) is wanted:
                 return prefix, rest
-    particles = (r for r in readings if cues(r[1]) & (Cue.KUNYA | Cue.SERVANT | Cue.LINEAGE))
+    others = [r for r in readings if cues(r[1]) & (Cue.KUNYA | Cue.SERVANT | Cue.LINEAGE)]
     if not is_attested_word(key) and not is_attested_name(key):
-        particles = chain(particles, (r for r in readings if is_usual_name(r[1]) and len(r[1]) > 3))
+        others += [r for r in readings if is_usual_name(r[1]) and len(r[1]) > 3]
     # Few names begin with و, so before an unknown word it is "and".
     is_conjoined = key.startswith("و") and grade(key) is Grade.UNKNOWN and len(key) > 4
     is_conjoined &= not is_usual_name(key)
     is_conjoined &= is_attested_word(key[1:]) or not is_attested_word(key)
-    return next(particles, (1, key[1:]) if is_conjoined else (0, key))
+    return next(iter(others), (1, key[1:]) if is_conjoined else (0, key))
 
 
 def _is_name(note: Note, index: int, key: str, previous_end: int) -> bool:

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from sitr.saudi.phones import BARE_MOBILE, PHONE
 from sitr.scrubbing.found import Span
 from sitr.scrubbing.patterns.quantities import has_unit, is_quantity
 from sitr.scrubbing.patterns.rule import END, START, Rule
 from sitr.scrubbing.reading.note import Note
 
 _SHAPES = re.compile(
-    r"(?P<PHONE>(?:00|\+)?9660?[15]\d{8}|0?5\d{8}|01\d{8}|92[05]\d{6}|800\d{7}"
+    # Saudi; then a service number or a foreign one.
+    rf"(?P<PHONE>{PHONE.pattern}|{BARE_MOBILE.pattern}|92[05]\d{{6}}|800\d{{7}}"
     r"|(?:\+|00)[1-9]\d{7,14})"
     # National ID, iqama, border number, commercial registration, unified number; then VAT.
     r"|(?P<ID>[1-57]\d{9}|3\d{13}3)"
@@ -85,7 +87,7 @@ def _longest_shape(note: Note, groups: Sequence[re.Match[str]]) -> tuple[str, in
         if (kind := kind_of_number(digits)) != "CODE" and not _are_amounts(note, groups[:count]):
             best = (kind, count)
             # The end of a foreign number is unknown, but that of a Saudi one is not.
-            if digits.lstrip("+0").startswith("966") and len(digits.lstrip("+0")) >= len("966") + 9:
+            if PHONE.fullmatch(digits):
                 break
         if len(group[1]) >= _WHOLE:
             break

@@ -14,16 +14,17 @@ from sitr.saudi.lexicon import (
     is_attested_word,
     is_listed_name,
     is_listed_word,
-    is_medical_word,
 )
 from sitr.saudi.places import find_place
+from sitr.saudi.stems import prefixed
 from sitr.scrubbing.found import Span
 from sitr.scrubbing.names.neighbours import next_word
 from sitr.scrubbing.names.word_forms import could_be_adjective, could_be_name
 from sitr.scrubbing.places.addresses import with_house_number
 from sitr.scrubbing.reading.cues import Cue, cues
 from sitr.scrubbing.reading.note import Note
-from sitr.scrubbing.reading.vocabulary import context, prefixed
+from sitr.scrubbing.reading.vocabulary import context
+from sitr.text.words import without_article
 
 _KINDS = {"street": "ADDRESS", "district": "PLACE", "organization": "ORGANIZATION"}
 _LONGEST_NAME = 7
@@ -82,7 +83,7 @@ def _name_before(note: Note, tail: int) -> int:
         if cues(key) & (Cue.FUNCTION | Cue.VERB):
             break
         is_generic = key in context("generic") or (key in _tails() and not by_capitals)
-        is_generic |= is_medical_word(key) or bool(_SPECIALTY.search(key))
+        is_generic |= bool(_SPECIALTY.search(key))
         if is_generic and not (is_street and by_capitals and note.stands_out(index)):
             continue
         is_capitalized = by_capitals and note.words[index].written[0].isupper()
@@ -103,7 +104,7 @@ def _name_after(note: Note, head: int) -> int:
         if (cues(key) & (Cue.FUNCTION | Cue.VERB) and not _is_distinctive(key)) or key in _heads():
             break
         if index == head + 1:
-            if {key, key.removeprefix("ال").removeprefix("لل")} & context("generic"):
+            if {key, without_article(key)} & context("generic"):
                 break
             if key.startswith("ي") and grade(key) not in _NAMES and key != "ينبع":
                 break

@@ -1,10 +1,10 @@
 """What a word says about the words beside it."""
 
-import re
 from functools import lru_cache
 
 from sitr.saudi.lexicon import is_listed_name
-from sitr.scrubbing.reading.vocabulary import context, unprefixed
+from sitr.saudi.stems import noun_stems, unprefixed, verb_stems
+from sitr.scrubbing.reading.vocabulary import context
 
 
 class Cue:
@@ -37,9 +37,6 @@ _EXACT = {
     "particles": Cue.PARTICLE,
     "openers": Cue.OPENER | Cue.PARTICLE,
 }
-_NOUN_ENDING = re.compile(r"(?:ت?(?:ه|ها|ي|ك|هم)|ين|ون|ات)$")
-_PRONOUN = re.compile(r"(?:ه|ها|ي|ك|هم|نا|كم)$")
-_VERB_ENDING = re.compile(r"(?:ت|وا|و?ن|[تو]?(?:نا|ني|ها|هم)|[تو]ه)$")
 
 
 @lru_cache(maxsize=200_000)
@@ -51,19 +48,11 @@ def cues(word: str) -> int:
     if word.startswith(("و", "ف")) and word[1:] in context("function") and not is_listed_name(word):
         found |= Cue.FUNCTION
     forms = {word, *(rest for _, rest in unprefixed(word))}
-    nouns = {form.removeprefix("ال") for form in forms}
-    nouns |= {_NOUN_ENDING.sub(ending, noun) for noun in nouns for ending in ("", "ه")}
-    # The ت of بنتها and أختها is their own.
-    nouns |= {_PRONOUN.sub("", form) for form in forms}
-    verbs = {word, word.removeprefix("و"), word.removeprefix("ف")}
-    verbs |= {
-        start + verb[1:] for verb in verbs if verb.startswith(("ي", "ت")) for start in ("", "ا")
-    }
-    verbs |= {_VERB_ENDING.sub("", verb) for verb in verbs}
+    verbs = verb_stems(word)
     for cue, candidates, name in (
         (Cue.TITLE, forms, "titles"),
         (Cue.NAMING, forms, "naming"),
-        (Cue.ROLE, nouns, "roles"),
+        (Cue.ROLE, noun_stems(word), "roles"),
         (Cue.VERB, verbs, "verbs"),
         (Cue.VERB | Cue.PERSONAL, verbs, "personal_verbs"),
     ):
