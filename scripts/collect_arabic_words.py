@@ -14,7 +14,7 @@ from faker.providers.person import ar_AA, ar_SA
 
 from sitr.saudi import data
 from sitr.saudi.lexicon import Grade, grade, is_listed_name
-from sitr.saudi.stems import without_clitics
+from sitr.text.clitics import without_clitics
 from sitr.text.words import fold
 
 TARGET = Path(data.__file__).with_name("arabic_inflecting_words.txt")

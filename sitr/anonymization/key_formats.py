@@ -11,8 +11,8 @@ import polars as pl
 
 from sitr.plan.plan import Plan
 from sitr.saudi.identifiers import canonical, whole_number
-from sitr.tables.blanks import is_blank
 from sitr.saudi.phones import PHONE_WITH_ANY_PREFIX
+from sitr.tables.blanks import is_blank
 from sitr.tables.cells import mended
 from sitr.tables.identities import identities
 from sitr.text.words import fold

@@ -7,7 +7,7 @@ from importlib import resources
 from typing import Literal
 
 from sitr.saudi.data import read_rows, spellings
-from sitr.saudi.stems import possible_stems, without_clitics
+from sitr.text.clitics import without_clitics, without_inflection
 from sitr.text.words import fold
 
 NamePart = Literal["given", "family"]
@@ -155,7 +155,7 @@ def _is_derived_english(word: str) -> bool:
 def _is_inflected_arabic(word: str) -> bool:
     return any(
         form in _arabic()
-        for stem in possible_stems(word)
+        for stem in without_inflection(word)
         if len(stem) >= _SHORTEST_STEM
         for form in (stem, f"ال{stem}", f"{stem}ه")
     )

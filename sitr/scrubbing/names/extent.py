@@ -11,7 +11,6 @@ from sitr.saudi.lexicon import (
     is_listed_word,
     is_usual_name,
 )
-from sitr.saudi.stems import unprefixed
 from sitr.scrubbing.names.clinical import is_clinical_term
 from sitr.scrubbing.names.neighbours import acts, cue_before, next_word, second_half
 from sitr.scrubbing.names.word_forms import could_be_name, is_foreign
@@ -19,6 +18,7 @@ from sitr.scrubbing.reading.cues import Cue, cues
 from sitr.scrubbing.reading.note import Note
 from sitr.scrubbing.reading.vocabulary import context
 from sitr.scrubbing.row.own import Own
+from sitr.text.clitics import unprefixed
 
 LIKELY = (Grade.NAME, Grade.NAME_OR_WORD, Grade.FAMILY_SHAPED)
 

@@ -15,7 +15,6 @@ from sitr.saudi.lexicon import (
     is_listed_word,
     is_usual_name,
 )
-from sitr.saudi.stems import unprefixed
 from sitr.scrubbing.found import Span
 from sitr.scrubbing.names.arabic import is_arabic_name
 from sitr.scrubbing.names.extent import LIKELY, name_end, name_start
@@ -30,6 +29,7 @@ from sitr.scrubbing.reading.cues import Cue, cues
 from sitr.scrubbing.reading.note import Note, words_of
 from sitr.scrubbing.reading.vocabulary import context
 from sitr.scrubbing.row.own import Own, read_own
+from sitr.text.clitics import unprefixed
 
 _LISTED = (Grade.NAME, Grade.NAME_OR_WORD)
 _SHAPED = (Grade.FAMILY_SHAPED, Grade.RARELY_A_NAME)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from sitr.saudi.stems import PREFIXES
 from sitr.scrubbing.found import Span
 from sitr.scrubbing.patterns.quantities import has_no_unit, has_unit, is_quantity
 from sitr.scrubbing.patterns.rule import END, START, Rule
 from sitr.scrubbing.reading.cues import Cue, cues
 from sitr.scrubbing.reading.note import Note, words_of
 from sitr.scrubbing.reading.vocabulary import any_of, context
+from sitr.text.clitics import PREFIXES
 
 _LONGEST_STREET = 90
 _NUMBER_BEFORE = re.compile(r"(?<![\d.,:/])\d{1,5}[a-z]?,? $")

@@ -10,10 +10,10 @@ from spacy.vocab import Vocab
 from sitr.saudi.data import read_rows, spellings
 from sitr.saudi.lexicon import Grade, grade
 from sitr.saudi.places import find_place
-from sitr.saudi.stems import prefixed
 from sitr.scrubbing.found import Span
 from sitr.scrubbing.reading.note import Note, folded, words_of
 from sitr.scrubbing.reading.vocabulary import context, gazetteer
+from sitr.text.clitics import prefixed
 
 _LATIN_ARTICLES = ("al", "el", "ar", "ad", "as", "az")
 _LISTED_NAMES = (Grade.NAME, Grade.NAME_OR_WORD)

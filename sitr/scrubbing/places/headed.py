@@ -16,7 +16,6 @@ from sitr.saudi.lexicon import (
     is_listed_word,
 )
 from sitr.saudi.places import find_place
-from sitr.saudi.stems import prefixed
 from sitr.scrubbing.found import Span
 from sitr.scrubbing.names.neighbours import next_word
 from sitr.scrubbing.names.word_forms import could_be_adjective, could_be_name
@@ -24,6 +23,7 @@ from sitr.scrubbing.places.addresses import with_house_number
 from sitr.scrubbing.reading.cues import Cue, cues
 from sitr.scrubbing.reading.note import Note
 from sitr.scrubbing.reading.vocabulary import context
+from sitr.text.clitics import prefixed
 from sitr.text.words import without_article
 
 _KINDS = {"street": "ADDRESS", "district": "PLACE", "organization": "ORGANIZATION"}

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from sitr.saudi.lexicon import is_listed_name
-from sitr.saudi.stems import noun_stems, unprefixed, verb_stems
 from sitr.scrubbing.reading.vocabulary import context
+from sitr.text.clitics import noun_stems, unprefixed, verb_stems
 
 
 class Cue:

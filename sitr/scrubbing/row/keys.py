@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from sitr.saudi.lexicon import Grade, grade
-from sitr.saudi.stems import unprefixed
 from sitr.scrubbing.found import Span
 from sitr.scrubbing.key_set import KeySet
 from sitr.scrubbing.patterns.numbers import kind_of_number
@@ -12,6 +11,7 @@ from sitr.scrubbing.patterns.quantities import is_quantity
 from sitr.scrubbing.reading.note import Note
 from sitr.scrubbing.reading.vocabulary import context
 from sitr.scrubbing.row.own import read_own
+from sitr.text.clitics import unprefixed
 
 _PIECE = re.compile(r"[a-z0-9]+|[^\W\d_a-z]+")
 _SEPARATORS = frozenset(("", "-", "_", "/", ".", ",", " ", "#", ":"))

@@ -54,7 +54,7 @@ def without_clitics(word: str) -> set[str]:
     return ({form for form in bodies | stems if len(form) > _SHORTEST_STEM} | short) - {word}
 
 
-def possible_stems(word: str) -> set[str]:
+def without_inflection(word: str) -> set[str]:
     """Without a tense or a number either, whatever the part of speech."""
     bodies = _after(_FORMAL_PROCLITICS, word)
     bodies |= {body[1:] for body in bodies if body.startswith(tuple("يتن"))}
