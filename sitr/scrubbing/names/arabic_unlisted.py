@@ -83,6 +83,9 @@ def _stands_as_name(note: Note, index: int, key: str, in_list: bool) -> bool:
         return has_verb(note, index) and (bool(before) or not note.joined(index))
     if acts(note, index) and (before or not note.joined(index)):
         return True
+    if key.startswith("ال") and (is_listed_word(key) or is_listed_word(key[2:])):
+        # موعد الصباح is the morning's appointment.
+        return False
     # A noun with the article is the usual object of a verb.
     is_object = before & (Cue.ROLE | Cue.VERB) and not (following and key.startswith("ال"))
     return in_list or has_owner(note, index) or bool(is_object)
