@@ -11,6 +11,7 @@ from sitr.anonymization.engines.opening import Opened
 from sitr.anonymization.output import verify_unwritten
 from sitr.anonymization.verification.last_look import last_look
 from sitr.assessment import Observed, find_warnings
+from sitr.assessment.attacks import attacks_on
 from sitr.classification.relations.date_order import require_date_orders
 from sitr.destination import Destination
 from sitr.errors import InputError
@@ -59,6 +60,7 @@ def release(
         run = pipeline.apply(treated, grouping, Observed.of, Observed.added)
 
         last_look(run.looks, given.judged_plan)
+        attacks = attacks_on(run, run.seen.knowable)
         # k, l and t are measured here, on what was written, and a release that fails is not kept.
         after, digest = staged.write_and_verify(run) if staged else (verify_unwritten(run), "")
 
@@ -70,6 +72,7 @@ def release(
             run.released,
             run.before,
             after,
+            attacks,
             warnings,
             key.fingerprint,
             given.rows_left_out,

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from sitr.anonymization.k_anonymity.cost import Cost
 from sitr.anonymization.pipeline import costs_of_k
 from sitr.anonymization.verification.measures import Measures
+from sitr.language import Text
 from sitr.release import rehearse
+from sitr.report.headline import headline
 from sitr.tools.samples import SampleRow, sample_rows
 from sitr.tools.tool import Workspace
 
@@ -20,6 +22,7 @@ class Preview:
     before: Measures
     after: Measures
     cost: Cost
+    headline: list[Text]
     # Masked. A column that is removed is absent from a row's `after`.
     rows: list[SampleRow]
     # None where that k cannot be met.
@@ -36,6 +39,7 @@ def preview_of(workspace: Workspace) -> Preview:
         report.before,
         report.after,
         report.draft.cost,
+        headline(report.attacks),
         sample_rows(report.draft, _ROWS),
         {k: cost.loss if cost else None for k, cost in costs.items()},
     )

@@ -7,7 +7,7 @@ from sitr.anonymization.engines.opening import Opened
 from sitr.anonymization.pipeline import Draft, Run
 from sitr.anonymization.several import Joined
 from sitr.assessment.of_data import data_warnings
-from sitr.assessment.of_draft import Remains, draft_warnings
+from sitr.assessment.of_draft import Remains, draft_warnings, fixed_and_knowable
 from sitr.assessment.of_file import file_warnings
 from sitr.assessment.of_plan import key_warnings, plan_warnings, repeat_warnings
 from sitr.assessment.of_purpose import purpose_warnings
@@ -32,6 +32,7 @@ class Observed:
 
     # From the first shard alone, which is a sample of whole people.
     of_data: list[ReleaseWarning]
+    knowable: list[str]
     remains: Remains
 
     @classmethod
@@ -40,12 +41,13 @@ class Observed:
         if draft.is_first and draft.source.height < draft.input_rows:
             text = _SAMPLED.fill(rows=draft.source.height, all=draft.input_rows)
             found.append(ReleaseWarning("sampled", text))
-        return cls(found, Remains.of(draft))
+        return cls(found, fixed_and_knowable(draft) if draft.is_first else [], Remains.of(draft))
 
     @classmethod
     def added(cls, parts: list["Observed"]) -> "Observed":
         found = [warning for part in parts for warning in part.of_data]
-        return cls(found, Remains.added([part.remains for part in parts]))
+        knowable = [name for part in parts for name in part.knowable]
+        return cls(found, knowable, Remains.added([part.remains for part in parts]))
 
 
 def find_warnings(

@@ -29,11 +29,11 @@ _COUNTED_TWICE = Text(
 )
 _SHORT_SPAN = Text(
     "The dates span {span} days, less than the shift of up to {most}. Trends over time will be "
-    "lost, and each person's offset can be estimated. A smaller shift keeps trends, a shift by "
-    "whole weeks keeps weekdays, and generalizing {name} releases it unshifted, under k.",
+    "lost, and each person's offset can be estimated. A smaller shift keeps trends, and "
+    "generalizing {name} releases it unshifted, under k.",
     "تمتد التواريخ {span} يومًا، وهذا أقل من الإزاحة التي تبلغ {most}. ستضيع الاتجاهات الزمنية "
-    "ويمكن تقدير إزاحة كل شخص. الإزاحة الأصغر تحفظ الاتجاهات، والإزاحة بأسابيع كاملة تحفظ أيام "
-    "الأسبوع، وتعميم {name} ينشره بلا إزاحة ضمن k.",
+    "ويمكن تقدير إزاحة كل شخص. الإزاحة الأصغر تحفظ الاتجاهات، "
+    "وتعميم {name} ينشره بلا إزاحة ضمن k.",
 )
 
 

@@ -14,6 +14,7 @@ from sitr.anonymization.verification.summary import Groups, Members
 from sitr.assessment.warning import Fix, ReleaseWarning, give_role, set_option
 from sitr.classification.column.headers import mentions
 from sitr.classification.column.profile import Profile
+from sitr.classification.relations.per_person import Relations
 from sitr.language import Text, joined, listed
 from sitr.plan.plan import Plan
 from sitr.tables.cells import encoded
@@ -139,6 +140,15 @@ def _share_met_once(counts: pl.DataFrame) -> float:
     met = float(counts.filter(pl.col("value").is_null())["met"].sum())
     once = counts.drop_nulls().filter(met=1).height
     return min(once / met, 1) if met >= _FEWEST_ROWS else 0.0
+
+
+def fixed_and_knowable(draft: Draft) -> list[str]:
+    """The kept columns that stay with a person, and that someone else could know."""
+    plan = draft.plan
+    traits = (n for n in plan.with_role(Role.KEPT) if plan.columns[n].usual_role is Role.QUASI)
+    names = [*traits, *_knowable_columns(plan)]
+    relations = Relations(draft.source, plan, draft.who) if names else None
+    return [name for name in names if relations and relations.share_varying(name) <= 0.1]
 
 
 def _knowable_columns(plan: Plan) -> list[str]:

@@ -32,6 +32,8 @@ from sitr.techniques.generalize import Generalize
 from sitr.vocabulary.kinds import Kind
 from sitr.vocabulary.roles import ROLE_NAMES, Role
 
+# Weekdays survive, and no date lands in the future. A plan that lacks these keeps its offsets.
+SHIFTING: dict[str, Any] = {"shift_weeks": True, "shift_back": True}
 # Age and the like may change between visits, but they still describe the person.
 _MAY_DESCRIBE_EVENTS = (Kind.PLACE, Kind.POSTAL_CODE, Kind.NATIONALITY, Kind.TRAIT)
 _EVENT = Text(
@@ -114,9 +116,9 @@ def _first_proposal(table: pl.DataFrame, decisions: dict[str, Decision], share: 
     for name, column in columns.items():
         key_format = format_for(name, table, columns, is_sample=share < 1)
         columns[name] = column.changed(name, key_format=key_format)
-    plan = resolve(Plan(columns=columns, shift_back=True), table)
+    plan = resolve(Plan(columns=columns, **SHIFTING), table)
     if whole := key_within_sites(table, plan) or full_name(table, columns):
-        trial = resolve(Plan(columns=columns | whole, shift_back=True), table)
+        trial = resolve(Plan(columns=columns | whole, **SHIFTING), table)
         plan = trial if trial.subject in whole else plan
     # Names need one spelling only where they tell people apart.
     formats = {

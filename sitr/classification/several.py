@@ -11,6 +11,7 @@ from sitr.anonymization.engines import Table
 from sitr.anonymization.engines.opening import Opened
 from sitr.anonymization.engines.sampling import spread
 from sitr.anonymization.several.members import Member, member_name
+from sitr.classification.classify import SHIFTING
 from sitr.classification.column.headers import mentions
 from sitr.classification.relations.subject import NAMES_A_PERSON, SUBJECT_KINDS
 from sitr.classification.sampled import on_sample, resolve_released, resolve_table
@@ -58,9 +59,7 @@ def linked_plan(sources: Sequence[Opened], own: Sequence[ResolvedPlan]) -> Resol
             if name not in columns or _is_surer_key(column, columns[name]):
                 columns[name] = column
     ner = next((plan.ner for plan in plans.values() if plan.ner), None)
-    draft = Plan(
-        columns=columns, thresholds=strictest.thresholds, files=files, ner=ner, shift_back=True
-    )
+    draft = Plan(columns=columns, thresholds=strictest.thresholds, files=files, ner=ner, **SHIFTING)
     plan = _linked(draft, members, list(plans.values()))
     keys = {plan.subject, *(file.through for file in plan.files.values())}
     joining = {

@@ -17,9 +17,9 @@ _NOT_GROUPED = Text(
     "الأشخاص غير محميين بمجموعات: ينفرد {unique} منهم بصفات قد يعرفها الآخرون (أشباه المعرّفات).",
 )
 _NOT_MEASURED = Text(
-    "The plan names no trait that an outsider could know (no quasi-identifier), so the risk of "
-    "re-identification was not measured.",
-    "لم تحدد الخطة أي صفة قد يعرفها الآخرون (شبه معرّف)، ولذلك لم يُقَس خطر إعادة التعرف.",
+    "The plan names no trait that an outsider could know (no quasi-identifier), so no k is "
+    "claimed.",
+    "لم تحدد الخطة أي صفة قد يعرفها الآخرون (شبه معرّف)، ولذلك لا تُدّعى قيمة لـ k.",
 )
 _MET = Text(
     "Sitr measured the result, and it meets the thresholds of the plan.",

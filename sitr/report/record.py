@@ -17,11 +17,13 @@ from sitr.anonymization.k_anonymity.cost import Cost
 from sitr.anonymization.pipeline import Draft
 from sitr.anonymization.verification.measures import Measures
 from sitr.assessment import ReleaseWarning
+from sitr.assessment.attacks import Attack
 from sitr.files import read_bytes
 from sitr.language import Text
 from sitr.plan.file import json_text
 from sitr.plan.plan import ResolvedPlan
 from sitr.report.approval import Approval
+from sitr.report.headline import headline
 from sitr.report.justification import justification
 from sitr.report.limits import STILL_PERSONAL, limits
 from sitr.report.overview import overview
@@ -41,6 +43,7 @@ class Report:
     released: Shards[pl.DataFrame]
     before: Measures
     after: Measures
+    attacks: list[Attack]
     warnings: list[ReleaseWarning]
     key_fingerprint: str
     rows_left_out: int
@@ -67,9 +70,14 @@ class Report:
             "made_at": datetime.now(UTC).isoformat(timespec="seconds"),
             "files": {part: _file_name(name) for part, name in self.names.items()},
             "summary": [
-                text._asdict() for text in overview(self.before, self.after, cost, blanked)
+                text._asdict()
+                for text in (
+                    *headline(self.attacks),
+                    *overview(self.before, self.after, cost, blanked),
+                )
             ],
             "approval": approval and _approval(approval),
+            "attacks": [attack.to_dict() for attack in self.attacks],
             "measures": self.after.to_dict(),
             "measures_before": {k: v for k, v in before.items() if k not in ("passed", "failures")},
             "rows_left_out": self.rows_left_out,

@@ -1,15 +1,19 @@
 """A plan and a release in a few sentences."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from sitr.anonymization.k_anonymity.cost import Cost
-from sitr.anonymization.verification.measures import Measures
 from sitr.assessment import ReleaseWarning
 from sitr.language import Text, joined, listed
 from sitr.plan.plan import ResolvedPlan
+from sitr.report.headline import headline
 from sitr.report.levels import level_name
 from sitr.techniques import TECHNIQUES
 from sitr.vocabulary.roles import Role
+
+if TYPE_CHECKING:
+    from sitr.report.record import Report
 
 _DATE_ORDERS = {
     "dmy": Text("read day first", "يُقرأ باليوم أولًا"),
@@ -54,7 +58,8 @@ def cost_sentence(cost: Cost) -> Text:
     ).fill(dropped=cost.rows_dropped, loss=cost.loss)
 
 
-def measure_lines(before: Measures, after: Measures, cost: Cost) -> Text:
+def measure_lines(report: "Report") -> Text:
+    before, after, cost = report.before, report.after, report.draft.cost
     lines = [
         Text("- Rows: {a.rows:,} of {b.rows:,}", "- الصفوف: {a.rows:,} من {b.rows:,}"),
         Text("- People: {a.people:,} of {b.people:,}", "- الأشخاص: {a.people:,} من {b.people:,}"),
@@ -65,14 +70,16 @@ def measure_lines(before: Measures, after: Measures, cost: Cost) -> Text:
         lines += [
             Text("- k: {a.k} (was {b.k})", "- قيمة k: {a.k} (كانت {b.k})"),
             Text(
-                "- Unique people: {a.unique_people:,} (was {b.unique_people:,})",
-                "- الأشخاص الفريدون: {a.unique_people:,} (كانوا {b.unique_people:,})",
+                "- Unique people, by the quasi-identifiers: {a.unique_people:,} "
+                "(was {b.unique_people:,})",
+                "- الفريدون بأشباه المعرّفات: {a.unique_people:,} (كانوا {b.unique_people:,})",
             ),
             Text(
-                "- Risk of re-identification: highest {a.highest_risk:.0%}, average "
-                "{a.average_risk:.1%} (was {b.highest_risk:.0%} and {b.average_risk:.1%})",
-                "- خطر إعادة التعرف: الأعلى {a.highest_risk:.0%} والمتوسط {a.average_risk:.1%} "
-                "(كانا {b.highest_risk:.0%} و{b.average_risk:.1%})",
+                "- Chance of picking someone out by the quasi-identifiers alone: highest "
+                "{a.highest_risk:.0%}, average {a.average_risk:.1%} (was {b.highest_risk:.0%} and "
+                "{b.average_risk:.1%})",
+                "- احتمال تمييز الشخص بأشباه المعرّفات وحدها: الأعلى {a.highest_risk:.0%} والمتوسط "
+                "{a.average_risk:.1%} (كانا {b.highest_risk:.0%} و{b.average_risk:.1%})",
             ),
             Text("- Detail lost: {losses}", "- التفاصيل الضائعة: {losses}"),
         ]
@@ -85,12 +92,13 @@ def measure_lines(before: Measures, after: Measures, cost: Cost) -> Text:
         )
     if cost.levels:
         lines.append(Text("- Levels: {levels}", "- المستويات: {levels}"))
-    return joined(lines).fill(
+    figures = joined(lines).fill(
         a=after,
         b=before,
         losses=listed(f"{name} {loss:.0%}" for name, loss in cost.loss_by_column.items()),
         levels=listed(f"{name} ({level})" for name, level in (cost.levels or {}).items()),
     )
+    return joined([*headline(report.attacks), figures])
 
 
 def warning_line(warning: ReleaseWarning) -> Text:

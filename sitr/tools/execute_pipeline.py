@@ -58,7 +58,7 @@ def run(workspace: Workspace, arguments: ExecuteArguments) -> Outcome:
             folder.rmdir()
     lines = [
         _DONE.fill(name=destination.output.name),
-        measure_lines(report.before, report.after, report.draft.cost),
+        measure_lines(report),
         *(warning_line(warning) for warning in report.warnings if warning.code in _TOLD_AGAIN),
         STILL_PERSONAL,
     ]

@@ -38,12 +38,6 @@ _UNIQUE = Text(
     "في ملفك {b.unique_people:,} من الأشخاص الفريدين من أصل {b.people:,} بحسب {names}، وبعد الخطة "
     "يصبح عددهم {a.unique_people:,}.",
 )
-_RISK = Text(
-    "The highest risk of re-identification falls from {b.highest_risk:.0%} to "
-    "{a.highest_risk:.0%}, for someone who knows {names}.",
-    "ينخفض أعلى خطر لإعادة التعرف من {b.highest_risk:.0%} إلى {a.highest_risk:.0%} لدى من يعرف "
-    "{names}.",
-)
 _SIZE = Text(
     "The file has {rows:,} rows and {columns} columns, about {people:,} people. {released} of the "
     "columns would be released.",
@@ -89,7 +83,7 @@ def run(workspace: Workspace, arguments: PreviewArguments) -> Outcome:
         lines += _answer_first(arguments.about, report)
     lines += [
         _PREVIEW.fill(k=plan.thresholds.k),
-        measure_lines(report.before, report.after, report.draft.cost),
+        measure_lines(report),
     ]
     if arguments.about == "result":
         lines += [Text("Sample rows:", "صفوف من العينة:"), *_sample(report.draft)]
@@ -114,9 +108,8 @@ def _supposed(workspace: Workspace, arguments: PreviewArguments) -> ResolvedPlan
 def _answer_first(about: About, report: Report) -> list[Text]:
     if about == "loss":
         return [cost_sentence(report.draft.cost)]
-    wording = {"unique": _UNIQUE, "risk": _RISK}.get(about)
     names = listed(report.draft.plan.quasi_identifiers)
-    return [wording.fill(a=report.after, b=report.before, names=names)] if wording else []
+    return [_UNIQUE.fill(a=report.after, b=report.before, names=names)] * (about == "unique")
 
 
 def _other_k(draft: Draft, current: int) -> list[Text]:

@@ -71,6 +71,8 @@ def run(workspace: Workspace, arguments: ThresholdArguments) -> Outcome:
     if fields.pop("unprotect", None) or arguments.protect:
         protect = (*before.protect, *arguments.protect)
         fields["protect"] = [name for name in protect if name not in arguments.unprotect]
+    if arguments.max_shift_days < 7 and before.shift_weeks:
+        fields.setdefault("shift_weeks", False)
     thresholds = {name: fields.pop(name) for name in Thresholds.model_fields if name in fields}
     plan = resolve(before.with_thresholds(**thresholds).changed(**fields), workspace.source.table)
     lines = [setting_change(before, plan, name) for name in (*thresholds, *fields)]

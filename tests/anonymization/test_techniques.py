@@ -178,8 +178,8 @@ def test_a_proposal_moves_no_past_date_into_the_future():
         return (moved.str.to_date() - data["paid_on"].str.to_date()).dt.total_days()
 
     back, either = shifts(plan), shifts(plan.changed(shift_back=False))
-    assert back.min() >= -365 and back.max() < 0 < either.max()
-    assert (back == -either).sum() < 5, "a shift and its mirror image would show the true date"
+    assert (back % 7 == 0).all() and back.min() >= -365 and back.max() < 0 < either.max()
+    assert (back == -either).sum() < 10, "a shift and its mirror image would show the true date"
 
 
 def test_dates_that_fit_both_orders_are_not_released_on_a_guess(tmp_path):

@@ -102,9 +102,11 @@ def test_patterns_under_a_header_that_says_nothing(value, kind):
         ("product", many(lambda: f"MRB-24-{draw.randrange(10**6):06}"), LINKAGE),
         ("zip", many(lambda: f"12345-{draw.randrange(1000, 9999)}"), DIRECT),
         ("deceased", ["Alive"] * 30 + ["2021-03-04"] * 3, TEXT),
-        ("YearsAtCompany", [n % 25 for n in range(40)], KEPT),
+        ("YearsAtCompany", [n % 25 for n in range(40)], QUASI),
         ("How old is she?", many(lambda: draw.randrange(18, 70)), QUASI),
         ("faith", ["A", "B", "C"] * 9, QUASI),
+        ("grade", [1 + n % 9 for n in range(40)], QUASI),
+        ("grade", "ABCD" * 10, KEPT),
         ("birth_day", range(1, 31), QUASI),
         ("card_type", ["mada", "visa"] * 20, KEPT),
         ("contact", ["cellular", "telephone"] * 20, KEPT),
@@ -246,8 +248,8 @@ def visits():
 def test_columns_are_judged_against_each_other():
     plan = propose(visits()).plan
     assert plan.with_role(Role.QUASI) == ["city", "city_pop", "sex", "x1"]
-    assert plan.with_role(Role.DIRECT) == ["weekday", "mon", "extract_date", "pay_date"]
-    assert plan.with_role(Role.KEPT) == ["branch", "diagnosis", "fee"]
+    assert plan.with_role(Role.DIRECT) == ["mon", "extract_date", "pay_date"]
+    assert plan.with_role(Role.KEPT) == ["branch", "weekday", "diagnosis", "fee"]
     assert "describes the event" in plan.columns["branch"].reason
     assert (plan.protect, plan.thresholds.l) == (("diagnosis",), 2)
 

@@ -107,7 +107,7 @@ def test_an_approval_of_another_plan_is_called_out(tmp_path):
 
 @pytest.mark.parametrize(
     ("changes", "k", "said"),
-    [({"age": KEPT}, 5, "was not measured"), ({}, 1, "People are not hidden in groups: 100%")],
+    [({"age": KEPT}, 5, "no k is claimed"), ({}, 1, "People are not hidden in groups: 100%")],
 )
 def test_it_claims_no_protection_that_was_not_measured(tmp_path, changes, k, said):
     fields = ordinary(tmp_path, PEOPLE_ROLES | changes, k=k)

@@ -77,7 +77,9 @@ def test_a_word_with_vowel_marks_is_shaped_whole(awkward, monkeypatch):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_first_page_is_one_page_and_the_font_has_all_of_our_own_words(awkward, language):
-    pages = paginated(compose(with_columns(awkward, [{}]) | {"loss_by_column": {}}, language))
+    attacks = [attack | {"columns": [], "interval": [0, 1]} for attack in awkward["attacks"]]
+    ours = {"loss_by_column": {}, "attacks": attacks}
+    pages = paginated(compose(with_columns(awkward, [{}]) | ours, language))
     assert len(pages[0].bookmarks) == 2 and pages[1].bookmarks[0][1] == 0
     assert "[U+" not in text_of(pages)
 

@@ -9,6 +9,7 @@ from sitr.errors import explained_failure
 from sitr.language import Text, joined
 from sitr.progress import CancelledError, said
 from sitr.release import rehearse
+from sitr.report.headline import headline
 from sitr.report.summary import cost_sentence, warning_line
 
 
@@ -30,6 +31,7 @@ def review(state: State, act: Act) -> State:
     if plan.quasi_identifiers:
         update["loss"] = report.draft.cost.loss
         parts.append(_trial(plan.thresholds.k, report.draft.cost, state.get("loss")))
+    parts += headline(report.attacks)
     warnings = {"/".join((c.code, *c.columns)): c for c in report.warnings}
     if new := [c for key, c in warnings.items() if key not in state.get("told", ())]:
         parts.append(joined([replies.WARNINGS, *map(warning_line, new)]))

@@ -53,6 +53,9 @@ def could_be(kind: Kind, profile: Profile) -> bool:
         # These words mean other things as often.
         case Kind.AGE | Kind.TRAIT if mentions(profile.header, "^(yrs|years|family)$"):
             return looks_like(kind, profile)
+        # An exam's grade, or a loan's, is no trait.
+        case Kind.TRAIT if mentions(profile.header, "^grade$"):
+            return profile.share_like(r"[A-Z]{0,5}[ -]?[01]?\d") >= 0.9
         case Kind.SEX:
             return profile.distinct <= 12
         case Kind.PHONE | Kind.IBAN | Kind.CARD | Kind.NATIONAL_ID | Kind.IQAMA:

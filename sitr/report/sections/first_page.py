@@ -50,6 +50,10 @@ def _tiles(words: Wording) -> Iterator[Cell]:
     def was(value: str) -> str:
         return words.say("before: {value}", "قبل المعالجة: {value}", value=value)
 
+    if attacks := words.fields.get("attacks"):
+        found = words.share(max(attack["found"] for attack in attacks))
+        how = words.say("by the worst attack tried", "بأشد هجوم جُرِّب")
+        yield tile(found, words.say("Singled out", "من يمكن تمييزهم"), how)
     people = words.say("People in the release", "الأشخاص في الملف")
     yield tile(words.number(after["people"]), people, was(words.number(before["people"])))
     if after["k"] is None:
@@ -58,10 +62,12 @@ def _tiles(words: Wording) -> Iterator[Cell]:
         return
     smallest = words.say("Smallest group (k)", "أصغر مجموعة (k)")
     yield tile(words.number(after["k"]), smallest, was(words.number(before["k"])))
-    highest = words.say("Highest risk", "أعلى خطر للتعرف")
-    yield tile(
-        words.share(after["highest_risk"]), highest, was(words.share(before["highest_risk"]))
-    )
+    # Reports of release 0.1.0 hold no attacks.
+    if "attacks" not in words.fields:
+        highest = words.say("Highest risk", "أعلى خطر للتعرف")
+        yield tile(
+            words.share(after["highest_risk"]), highest, was(words.share(before["highest_risk"]))
+        )
     lost = words.say("Detail lost", "التفاصيل المفقودة")
     where = words.say("in the quasi-identifiers", "في أشباه المعرّفات")
     yield tile(words.share(words.fields["loss"]), lost, where)

@@ -1,11 +1,15 @@
 """Risk before and after, what lowering it cost, and what remains."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from sitr.report.blocks import Block, Bullets, Cell, Paragraph, TableBlock
 from sitr.report.charts import loss_chart, risk_chart
+from sitr.report.headline import KNOWLEDGE
 from sitr.report.typography import isolated
 from sitr.report.wording import Wording
+
+_MOST_NAMED = 20
 
 
 def _row(*texts: str) -> Sequence[Cell]:
@@ -16,11 +20,15 @@ def risk(words: Wording) -> Iterator[Block]:
     before, after = words.fields["measures_before"], words.fields["measures"]
     say = words.say
     yield Paragraph(say("Risk of re-identification", "خطر إعادة التعرف"), "heading")
+    if attacks := words.fields.get("attacks"):
+        titles = say("Someone who knows|Columns|Singled out", "من يعرف|الأعمدة|من يمكن تمييزهم")
+        rows = [_attack(words, attack) for attack in attacks]
+        yield TableBlock((0.3, 0.48, 0.22), rows, titles.split("|"))
     if after["k"] is None:
         yield Paragraph(
             say(
-                "The plan has no quasi-identifier, so no risk was measured and no k is claimed.",
-                "ليس في الخطة شبه معرّف، فلم يُقَس الخطر ولا يُدّعى تحقق أي قيمة لـ k.",
+                "The plan has no quasi-identifier, so no k is claimed.",
+                "ليس في الخطة شبه معرّف، فلا يُدّعى تحقق أي قيمة لـ k.",
             )
         )
         return
@@ -36,6 +44,14 @@ def risk(words: Wording) -> Iterator[Block]:
     yield risk_chart(before, after, words.language)
     headers = say("Measure|Before|After|Required", "المقياس|قبل|بعد|المطلوب").split("|")
     yield TableBlock((0.46, 0.16, 0.16, 0.22), list(_measures(words)), headers)
+
+
+def _attack(words: Wording, attack: Mapping[str, Any]) -> Sequence[Cell]:
+    names = [isolated(name, 40) for name in attack["columns"][:_MOST_NAMED]]
+    names += ["…"] * (len(attack["columns"]) > _MOST_NAMED)
+    bounds = " – ".join(map(words.share, attack.get("interval", ())))
+    found = words.share(attack["found"]) + f" ({bounds})" * bool(bounds)
+    return _row(KNOWLEDGE[attack["knows"]].say(words.language), words.listed(names), found)
 
 
 def _measures(words: Wording) -> Iterator[Sequence[Cell]]:

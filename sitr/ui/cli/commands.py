@@ -94,7 +94,7 @@ def anonymize(
             sources = _opened(files, options, spill, _possible_subjects(plan, files))
         report = release(sources, plan, load_key(key_file, plan.key_fingerprint), destination)
     tell(f"Wrote {destination.output}, read it back and measured it:")
-    tell(measure_lines(report.before, report.after, report.draft.cost).en)
+    tell(measure_lines(report).en)
     for warning in remarks + [warning.for_plan_file() for warning in report.warnings]:
         tell(f"Warning: {warning}")
     tell(STILL_PERSONAL.en)
