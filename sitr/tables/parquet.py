@@ -39,9 +39,7 @@ def parquet_batches(file: BinaryIO, name: str, remarks: Remarks) -> Iterator[pl.
         def frames(wanted: list[str]) -> Iterator[pl.DataFrame]:
             # Arrow picks columns by name, which a repeated or dotted one would confuse.
             by_name = names == schema.names and not any("." in each for each in wanted)
-            # On batches this small, Arrow's threads cost half as much again.
-            picked = wanted if by_name else None
-            for batch in stored.iter_batches(step, columns=picked, use_threads=False):
+            for batch in stored.iter_batches(step, columns=wanted if by_name else None):
                 columns = dict(zip(wanted if by_name else names, batch.columns, strict=True))
                 yield pl.DataFrame(_series(columns[each], each, name) for each in wanted)
 
