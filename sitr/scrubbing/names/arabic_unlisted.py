@@ -137,10 +137,12 @@ def _is_word_as_family_name(note: Note, index: int, key: str, in_list: bool) -> 
     """An adjective such as البستاني needs a noun before it. النحاس is a noun itself."""
     before = cue_before(note, index)
     if grade(key) is not Grade.FAMILY_SHAPED or _PLURAL.fullmatch(key):
+        # Things act too, and most of their nouns have these forms: الشحنة تأخرت, المطعم يقدم.
+        is_thing = key.startswith("الم") or key.endswith("ه")
         return (
             bool(before & (Cue.NAMING | Cue.PERSONAL))
             or (_follows_person(note, index) and not is_state(key[2:]))
-            or (has_verb(note, index) and not note.joined(index))
+            or (has_verb(note, index) and not note.joined(index) and not is_thing)
         )
     if in_list or before & STRONG or has_owner(note, index):
         return True
