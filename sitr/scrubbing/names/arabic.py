@@ -2,29 +2,22 @@
 
 import re
 
-from sitr.saudi.lexicon import (
-    Grade,
-    grade,
-    is_attested_word,
-    is_listed_name,
-)
-from sitr.scrubbing.names.arabic_neighbours import (
-    DEFINITE,
-    STRONG,
-    governs,
-    has_owner,
-    has_verb,
-    is_lone_family_name,
-    is_name_too,
-)
+from sitr.saudi.lexicon import Grade, grade, is_attested_word, is_listed_name
 from sitr.scrubbing.names.arabic_unlisted import is_unlisted_name
 from sitr.scrubbing.names.clinical import is_arabic_eponym
 from sitr.scrubbing.names.neighbours import (
+    DEFINITE,
+    STRONG,
     acts,
     cue_before,
     follows_job_title,
+    governs,
     has_family_name,
+    has_owner,
     has_title,
+    has_verb,
+    is_lone_family_name,
+    is_name_too,
     next_word,
 )
 from sitr.scrubbing.names.word_forms import could_be_name

@@ -11,22 +11,20 @@ from sitr.saudi.lexicon import (
     is_listed_word,
     is_usual_name,
 )
-from sitr.scrubbing.names.arabic_neighbours import (
-    DEFINITE,
-    STRONG,
-    governs,
-    has_owner,
-    has_verb,
-    is_lone_family_name,
-    is_name_too,
-)
-from sitr.scrubbing.names.extent import LIKELY
 from sitr.scrubbing.names.neighbours import (
+    DEFINITE,
+    LIKELY,
+    STRONG,
     acts,
     cue_before,
     follows_job_title,
+    governs,
     has_family_name,
+    has_owner,
     has_title,
+    has_verb,
+    is_lone_family_name,
+    is_name_too,
     next_word,
 )
 from sitr.scrubbing.names.word_forms import (
@@ -189,8 +187,6 @@ def _is_unknown_name(note: Note, index: int, key: str, in_list: bool) -> bool:
 def _is_foreign_name(note: Note, index: int) -> bool:
     before, following = cue_before(note, index), next_word(note, index)
     if before & STRONG or has_owner(note, index) or has_verb(note, index):
-        return True
-    if following in context("last_words"):
         return True
     # With its title and its nationality before it: اللاعب الهندي راجو.
     follows_nationality = note.joined(index) and find_country(note.key(index - 1))

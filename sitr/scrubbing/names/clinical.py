@@ -9,7 +9,6 @@ from sitr.scrubbing.reading.note import Note
 from sitr.scrubbing.reading.vocabulary import context
 from sitr.text.words import without_article
 
-_DISEASE = re.compile(r"\w{3,}(?:itis|osis|oma|emia|pathy|plasia|ectomy|plasty|otomy)")
 _RESULT = re.compile(r"[ :=]{1,3}(?:(?:of |is |was )?\d{1,2}(?![:-]?\d| ?y)|[iv]{1,3}\b)")
 _LISTED = (Grade.NAME, Grade.NAME_OR_WORD, Grade.RARELY_A_NAME)
 _INTRODUCING = Cue.ROLE | Cue.NAMING | Cue.PERSONAL
@@ -43,7 +42,7 @@ def is_eponym(note: Note, index: int) -> bool:
         is_lone_name = grade(key) in _LISTED[:2] and note.key(last) in (key, "s")
         return is_listed or not is_lone_name
     is_person = cue_before(note, index) & _INTRODUCING or acts(note, index)
-    if thing in context("common_things") or _DISEASE.fullmatch(thing):
+    if thing in context("common_things"):
         return is_listed or (is_unknown and note.key(last) != "s" and not is_person)
     if is_person or not is_listed:
         return False

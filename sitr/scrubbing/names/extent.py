@@ -12,15 +12,13 @@ from sitr.saudi.lexicon import (
     is_usual_name,
 )
 from sitr.scrubbing.names.clinical import is_clinical_term
-from sitr.scrubbing.names.neighbours import acts, cue_before, next_word, second_half
+from sitr.scrubbing.names.neighbours import LIKELY, acts, cue_before, next_word, second_half
 from sitr.scrubbing.names.word_forms import could_be_name, is_foreign
 from sitr.scrubbing.reading.cues import Cue, cues
 from sitr.scrubbing.reading.note import Note
 from sitr.scrubbing.reading.vocabulary import context
 from sitr.scrubbing.row.own import Own
 from sitr.text.clitics import unprefixed
-
-LIKELY = (Grade.NAME, Grade.NAME_OR_WORD, Grade.FAMILY_SHAPED)
 
 
 def name_start(note: Note, index: int, floor: int) -> tuple[int, int]:
@@ -56,8 +54,6 @@ def _words_to_add(note: Note, index: int, own: Own) -> int:
         return 0
     if second_half(note, index - 1) or _is_initial(note, index):
         return 1
-    if gap == "'":
-        return 0
     if _is_compound(note, index):
         return 2
     if (rest := second_half(note, index)) and (key in ("o", "d") or grade(key + rest) in LIKELY):

@@ -5,13 +5,7 @@ import re
 from sitr.saudi.countries import find_country
 from sitr.saudi.lexicon import Grade, grade, is_attested_word, is_family_name
 from sitr.scrubbing.names.clinical import is_clinical_term, is_eponym
-from sitr.scrubbing.names.neighbours import (
-    acts,
-    cue_before,
-    has_family_name,
-    has_title,
-    next_word,
-)
+from sitr.scrubbing.names.neighbours import acts, cue_before, has_family_name, has_title, next_word
 from sitr.scrubbing.names.word_forms import could_be_name
 from sitr.scrubbing.reading.cues import Cue, cues
 from sitr.scrubbing.reading.note import Note

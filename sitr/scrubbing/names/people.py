@@ -17,9 +17,10 @@ from sitr.saudi.lexicon import (
 )
 from sitr.scrubbing.found import Span
 from sitr.scrubbing.names.arabic import is_arabic_name
-from sitr.scrubbing.names.extent import LIKELY, name_end, name_start
+from sitr.scrubbing.names.extent import name_end, name_start
 from sitr.scrubbing.names.latin import is_latin_name
 from sitr.scrubbing.names.neighbours import (
+    LIKELY,
     continues_list,
     has_title,
     next_word,
@@ -135,9 +136,6 @@ def _opens_name(note: Note, index: int, particle: str) -> bool:
         return grade(following) is not Grade.WORD or not (particle.isascii() or cues(following))
     if cues(particle) & Cue.LINEAGE:
         return is_family_name(following) or grade(following) is Grade.RARELY_A_NAME
-    if particle == "ابي":
-        # In the Gulf it is "I want".
-        return grade(following) is Grade.NAME and not is_attested_word(following)
     is_plain = grade(following) is Grade.WORD or following in context("mostly_words")
     is_plain |= grade(following) is Grade.UNKNOWN and is_attested_word(following)
     could_be_child = not is_plain and not following.startswith("ال") and not particle.isascii()

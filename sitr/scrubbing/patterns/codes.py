@@ -91,12 +91,8 @@ def _is_labelled_number(note: Note, start: int, end: int) -> bool:
 def _has_series_letters(note: Note, start: int, end: int) -> bool:
     """CLM 558210, but not PLT 250000, nor CR 1010123456, whose letters are a label."""
     letters, digits = note.text[start:end].split()
-    if not digits.isdigit() and not _is_serial(note, end - len(digits), end):
-        return False
     is_series = grade(letters) is Grade.UNKNOWN and note.written(start, end).isupper()
-    is_label = (
-        re.fullmatch(f"{_ID_LABEL}|{_CODE_LABEL}", letters) or kind_of_number(digits) != "CODE"
-    )
+    is_label = re.fullmatch(f"{_ID_LABEL}|{_CODE_LABEL}", letters)
     return is_series and not is_label and not is_quantity(note, end - len(digits), end)
 
 

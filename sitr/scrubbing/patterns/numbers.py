@@ -86,9 +86,6 @@ def _longest_shape(note: Note, groups: Sequence[re.Match[str]]) -> tuple[str, in
         digits += group[1]
         if (kind := kind_of_number(digits)) != "CODE" and not _are_amounts(note, groups[:count]):
             best = (kind, count)
-            # The end of a foreign number is unknown, but that of a Saudi one is not.
-            if PHONE.fullmatch(digits):
-                break
         if len(group[1]) >= _WHOLE:
             break
     return best

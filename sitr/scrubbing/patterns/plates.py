@@ -49,8 +49,6 @@ def _is_odd_plate(note: Note, start: int, end: int) -> bool:
     letters = "".join(filter(str.isalpha, note.text[start:end]))
     if not _VEHICLE.search(note.before(start)) or not has_no_unit(note, start, end):
         return False
-    if any(letters in context(name) for name in ("not_plates", "units", "currencies", "function")):
-        return False
     is_year = bool(re.search(r"20[0-3]\d", note.text[start:end]))
     in_capitals = note.written(start, end).isupper() and note.uses_capitals
     return not is_year and (in_capitals or grade(letters) is Grade.UNKNOWN)

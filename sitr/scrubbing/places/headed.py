@@ -8,13 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from sitr.saudi.countries import find_country
-from sitr.saudi.lexicon import (
-    Grade,
-    grade,
-    is_attested_word,
-    is_listed_name,
-    is_listed_word,
-)
+from sitr.saudi.lexicon import Grade, grade, is_attested_word, is_listed_name, is_listed_word
 from sitr.saudi.places import find_place
 from sitr.scrubbing.found import Span
 from sitr.scrubbing.names.neighbours import next_word

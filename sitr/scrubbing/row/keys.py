@@ -84,10 +84,6 @@ def _is_key(note: Note, start: int, end: int, form: str, is_own: bool) -> bool:
         return " " not in text or not (is_quantity(note, start, end) or text.startswith("a "))
     if is_quantity(note, start, end) or not (text == form or _THOUSANDS.fullmatch(text)):
         return False
-    if re.search(r"\d[,/:]$", note.before(start, 2)) or re.match(
-        r"[/:]\d", note.text[end : end + 2]
-    ):
-        return False
     if _KEY_LABEL.search(note.before(start, 12)):
         return True
     if is_own:
