@@ -50,7 +50,7 @@ def test_every_provision_has_both_languages_a_source_and_a_status() -> None:
 def test_every_citation_entry_is_well_formed() -> None:
     files = ("citations", "purpose_citations")
     for entry in (entry for name in files for entry in read_table(name)["citations"]):
-        assert set(entry.get("kinds", ())) <= set(Kind)
+        assert set(entry.get("kinds", ())) <= {g for kind in Kind for g in kind.facts.provisions}
         assert set(entry.get("purposes", ())) <= {*Purpose, ABROAD}
         assert entry["provision"] in all_provisions()
         assert entry["relation"] in RELATIONS

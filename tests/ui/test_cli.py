@@ -122,7 +122,7 @@ def test_with_no_model_and_no_network_it_says_what_to_do(folder):
     assert run.returncode == 2
     assert all(part in run.stderr for part in ("SmolLM2", "models download", "--model none"))
     run = sitr("chat", "in.csv", "--model", "none", env=offline, stdin="yes\n")
-    assert run.returncode == 0 and "[COMPLETED]" in run.stdout and "values alone" in run.stdout
+    assert run.returncode == 0 and "[COMPLETED]" in run.stdout and "rules alone" in run.stdout
 
 
 def test_the_page_is_served_on_loopback_only():
