@@ -18,7 +18,7 @@ from sitr.saudi.dates import DateStyle, read_date
 from sitr.techniques.moving_dates import at_midnight
 from sitr.vocabulary.roles import Role
 
-Knows = Literal["traits", "one_row", "two_rows"]
+Knows = Literal["traits", "one_row", "two_rows", "earlier_releases"]
 
 MOST_TARGETS = 2_000
 _FEWEST_TARGETS = 100

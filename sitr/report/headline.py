@@ -10,6 +10,9 @@ KNOWLEDGE = {
     "traits": Text("a person's traits", "صفات الشخص"),
     "one_row": Text("one of a person's rows", "صفًا واحدًا من صفوف الشخص"),
     "two_rows": Text("two of a person's rows", "صفين من صفوف الشخص"),
+    "earlier_releases": Text(
+        "a person's traits and holds the earlier releases", "صفات الشخص ولديه الإصدارات السابقة"
+    ),
 }
 _MOST_NAMED = 6
 _LONGEST_NAME = 30
