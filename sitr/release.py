@@ -12,6 +12,7 @@ from sitr.anonymization.output import verify_unwritten
 from sitr.anonymization.verification.last_look import last_look
 from sitr.assessment import Observed, find_warnings
 from sitr.assessment.attacks import attacks_on
+from sitr.assessment.of_selection import selection_warnings
 from sitr.classification.relations.date_order import require_date_orders
 from sitr.destination import Destination
 from sitr.errors import InputError
@@ -47,13 +48,14 @@ def release(
     is_quick = to is Unwritten.QUICK_TRIAL
     is_trial = is_quick or to is Unwritten.TRIAL
 
-    given = Resolved.of(files, plan)
+    given = Resolved.of(files, plan).sealed(key)
     if not is_trial:
         require_date_orders(given.plan)
 
     with to.staged(given) if isinstance(to, Destination) else nullcontext() as staged:
         ner = None if is_quick else partial(_ner, given.plan)
-        treated = pipeline.treat(given.source.table, given.judged_plan, key, ner)
+        selected = given.selected(key)
+        treated = pipeline.treat(selected.table, selected.plan, key, ner, selected.survey)
         with treated.keys_and_dates_meanwhile():
             frequencies = pipeline.count(treated)
             grouping = pipeline.search(treated, frequencies, effort=0 if is_quick else 1)
@@ -67,6 +69,7 @@ def release(
         draft = replace(run.draft, plan=given.plan)
         earlier = earlier_levels(key, given.plan.scope)
         warnings = find_warnings(replace(run, draft=draft), given.source, earlier, key)
+        warnings += selection_warnings(given.plan, selected.left_out)
         report = Report(
             draft,
             run.released,
@@ -77,6 +80,7 @@ def release(
             key.fingerprint,
             given.rows_left_out,
             approval,
+            left_out=selected.left_out,
         )
         if staged:
             names = {"input": given.name, "output": staged.destination.output.name}

@@ -1,7 +1,7 @@
 """What a release is made from: a table in memory, or the files that a plan is resolved for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import polars as pl
@@ -9,10 +9,13 @@ import polars as pl
 from sitr.anonymization.engines import ROW, concatenated
 from sitr.anonymization.engines.local import held
 from sitr.anonymization.engines.opening import READING, Opened, open_table
+from sitr.anonymization.selection import Selected, select
+from sitr.anonymization.selection.sealing import sealed_plan
 from sitr.anonymization.several import Joined
 from sitr.anonymization.several.members import members_of
 from sitr.classification.sampled import resolve_table
 from sitr.classification.several import resolve_several
+from sitr.keys import Key
 from sitr.plan.plan import Plan, ResolvedPlan
 from sitr.regulations.cite import cited
 from sitr.tables.read import ReadOptions, Remarks
@@ -64,6 +67,13 @@ class Resolved:
     @property
     def judged_plan(self) -> ResolvedPlan:
         return self.source.judged_by(self.plan) if isinstance(self.source, Joined) else self.plan
+
+    def sealed(self, key: Key) -> "Resolved":
+        return replace(self, plan=sealed_plan(self.plan, key))
+
+    def selected(self, key: Key) -> Selected:
+        members = self.source.members if isinstance(self.source, Joined) else ()
+        return select(self.source.table, self.judged_plan, key, [m.name for m in members])
 
     @property
     def name(self) -> str:

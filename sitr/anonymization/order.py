@@ -59,9 +59,9 @@ class Order:
         )
         return pl.Series(PLACE, np.frombuffer(drawn, dtype="<u8")[::2])
 
-    def dealt(self, rows: pl.DataFrame, shards: int) -> Pieces:
-        """Into shards that follow one another in the file."""
-        span = self.rows if self.secret is None else 2**64 - 1
+    def dealt(self, rows: pl.DataFrame, shards: int, numbers: range) -> Pieces:
+        """Into shards that follow one another in the file. `numbers` hold every ROW."""
+        span = numbers.stop if self.secret is None else 2**64 - 1
         if shards == 1:
             return [(0, rows)] if rows.height else []
         return dealt(rows, rows[PLACE] // pl.Series([span // shards + 1], dtype=pl.UInt64))

@@ -77,15 +77,18 @@ def completed(rows: pl.DataFrame, who: pl.Series, plan: Plan) -> pl.DataFrame:
     )
 
 
+def own_cells(rows: pl.DataFrame) -> pl.Series:
+    """What stands for a missing subject. Sorted, so that the columns' order does not matter."""
+    cells = pl.DataFrame(map(canonical_cells, rows)).select(pl.concat_list(pl.all()))
+    return "\x1f" + cells.to_series().list.sort().list.join("\x1f")
+
+
 def offsets(table: pl.DataFrame, who: Encoded, plan: Plan, key: ScopedKey) -> pl.Series:
     """Each row's shift in days: its subject's, or failing that one keyed by its own cells."""
     if plan.subject is None or (who.values == "").any():
         names = who.per_row(who.values)
         blank = ((names == "") | (plan.subject is None)).arg_true()
-        # Sorted, so that the order of the columns does not matter.
-        cells = pl.DataFrame(map(canonical_cells, table[blank])).select(pl.concat_list(pl.all()))
-        own = "\x1f" + cells.to_series().list.sort().list.join("\x1f")
-        who = encoded(names.clone().scatter(blank, own))
+        who = encoded(names.clone().scatter(blank, own_cells(table[blank])))
     days = key.offsets(
         who.values.cast(pl.Binary), plan.max_shift_days, plan.shift_weeks, plan.shift_back
     )

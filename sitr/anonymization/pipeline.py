@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Generic, NamedTuple, TypeVar
 
@@ -63,6 +63,8 @@ class Draft:
     input_rows: int
     cost: Cost
     counted: Counted | None = None
+    # The ROW of each row, which counts those that were filtered out too.
+    input_numbers: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
 
     @cached_property
     def released_who(self) -> pl.Series:
@@ -104,12 +106,21 @@ class Treated:
         return self.ahead(*(partial(Shard.treated, name=name) for name in free))
 
 
-def treat(table: Table, plan: ResolvedPlan, key: Key, ner: NerLoader | None = None) -> Treated:
+def treat(
+    table: Table,
+    plan: ResolvedPlan,
+    key: Key,
+    ner: NerLoader | None = None,
+    survey: Survey | None = None,
+) -> Treated:
+    """A table that comes with its `survey` is in shards of whole people already."""
     plan.require_columns(table.columns)
     if not plan.released:
         raise InputError("The plan drops every column. Keep or treat at least one.")
-    work = partial(_surveyed, plan=plan, shards=table.shards)
-    survey, rows = table.batches.regrouped(work, Survey.added, table.shards, _SORTING)
+    rows = table.batches
+    if survey is None:
+        work = partial(_surveyed, plan=plan, shards=table.shards)
+        survey, rows = rows.regrouped(work, Survey.added, table.shards, _SORTING)
     treatment = Treatment(plan, ScopedKey(key, plan.scope), survey, ner)
     return Treated(table, treatment, rows.map(partial(Shard, treatment=treatment)))
 
@@ -150,7 +161,7 @@ def apply(
     table, treatment, (counted, choices, cost) = treated.table, treated.treatment, grouping
     content = [treatment.survey.checksum, choices and counted and choices.checksum(counted.rows)]
     order = Order.of(treatment.plan, treatment.key, table.rows, content)
-    job = _Job(choices, cost, order, table.shards, table.held, observe)
+    job = _Job(choices, cost, order, table.numbers, table.shards, table.held, observe)
     found, released = treated.shards.for_the_last_time().regrouped(
         job.apply, partial(_Findings.added, add_seen=add), table.shards, _TREATING
     )
@@ -198,6 +209,7 @@ class _Job(Generic[Seen]):
     choices: Choices | None
     cost: Cost
     order: Order
+    numbers: range
     shards: int
     keeps_rows: bool
     observe: Callable[[Draft], Seen]
@@ -212,10 +224,11 @@ class _Job(Generic[Seen]):
             source_rows=rows[_INDEX].to_numpy().astype(np.intp),
             source=shard.table,
             who=shard.who,
-            is_first=shard.marks[ROW][0] == 0,
+            is_first=shard.marks[ROW][0] == self.numbers.start,
             cells_blanked={name: lost for name in names if (lost := shard.blanked(name))},
             input_rows=self.order.rows,
             cost=self.cost,
+            input_numbers=rows[ROW].to_numpy(),
         )
         released = draft.released_who, draft.table
         seen, looks, (before, original) = side_by_side(
@@ -228,7 +241,7 @@ class _Job(Generic[Seen]):
             rows.height if self.keeps_rows else 0,
         )
         found = _Findings(self._kept(draft), before, original, looks, seen)
-        return found, self.order.dealt(rows.drop(_INDEX), self.shards)
+        return found, self.order.dealt(rows.drop(_INDEX), self.shards, self.numbers)
 
     def _released(self, shard: Shard) -> pl.DataFrame:
         plan = shard.plan
@@ -252,6 +265,7 @@ class _Job(Generic[Seen]):
             draft,
             table=draft.table.clear(),
             source_rows=np.empty(0, np.intp),
+            input_numbers=np.empty(0, np.int64),
             source=draft.source.clear(),
             who=draft.who.clear(),
         )

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import polars as pl
 
-from sitr.anonymization.engines import FILE, ROW
+from sitr.anonymization.engines import ALSO_NAMED, FILE, ROW
 from sitr.anonymization.k_anonymity.traits import Proxies, Traits, traits_of
 from sitr.anonymization.people import People, completed, encoded_subjects, find_people, offsets
 from sitr.anonymization.survey import Survey
@@ -37,6 +37,8 @@ class Shard:
         self.columns, self.key = self.plan.columns, treatment.key
         self.table_keys = treatment.survey.keys
         rows = rows if rows[ROW].is_sorted() else rows.sort(ROW)
+        self.also_named = rows[ALSO_NAMED].to_list() if ALSO_NAMED in rows.columns else []
+        rows = rows.drop(ALSO_NAMED, strict=False)
         self.subjects = encoded_subjects(rows, self.plan.subject)
         self.who = self.subjects.per_row(self.subjects.values)
         # Sitr's own columns, and the table's. A null is a column that the row's file lacks.

@@ -27,10 +27,7 @@ class Survey:
     @classmethod
     def of(cls, batch: pl.DataFrame, plan: Plan) -> "Survey":
         found = {name: c.survey(batch[name].drop_nulls()) for name, c in plan.columns.items()}
-        checksum = 0
-        if not plan.keep_order:
-            lines = pl.concat_str(ROW, *sorted(plan.released), separator="\x1f", ignore_nulls=True)
-            checksum = int(fingerprints(batch.select(lines).to_series()).sum())
+        checksum = checksum_of(batch, plan)
         keys = keys_of(batch, plan.columns) if plan.with_role(Role.FREE_TEXT) else KeySet.of(())
         return cls({name: each for name, each in found.items() if each is not None}, keys, checksum)
 
@@ -41,6 +38,13 @@ class Survey:
             KeySet.added([survey.keys for survey in surveys]),
             sum(survey.checksum for survey in surveys) % 2**64,
         )
+
+
+def checksum_of(batch: pl.DataFrame, plan: Plan) -> int:
+    if plan.keep_order:
+        return 0
+    lines = pl.concat_str(ROW, *sorted(plan.released), separator="\x1f", ignore_nulls=True)
+    return int(fingerprints(batch.select(lines).to_series()).sum())
 
 
 def added_by_name(parts: list[dict[str, Any]]) -> dict[str, Any]:

@@ -140,6 +140,7 @@ def _part(plan: Plan, member: Member) -> Plan:
         },
         "protect": [member.headers[name] for name in plan.protect if name in member.headers],
         "files": {},
+        "rows": [],
     }
     if plan.names_subject:
         fields["subject"] = None

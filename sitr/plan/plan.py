@@ -17,6 +17,7 @@ from pydantic import (
 
 from sitr.errors import InputError
 from sitr.fields import Frozen, GroupSize, Risk, Share, ShiftDays, explained, if_set
+from sitr.plan.conditions import Condition, Sample
 from sitr.tables.options import Hidden, Outline, ReadOptions, header_lines
 from sitr.techniques import Column, Output
 from sitr.vocabulary.purposes import Purpose
@@ -61,6 +62,9 @@ class Plan(Frozen):
     ]
     subject: str | None = None
     files: dict[str, File] = if_set({})
+    # What a row must meet to be kept, and the share of people to keep.
+    rows: tuple[Condition, ...] = if_set(())
+    sample: Sample | None = if_set(None)
     thresholds: Thresholds = Thresholds()
     protect: tuple[str, ...] = ()
     recoding: Recoding = "local"
@@ -92,6 +96,7 @@ class Plan(Frozen):
                 "upgrade Sitr"
             )
         named = [("subject", self.subject)] * (self.subject is not None)
+        named += [("rows", condition.column) for condition in self.rows]
         for file, link in self.files.items():
             keys = filter(None, (link.through, *link.rename.values()))
             named += [(f"files.{file}", name) for name in keys]
@@ -150,6 +155,10 @@ class Plan(Frozen):
         return "subject" in self.model_fields_set
 
     @property
+    def selects(self) -> bool:
+        return bool(self.rows) or self.sample is not None
+
+    @property
     def quasi_identifiers(self) -> list[str]:
         return [name for name, column in self.columns.items() if column.is_quasi]
 
@@ -159,7 +168,7 @@ class Plan(Frozen):
 
     def reading(self, given: ReadOptions) -> ReadOptions:
         """How to read a file for this plan. What the user has just `given` comes first."""
-        dropped = set(self.columns) - {*self.released, self.subject}
+        dropped = set(self.columns) - {*self.released, self.subject, *(c.column for c in self.rows)}
         known = ReadOptions(
             planned=frozenset(self.columns),
             unused=frozenset(dropped if self.names_subject and not self.files else ()),

@@ -39,6 +39,11 @@ _OF_GROUPS = (
         "شخصًا واحدًا. ومن له معرّفان يُحسب مرتين.",
     ),
 )
+_OF_CONDITIONS = Text(
+    "Whoever knows the conditions on rows knows that they hold of everyone in the file, even where "
+    "their column is removed or generalized.",
+    "من يعرف شروط الصفوف يعرف أنها تنطبق على كل من في الملف، وإن حُذف عمودها أو عُمِّم.",
+)
 
 
 def limits(plan: Plan) -> list[Text]:
@@ -46,5 +51,6 @@ def limits(plan: Plan) -> list[Text]:
     return [
         *_ALWAYS,
         *(_OF_GROUPS if plan.quasi_identifiers else ()),
+        *[_OF_CONDITIONS] * bool(plan.rows),
         *filter(None, (each.about().limit for name, each in TECHNIQUES.items() if name in used)),
     ]

@@ -15,6 +15,7 @@ import polars as pl
 from sitr.anonymization.engines import Shards
 from sitr.anonymization.k_anonymity.cost import Cost
 from sitr.anonymization.pipeline import Draft
+from sitr.anonymization.selection.outcome import LeftOut
 from sitr.anonymization.verification.measures import Measures
 from sitr.assessment import ReleaseWarning
 from sitr.assessment.attacks import Attack
@@ -27,6 +28,7 @@ from sitr.report.headline import headline
 from sitr.report.justification import justification
 from sitr.report.limits import STILL_PERSONAL, limits
 from sitr.report.overview import overview
+from sitr.report.selection import left_out_words
 from sitr.scrubbing.masking import masked
 
 __all__ = ["REPORT_VERSION", "STILL_PERSONAL", "Report"]
@@ -51,6 +53,7 @@ class Report:
     # Of the input and the output, if they are files.
     names: Mapping[str, str] = field(default_factory=dict)
     sha256: Mapping[str, str] = field(default_factory=dict)
+    left_out: LeftOut = field(default_factory=LeftOut)
 
     @property
     def plan(self) -> ResolvedPlan:
@@ -73,6 +76,7 @@ class Report:
                 text._asdict()
                 for text in (
                     *headline(self.attacks),
+                    *left_out_words(plan, self.left_out, self.before.rows),
                     *overview(self.before, self.after, cost, blanked),
                 )
             ],
@@ -81,6 +85,8 @@ class Report:
             "measures": self.after.to_dict(),
             "measures_before": {k: v for k, v in before.items() if k not in ("passed", "failures")},
             "rows_left_out": self.rows_left_out,
+            "rows_filtered": self.left_out.filtered,
+            "rows_sampled_out": self.left_out.sampled_out,
             "rows_dropped": cost.rows_dropped,
             "rows_starred": cost.rows_starred,
             "cells_blanked": self.draft.cells_blanked,

@@ -9,6 +9,7 @@ from sitr.language import Text, joined, listed
 from sitr.plan.plan import ResolvedPlan
 from sitr.report.headline import headline
 from sitr.report.levels import level_name
+from sitr.report.selection import left_out_words
 from sitr.techniques import TECHNIQUES
 from sitr.vocabulary.roles import Role
 
@@ -98,7 +99,8 @@ def measure_lines(report: "Report") -> Text:
         losses=listed(f"{name} {loss:.0%}" for name, loss in cost.loss_by_column.items()),
         levels=listed(f"{name} ({level})" for name, level in (cost.levels or {}).items()),
     )
-    return joined([*headline(report.attacks), figures])
+    selection = left_out_words(report.draft.plan, report.left_out, before.rows)
+    return joined([*headline(report.attacks), *selection, figures])
 
 
 def warning_line(warning: ReleaseWarning) -> Text:

@@ -93,6 +93,10 @@ class Rows(Protocol):
         """The withheld keys of the whole table."""
 
     @property
+    def also_named(self) -> list[list[str] | None]:
+        """If rows were filtered out, the names in those, on some row of the same person."""
+
+    @property
     def ner(self) -> EntityFinder | None: ...
     def identities(self, name: str) -> Encoded: ...
 

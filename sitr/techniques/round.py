@@ -30,6 +30,12 @@ _NEAREST = Text("to the nearest {:,g}", "إلى أقرب {:,g}")
 _CAPPED = Text("capped at {:,.10g}", "بحد أعلى {:,.10g}")
 
 
+def number_style(cells: pl.Series) -> NumberStyle:
+    """No digit but a leading zero tells anything, so each shape is read once."""
+    shapes = cells.str.replace_all("[1-9]", "1").str.replace_all(r"\B0", "1")
+    return NumberStyle.of(counted_values(shapes))
+
+
 class Round(Column):
     round_to: Positive | None = None
     top_code: Amount | None = None
@@ -43,9 +49,7 @@ class Round(Column):
         return kind in (Kind.AMOUNT, Kind.NUMBER, Kind.CREDIT, Kind.HEALTH, Kind.AGE)
 
     def survey(self, cells: pl.Series) -> NumberStyle:
-        """No digit but a leading zero tells anything, so each shape is read once."""
-        shapes = cells.str.replace_all("[1-9]", "1").str.replace_all(r"\B0", "1")
-        return NumberStyle.of(counted_values(shapes))
+        return number_style(cells)
 
     def treat(self, cells: pl.Series, rows: Rows, survey: NumberStyle) -> pl.Series:
         """A cell that is no number becomes blank."""

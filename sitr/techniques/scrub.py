@@ -32,7 +32,7 @@ _ABOUT = About(
         "النص الحر خارج k، وقد يدل مضمونه على شخص لم يُذكر اسمه.",
     ),
 )
-_WORDED_KINDS = (Kind.NAME, Kind.ADDRESS, Kind.IDENTIFIER)
+WORDED_KINDS = (Kind.NAME, Kind.ADDRESS, Kind.IDENTIFIER)
 _NOTES_A_TASK = 2_500
 # About four seconds of one core, against two to start the others.
 _CHARACTERS_WORTH_SHARING = 250_000
@@ -77,9 +77,11 @@ def _own_cells(rows: Rows, wanted: pl.Series) -> list[Sequence[str]]:
     # A name on any of a person's rows may turn up in a note on another.
     people = [person or row for row, person in enumerate(rows.who)]
     worded: defaultdict[str | int, set[str]] = defaultdict(set)
-    for name in hidden_columns(rows.columns, _WORDED_KINDS):
+    for name in hidden_columns(rows.columns, WORDED_KINDS):
         for person, cell in zip(people, rows.table[name], strict=True):
             worded[person].add(cell)
+    for person, cells in zip(people, rows.also_named, strict=False):
+        worded[person].update(cells or ())
     words = {person: sorted(filterfalse(is_blank, cells)) for person, cells in worded.items()}
     codes = (rows.table[name][wanted] for name in hidden_columns(rows.columns, CODE_KINDS))
     return [(*words.get(people[row], ()), *own) for row, *own in zip(wanted, *codes, strict=True)]

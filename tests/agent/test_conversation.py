@@ -89,7 +89,9 @@ def test_a_preview_shows_the_values_after_the_change(chat, sitr_home):
     talk.say("set k to 2")
     talk.say("use ten-year bands")
     reply = talk.say("preview").reply
-    assert "No one was singled out" in reply and reply.count("age: 30-39") == 2 and "31" not in reply
+    assert (
+        "No one was singled out" in reply and reply.count("age: 30-39") == 2 and "31" not in reply
+    )
     assert "k = 5: cannot be met" in reply
     assert not list(sitr_home.rglob("*.csv"))
 

@@ -25,6 +25,8 @@ ROW = " row"
 WHO = " who"
 # In a release of several files, which one a row belongs to.
 FILE = " file"
+# The names in a person's rows that were filtered out, for scrubbing their notes.
+ALSO_NAMED = " also named"
 BYTES_A_CELL = 16
 
 # Rows, each with the number of the shard that they go to.
@@ -84,6 +86,12 @@ class Table:
     spread: pl.DataFrame | None = None
     # Likewise those of `sampling.of_some_values`, by column.
     by_value: Mapping[str, pl.DataFrame] = field(default_factory=dict)
+    # Where some rows were left out, the rest keep their numbers: from the first, and below the end.
+    span: range | None = None
+
+    @property
+    def numbers(self) -> range:
+        return self.span or range(self.rows)
 
     def mapped(self, change: Callable[[pl.DataFrame], pl.DataFrame], columns: list[str]) -> "Table":
         batches = self.batches.map(change)

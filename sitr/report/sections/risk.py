@@ -104,8 +104,18 @@ def cost(words: Wording) -> Iterator[Block]:
         )
         yield Paragraph(f"{meaning} {words.prose(fields['search']['method'])}")
         yield loss_chart(fields["loss_by_column"], words.language)
+    selection = [
+        (label, fields[name])
+        for name, label in (
+            ("rows_filtered", say("Rows filtered out by the conditions", "صفوف استُبعدت بالشروط")),
+            ("rows_sampled_out", say("Rows outside the sample", "صفوف خارج العينة")),
+        )
+        if fields.get(name)
+    ]
+    read = fields["measures_before"]["rows"] + sum(count for _, count in selection)
     counts = (
-        (say("Rows read", "الصفوف المقروءة"), fields["measures_before"]["rows"]),
+        (say("Rows read", "الصفوف المقروءة"), read),
+        *selection,
         (
             say("Rows dropped to meet the thresholds", "صفوف حُذفت لتحقيق الحدود"),
             fields["rows_dropped"],

@@ -49,6 +49,11 @@ def age_ladder(values: Collection[str], mark: DecimalMark, pinned_width: float |
     return Ladder(tuple(map(band_level, widths)), climb)
 
 
+def in_years(value: str, mark: DecimalMark) -> float | None:
+    parts = _parts(value, mark)
+    return sum(number / _in_a_year(unit) for number, unit in parts) if parts else None
+
+
 def _parts(value: str, mark: DecimalMark) -> _Parts:
     text = fold(value)
     if (bare := as_number(text, mark)) is not None:

@@ -45,12 +45,12 @@ def band(number: float, width: float, whole: bool = True) -> str:
 def number_ladder(
     values: Collection[str], mark: DecimalMark, in_years: bool, pinned_width: float | None
 ) -> Ladder:
-    numbers = sorted({number for value in values if (number := _quantity(value, mark)) is not None})
+    numbers = sorted({number for value in values if (number := quantity(value, mark)) is not None})
     whole = all(number % 1 == 0 for number in numbers)
     widths = [pinned_width] if pinned_width else YEAR_WIDTHS if in_years else round_widths(numbers)
 
     def climb(value: str) -> Rungs | None:
-        number = _quantity(value, mark)
+        number = quantity(value, mark)
         if number is None:
             return None
         bare = number_text(number)
@@ -62,11 +62,11 @@ def number_ladder(
 
 def ready_made_band_ladder(values: Collection[str]) -> Ladder:
     """Neighbouring bands join in twos, then fours, and so on."""
-    bands = sorted({limits for value in values if (limits := _limits(value))})
+    bands = sorted({limits for value in values if (limits := band_limits(value))})
     sizes = [size for size in (2, 4, 8, 16) if size < len(bands)]
 
     def climb(value: str) -> Rungs | None:
-        limits = _limits(value)
+        limits = band_limits(value)
         if limits is None:
             return None
         position = bands.index(limits)
@@ -88,11 +88,11 @@ def _span(low: float, high: float) -> str:
     return f"{number_text(low)}{joint}{number_text(high)}"
 
 
-def _quantity(value: str, mark: DecimalMark) -> float | None:
+def quantity(value: str, mark: DecimalMark) -> float | None:
     return as_number(_YEARS.sub("", fold(value)), mark)
 
 
-def _limits(value: str) -> tuple[float, float] | None:
+def band_limits(value: str) -> tuple[float, float] | None:
     text = _YEARS.sub("", fold(value))
     if match := _RANGE.fullmatch(text):
         low, high = int(match[1]), int(match[2]) - (match[3] == ")")

@@ -1,0 +1,101 @@
+"""A condition that a row must meet to be released."""
+
+import hmac
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from sitr.errors import InputError
+from sitr.fields import Frozen, Share
+from sitr.keys import Key
+from sitr.text.numbers import as_number
+
+Operator = Literal["=", "!=", "<", "<=", ">", ">=", "in", "not in"]
+Value = int | float | str
+Sample = Annotated[Share, Field(gt=0)]
+
+ORDERING = ("<", "<=", ">", ">=")
+_LISTING = ("in", "not in")
+_SEALED = re.compile(r"sealed:([0-9a-f]{16}):[0-9a-f]{24}")
+_WITH_A_SIGN = re.compile(r"(.+?)(!=|<=|>=|==?|<(?!>)|(?<!<)>)(.*)")
+_WITH_A_WORD = re.compile(r"(.+?) (not in|(?<!not )in)(?!.* in ) (.+)")
+
+
+def _values(given: object) -> object:
+    def value(each: object) -> object:
+        if each is None or isinstance(each, bool):
+            return {None: "", True: "true", False: "false"}[each]
+        if not isinstance(each, Value):
+            raise ValueError("must be text, a number or a list of them")
+        return each
+
+    return tuple(map(value, given)) if isinstance(given, list | tuple) else value(given)
+
+
+class Condition(Frozen):
+    column: str
+    op: Operator
+    # "" stands for a blank cell.
+    value: Annotated[Value | tuple[Value, ...], BeforeValidator(_values)]
+
+    @model_validator(mode="after")
+    def _fits_its_operator(self) -> Self:
+        if isinstance(self.value, tuple) and self.op not in _LISTING:
+            raise ValueError(f"has a list of values, which needs the op {' or '.join(_LISTING)}")
+        if not self.values:
+            raise ValueError("has an empty list of values")
+        return self
+
+    @property
+    def values(self) -> tuple[Value, ...]:
+        return self.value if isinstance(self.value, tuple) else (self.value,)
+
+    @property
+    def excludes(self) -> bool:
+        return self.op in ("!=", "not in")
+
+
+def written_condition(text: str) -> dict[str, object]:
+    """The fields of `age >= 18` or `city in Riyadh, Jeddah`."""
+    # A header such as "days in care" holds a word that is an operator too.
+    found = _WITH_A_SIGN.fullmatch(text) or _WITH_A_WORD.fullmatch(text)
+    if found is None:
+        raise InputError(
+            'Write a condition as a column, an operator and a value, as in "age >= 18" or '
+            '"city not in Hail, Najran". The operators are =, !=, <, <=, >, >=, in and not in.'
+        )
+    return typed_condition(found[1].strip(), found[2].replace("==", "="), found[3])
+
+
+def typed_condition(column: str, op: str, text: str) -> dict[str, object]:
+    """Commas part the values of a list."""
+    is_list = op in _LISTING
+    parts = re.split("[,،]", text.strip().strip("[]")) if is_list else [text]
+    values = [part.strip().strip("\"'") for part in parts]
+    return {"column": column, "op": op, "value": values if is_list else values[0]}
+
+
+def written_share(text: str) -> float:
+    """Of `0.1` or `10%`."""
+    number = as_number(text)
+    if number is None or not 0 < (share := number / (100 if re.search("[%٪]", text) else 1)) <= 1:
+        raise InputError("Give the sample as a share of people above 0, such as 0.1 or 10%.")
+    return round(share, 12)
+
+
+class Seal:
+    """What stands in a plan for an identifier: it matches the same cells, under the same key."""
+
+    def __init__(self, key: Key) -> None:
+        self.fingerprint, self._secret = key.fingerprint, key.derived("condition", "")
+
+    def __call__(self, identity: str) -> str:
+        digest = hmac.digest(self._secret, identity.encode(), "sha256")
+        return f"sealed:{self.fingerprint}:{digest[:12].hex()}"
+
+
+def sealed_under(value: Value) -> str | None:
+    """The fingerprint of the key, if the value is sealed."""
+    found = _SEALED.fullmatch(str(value))
+    return found and found[1]
