@@ -7,6 +7,11 @@ import hmac
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 _TOKEN_BYTES = 12
 TOKEN_PATTERN = f"^P[0-9a-f]{{{2 * _TOKEN_BYTES}}}$"
@@ -32,6 +37,7 @@ class ScopedKey:
         self._offset = key.derived("offset", scope)
         self._order = key.derived("order", scope)
         self._stand_in = key.derived("stand-in", scope)
+        self._memory = key.derived("memory", scope)
 
     def tokens(self, joined: tuple[bytes, list[int]]) -> bytes:
         """A line for each value, given them all end to end and their lengths.
@@ -60,6 +66,22 @@ class ScopedKey:
     def order_key(self, content: bytes) -> bytes:
         """It depends on the content, so that two releases cannot be lined up by row."""
         return hmac.digest(self._order, content, "sha256")
+
+    def remembered_as(self, people: "NDArray[np.uint64]") -> "NDArray[np.uint64]":
+        """What stands for each person in the store, given a hash of their key."""
+        return enciphered(self._memory, people)
+
+
+def enciphered(secret: bytes, numbers: "NDArray[Any]") -> "NDArray[np.uint64]":
+    """64 bits of the AES of each number: a keyed function that is quick for millions."""
+    import numpy as np
+    from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+
+    blocks = np.zeros((len(numbers), 2), dtype="<u8")
+    blocks[:, 0] = numbers
+    # It is a function of each block on its own that is wanted.
+    drawn = Cipher(algorithms.AES(secret), modes.ECB()).encryptor().update(blocks.tobytes())
+    return np.frombuffer(drawn, dtype="<u8")[::2]
 
 
 def _digests(key: bytes, values: Iterable[bytes]) -> Iterator[bytes]:

@@ -13,6 +13,7 @@ from sitr.anonymization.verification.last_look import last_look
 from sitr.assessment import Observed, find_warnings
 from sitr.assessment.attacks import attacks_on
 from sitr.assessment.of_selection import selection_warnings
+from sitr.assessment.of_series import series_attacks, series_warnings
 from sitr.classification.relations.date_order import require_date_orders
 from sitr.destination import Destination
 from sitr.errors import InputError
@@ -24,7 +25,8 @@ from sitr.report.approval import Approval
 from sitr.report.record import Report
 from sitr.scrubbing.found import EntityFinder
 from sitr.source import Resolved, Source
-from sitr.store.releases import earlier_levels, record_release
+from sitr.store.memories import remembered
+from sitr.store.releases import record_release, unremembered
 from sitr.vocabulary.roles import Role
 
 
@@ -51,6 +53,7 @@ def release(
     given = Resolved.of(files, plan).sealed(key)
     if not is_trial:
         require_date_orders(given.plan)
+    earlier = remembered(key, given.plan.scope) if given.plan.joins_by else []
 
     with to.staged(given) if isinstance(to, Destination) else nullcontext() as staged:
         ner = None if is_quick else partial(_ner, given.plan)
@@ -58,18 +61,19 @@ def release(
         treated = pipeline.treat(selected.table, selected.plan, key, ner, selected.survey)
         with treated.keys_and_dates_meanwhile():
             frequencies = pipeline.count(treated)
-            grouping = pipeline.search(treated, frequencies, effort=0 if is_quick else 1)
+            grouping = pipeline.search(treated, frequencies, 0 if is_quick else 1, earlier)
         run = pipeline.apply(treated, grouping, Observed.of, Observed.added)
 
         last_look(run.looks, given.judged_plan)
         attacks = attacks_on(run, run.seen.knowable)
+        attacks += series_attacks(grouping.standing, given.plan, attacks)
         # k, l and t are measured here, on what was written, and a release that fails is not kept.
         after, digest = staged.write_and_verify(run) if staged else (verify_unwritten(run), "")
 
         draft = replace(run.draft, plan=given.plan)
-        earlier = earlier_levels(key, given.plan.scope)
-        warnings = find_warnings(replace(run, draft=draft), given.source, earlier, key)
+        warnings = find_warnings(replace(run, draft=draft), given.source, key)
         warnings += selection_warnings(given.plan, selected.left_out)
+        warnings += series_warnings(grouping.standing, unremembered(key, given.plan.scope))
         report = Report(
             draft,
             run.released,
@@ -91,7 +95,7 @@ def release(
 
         if not is_trial:
             stop_if_cancelled()
-            record_release(given.plan, report.fields)
+            record_release(given.plan, report.fields, grouping.standing, earlier)
     return report
 
 

@@ -15,6 +15,7 @@ from sitr.keys import Key
 from sitr.plan.plan import Plan
 from sitr.release import rehearse, release
 from sitr.source import Source
+from sitr.store.database import writing
 from sitr.tables.read import parse_table
 
 SAMPLES = Path(__file__).parent.parent / "evals" / "data"
@@ -58,6 +59,12 @@ def treated(data, roles, key=KEY, **settings):
 
 def released(data, plan, output, key=KEY):
     return release([Source(data).opened], plan, key, Destination(output))
+
+
+def forget_releases():
+    """A repeat takes the remembered labels, so a comparison of two runs would prove nothing."""
+    with writing() as db:
+        db.execute("UPDATE releases SET memory = NULL")
 
 
 def read_csv(path):

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from sitr.anonymization.engines import ROW, Pieces, dealt
-from sitr.keys import ScopedKey
+from sitr.keys import ScopedKey, enciphered
 from sitr.plan.plan import Plan
 
 PLACE = " place"
@@ -49,15 +49,7 @@ class Order:
         """What the rows of these numbers are sorted by: AES of the number, where they shuffle."""
         if self.secret is None:
             return numbers.cast(pl.UInt64).alias(PLACE)
-        from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
-
-        blocks = np.zeros((len(numbers), 2), dtype="<u8")
-        blocks[:, 0] = numbers.to_numpy()
-        # Every block differs, and it is a function of each on its own that is wanted.
-        drawn = (
-            Cipher(algorithms.AES(self.secret), modes.ECB()).encryptor().update(blocks.tobytes())
-        )
-        return pl.Series(PLACE, np.frombuffer(drawn, dtype="<u8")[::2])
+        return pl.Series(PLACE, enciphered(self.secret, numbers.to_numpy()))
 
     def dealt(self, rows: pl.DataFrame, shards: int, numbers: range) -> Pieces:
         """Into shards that follow one another in the file. `numbers` hold every ROW."""

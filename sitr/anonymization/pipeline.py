@@ -1,26 +1,27 @@
 """Treat, count, search and apply, on any engine. `release.py` takes these steps in turn."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from sitr.anonymization.engines import ROW, WHO, Adder, Pieces, Shards, Stage, Table
+from sitr.anonymization.grouping import Grouping, grouped
 from sitr.anonymization.k_anonymity.choices import SEARCHING, Choices
 from sitr.anonymization.k_anonymity.cost import Cost, cost_of
-from sitr.anonymization.k_anonymity.count import Counted, numbered
+from sitr.anonymization.k_anonymity.count import Counted
 from sitr.anonymization.k_anonymity.frequencies import Frequencies, count_frequencies
-from sitr.anonymization.k_anonymity.remedies import unmet
 from sitr.anonymization.key_formats import respelled
 from sitr.anonymization.order import Order, in_order
 from sitr.anonymization.people import by_person
 from sitr.anonymization.search import search as find_recoding
+from sitr.anonymization.series.memory import Remembered
 from sitr.anonymization.shard import NerLoader, Shard, Treatment
 from sitr.anonymization.survey import Survey
 from sitr.anonymization.verification.last_look import Look, added_looks, look
@@ -133,32 +134,23 @@ def count(treated: Treated) -> Frequencies | None:
     return count_frequencies(treated.shards, plan, streamed=0 if table.held else table.shards)
 
 
-class Grouping(NamedTuple):
-    counted: Counted | None = None
-    choices: Choices | None = None
-    cost: Cost = Cost()
-
-
-def search(treated: Treated, frequencies: Frequencies | None, effort: float) -> Grouping:
+def search(
+    treated: Treated, frequencies: Frequencies | None, effort: float, earlier: Sequence[Remembered]
+) -> Grouping:
+    """`earlier` is what is remembered of the scope's releases."""
     if frequencies is None:
         return Grouping()
     SEARCHING.at(0)
-    plan = treated.treatment.plan
-    counted = numbered(frequencies, plan)
     # The search keeps only one core busy.
     with treated.ahead(Shard.measured_before):
-        recoding = find_recoding(counted.problem(plan.thresholds), plan.recoding, effort=effort)
-    if recoding is None:
-        raise unmet(counted, plan.thresholds, plan.recoding)
-    choices = Choices.of(counted, recoding, treated.shards, frequencies)
-    return Grouping(counted, choices, cost_of(counted, recoding))
+        return grouped(frequencies, treated.shards, treated.treatment, effort, earlier)
 
 
 def apply(
     treated: Treated, grouping: Grouping, observe: Callable[[Draft], Seen], add: Adder[Seen]
 ) -> Run[Seen]:
     """`observe` is shown the draft of each shard, and `add` adds up what it saw."""
-    table, treatment, (counted, choices, cost) = treated.table, treated.treatment, grouping
+    table, treatment, (counted, choices, cost, _) = treated.table, treated.treatment, grouping
     content = [treatment.survey.checksum, choices and counted and choices.checksum(counted.rows)]
     order = Order.of(treatment.plan, treatment.key, table.rows, content)
     job = _Job(choices, cost, order, table.numbers, table.shards, table.held, observe)

@@ -1,6 +1,5 @@
 """What an expert would point out about a release, most serious first."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sitr.anonymization.engines.opening import Opened
@@ -9,7 +8,7 @@ from sitr.anonymization.several import Joined
 from sitr.assessment.of_data import data_warnings
 from sitr.assessment.of_draft import Remains, draft_warnings, fixed_and_knowable
 from sitr.assessment.of_file import file_warnings
-from sitr.assessment.of_plan import key_warnings, plan_warnings, repeat_warnings
+from sitr.assessment.of_plan import key_warnings, plan_warnings
 from sitr.assessment.of_purpose import purpose_warnings
 from sitr.assessment.of_several import joined_warnings
 from sitr.assessment.warning import ReleaseWarning
@@ -50,10 +49,7 @@ class Observed:
         return cls(found, knowable, Remains.added([part.remains for part in parts]))
 
 
-def find_warnings(
-    run: Run[Observed], source: Opened | Joined, earlier: Sequence[dict[str, str | None]], key: Key
-) -> list[ReleaseWarning]:
-    """`earlier` holds the levels of past releases under the same key and scope."""
+def find_warnings(run: Run[Observed], source: Opened | Joined, key: Key) -> list[ReleaseWarning]:
     plan = run.draft.plan
     return [
         *key_warnings(plan, key),
@@ -63,7 +59,6 @@ def find_warnings(
             if isinstance(source, Joined)
             else file_warnings(source.remarks)
         ),
-        *repeat_warnings(plan, run.draft.cost.levels, earlier),
         *run.seen.of_data,
         *draft_warnings(run.draft, run.seen.remains),
         *purpose_warnings(plan),

@@ -1,6 +1,6 @@
 """What can be seen in the plan alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from sitr.assessment.warning import Fix, ReleaseWarning, give_role
 from sitr.keys import Key
@@ -57,15 +57,6 @@ _OUTSIDE_K = Text(
     "{names}: released outside k. Someone who knows a person's values there can find their rows.",
     "{names}: يُنشر خارج k، ومن يعرف قيم شخص فيه يستطيع الوصول إلى صفوفه.",
 )
-_REPEATED = Text(
-    "{count} earlier release(s) under this key and scope grouped people differently or locally. "
-    "Pseudonyms stay the same while groups change, so the files put together can break k. For a "
-    "release that recurs, use global recoding and reuse the saved plan; otherwise use a new scope.",
-    "سبق بهذا المفتاح والنطاق {count} من الإصدارات جُمِّع فيها الأشخاص محليًا أو بطريقة مختلفة. "
-    "الرموز ثابتة والمجموعات تتغير، فقد يُخلّ جمع الملفات بـ k. للإصدار المتكرر استخدم التعميم "
-    "الشامل وأعد استخدام الخطة المحفوظة، وإلا فاستخدم نطاقًا جديدًا.",
-)
-_GO_GLOBAL = Fix(Text("use global recoding", "استخدم التعميم الشامل"), {"recoding": "global"})
 
 
 def plan_warnings(plan: ResolvedPlan, has_repeats: bool) -> Iterator[ReleaseWarning]:
@@ -101,21 +92,6 @@ def key_warnings(plan: ResolvedPlan, key: Key) -> Iterator[ReleaseWarning]:
     if plan.key_fingerprint not in (None, key.fingerprint):
         text = OTHER_KEY.fill(theirs=plan.key_fingerprint, ours=key.fingerprint)
         yield ReleaseWarning("other_key", text)
-
-
-def repeat_warnings(
-    plan: ResolvedPlan, levels: dict[str, str] | None, earlier: Sequence[dict[str, str | None]]
-) -> Iterator[ReleaseWarning]:
-    now, quasi = levels or {}, set(plan.quasi_identifiers)
-    # Having a column called "gender" too does not make it the same table.
-    alike = (b for b in earlier if 2 * len(quasi & b.keys()) >= len(quasi | b.keys()))
-    clashes = sum(
-        any(before[n] is None or before[n] != now.get(n) for n in quasi & before.keys())
-        for before in alike
-    )
-    if clashes:
-        fix = _GO_GLOBAL if plan.recoding == "local" else None
-        yield ReleaseWarning("repeat_release", _REPEATED.fill(count=clashes), fix=fix)
 
 
 def _identifiers(plan: ResolvedPlan) -> Iterator[ReleaseWarning]:

@@ -166,6 +166,14 @@ class Plan(Frozen):
     def released(self) -> list[str]:
         return [n for n, c in self.columns.items() if c.about().output is not Output.NOTHING]
 
+    @property
+    def joins_by(self) -> str | None:
+        """The column by which the people of two releases can be matched, if any."""
+        keys = self.with_role(Role.LINKAGE)
+        if self.subject is None:
+            return next(iter(keys), None)
+        return self.subject if keys or self.subject in self.released else None
+
     def reading(self, given: ReadOptions) -> ReadOptions:
         """How to read a file for this plan. What the user has just `given` comes first."""
         dropped = set(self.columns) - {*self.released, self.subject, *(c.column for c in self.rows)}

@@ -21,10 +21,11 @@ _ALWAYS = (
 )
 _OF_GROUPS = (
     Text(
-        "k, l and t cover only the quasi-identifiers of the plan, and only this one file. Another "
-        "release about the same people, put beside it, can narrow the groups.",
-        "لا تشمل المقاييس إلا أشباه المعرّفات الواردة في الخطة، وفي هذا الملف وحده. وقد تضيق "
-        "المجموعات إذا جُمع معه ملف آخر عن الأشخاص أنفسهم.",
+        "k, l and t cover only the quasi-identifiers of the plan. k holds across the releases to "
+        "one recipient that share pseudonyms, unless it is known when a person joined or left. "
+        "l and t hold for this file alone.",
+        "لا تشمل المقاييس إلا أشباه المعرّفات الواردة في الخطة. ويتحقق k في مجموع إصدارات المستلم "
+        "الواحد المشتركة في الرموز، ما لم يُعرف متى انضم الشخص أو غادر. أما l و t فلهذا الملف وحده.",
     ),
     Text(
         "If everyone in a group shares a kept value, knowing that a person is in the file reveals "

@@ -9,6 +9,7 @@ from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import polars as pl
 
@@ -70,6 +71,8 @@ class Report:
         blanked = sum(self.draft.cells_blanked.values())
         return {
             "version": REPORT_VERSION,
+            # What the store knows this release by, until the register has numbered it.
+            "run": uuid4().hex,
             "made_at": datetime.now(UTC).isoformat(timespec="seconds"),
             "files": {part: _file_name(name) for part, name in self.names.items()},
             "summary": [

@@ -40,6 +40,7 @@ _REGISTER_HEADS = (
     Text("Data SHA-256", "بصمة البيانات (SHA-256)"),
     Text("Key fingerprint", "بصمة المفتاح"),
     _CONVERSATION,
+    Text("Withdrawn (UTC)", "وقت السحب (UTC)"),
 )
 _AUDIT_HEADS = (
     _NUMBER,
@@ -117,6 +118,7 @@ def _register_row(entry: Entry, language: Language) -> list[object]:
         entry.output_sha256,
         entry.key_fingerprint,
         entry.conversation,
+        entry.withdrawn_at,
     ]
 
 

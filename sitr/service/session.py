@@ -31,6 +31,7 @@ from sitr.store.home import (
     private_folder,
 )
 from sitr.store.keys import key_file_of
+from sitr.store.withdrawal import withdraw
 from sitr.tables.read import ReadOptions
 
 DOWNLOADS = ("data", *exports.PAPERS)
@@ -164,6 +165,10 @@ class Session:
     def register(self) -> list[register.Entry]:
         """This account's releases, oldest first."""
         return register.entries(self.account)
+
+    def withdraw(self, release: int) -> None:
+        """Of a release that was never sent. Later ones need not then agree with it."""
+        withdraw(release, self.account)
 
     def release_paper(self, release: int, what: str, language: Language = "en") -> Path:
         """The plan or the report of a registered release, even if its conversation is gone."""

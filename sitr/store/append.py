@@ -44,6 +44,7 @@ def to_register(
         ":conversation, :key_fingerprint, :plan_sha256, :plan, :report)",
         entry | row | {"plan": json.dumps(entry["plan"]), "report": json.dumps(report)},
     )
+    db.execute("UPDATE releases SET entry = ? WHERE run = ?", (number, report.get("run")))
     detail = {name: entry[name] for name in ("made_at", "plan_sha256", "key_fingerprint")}
     detail |= {"release": number, "output_sha256": report["sha256"].get("output", "")}
     to_audit(db, account, "release", conversation, detail, entry["approver"])

@@ -15,7 +15,8 @@ from sitr.language import Text
 from sitr.store import append
 from sitr.store.actors import OWNER
 
-_RELEASES = "SELECT made_at, key_fingerprint, scope, levels FROM releases ORDER BY id"
+_COLUMNS = "made_at, key_fingerprint, scope, levels"
+_RELEASES = f"SELECT {_COLUMNS} FROM releases ORDER BY id"
 # 0.1 noted no account's key. It may be any that the account released under, or restored last.
 _GUESS_KEYS = """
 INSERT INTO keys SELECT account, fingerprint, TRUE FROM (
@@ -48,7 +49,7 @@ def copy(files: list[Path], db: sqlite3.Connection) -> None:
             continue
         releases, keys = _history_in(path)
         new = Counter(releases) - Counter(db.execute(_RELEASES))
-        db.executemany("INSERT INTO releases VALUES (NULL, ?, ?, ?, ?)", new.elements())
+        db.executemany(f"INSERT INTO releases ({_COLUMNS}) VALUES (?, ?, ?, ?)", new.elements())
         unless_known = "WHERE :account NOT IN (SELECT account FROM keys)"
         db.executemany(f"INSERT INTO keys SELECT :account, :key, FALSE {unless_known}", keys)
     db.execute(_GUESS_KEYS, {"owner": OWNER})

@@ -7,6 +7,8 @@ from typing import Any
 from sitr.store.database import reading
 from sitr.store.home import NotFoundError
 
+_ENTRIES = "SELECT register.*, at AS withdrawn_at FROM register LEFT JOIN withdrawals USING (id)"
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -22,6 +24,8 @@ class Entry:
     plan_sha256: str
     plan: dict[str, Any]
     report: dict[str, Any]
+    # Set if it was never sent.
+    withdrawn_at: str | None = None
 
     @property
     def recipient(self) -> str:
@@ -48,14 +52,14 @@ class Entry:
 
 def entries(account: str | None = None) -> list[Entry]:
     """Of one account or of all, oldest first."""
-    query = "SELECT * FROM register WHERE :account IS NULL OR account = :account ORDER BY id"
+    query = f"{_ENTRIES} WHERE :account IS NULL OR account = :account ORDER BY id"
     with reading() as db:
         return [_entry(row) for row in db.query(query, {"account": account})]
 
 
 def find(number: int, account: str | None = None) -> Entry:
     with reading() as db:
-        rows = list(db.query("SELECT * FROM register WHERE CAST(id AS TEXT) = ?", [str(number)]))
+        rows = list(db.query(f"{_ENTRIES} WHERE CAST(id AS TEXT) = ?", [str(number)]))
     if not rows or account not in (None, rows[0]["account"]):
         raise NotFoundError(f"The register has no release {number}. Choose one from its list.")
     return _entry(rows[0])

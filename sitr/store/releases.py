@@ -1,17 +1,20 @@
-"""Recording a release as it is made: its key and its levels, and its entry in the register."""
+"""Recording a release as it is made: its key and its labels, and its entry in the register."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 from uuid import uuid4
 
+from sitr.anonymization.series.memory import Remembered
+from sitr.anonymization.series.standing import Standing
 from sitr.keys import Key
 from sitr.plan.plan import ResolvedPlan
 from sitr.store import append
 from sitr.store.actors import OWNER, actor_of
 from sitr.store.database import connected, writing
+from sitr.store.memories import remember
 
 _CALLER_REGISTERS = ContextVar("caller_registers", default=False)
 
@@ -26,12 +29,19 @@ def registered_by_caller() -> Iterator[None]:
         _CALLER_REGISTERS.reset(token)
 
 
-def record_release(plan: ResolvedPlan, report: Mapping[str, Any]) -> None:
-    """`report` is the report's JSON. After local recoding it has no levels."""
+def record_release(
+    plan: ResolvedPlan,
+    report: Mapping[str, Any],
+    standing: Standing | None = None,
+    earlier: Sequence[Remembered] = (),
+) -> None:
+    """`report` is the report's JSON, and `earlier` what the release was searched beside."""
     levels = report["search"]["levels"] or dict.fromkeys(plan.quasi_identifiers)
-    row = (report["made_at"], report["key_fingerprint"], plan.scope, json.dumps(levels))
+    fingerprint = report["key_fingerprint"]
+    row = (report["made_at"], fingerprint, plan.scope, json.dumps(levels), report["run"])
     with writing() as db:
-        db.execute("INSERT INTO releases VALUES (NULL, ?, ?, ?, ?)", row)
+        memory = standing and remember(db, fingerprint, plan.scope, standing.memory, earlier)
+        db.execute("INSERT INTO releases VALUES (NULL, ?, ?, ?, ?, ?, NULL, ?)", (*row, memory))
         if not _CALLER_REGISTERS.get():
             append.to_register(db, entry_of(report), origin=uuid4().hex)
 
@@ -47,8 +57,8 @@ def entry_of(report: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def earlier_levels(key: Key, scope: str) -> list[dict[str, str | None]]:
-    """For each earlier release, the level of each quasi-identifier; None where it was local."""
-    query = "SELECT levels FROM releases WHERE key_fingerprint = ? AND scope = ? ORDER BY id"
+def unremembered(key: Key, scope: str) -> list[set[str]]:
+    """The quasi-identifiers of each release that was made before labels were remembered."""
+    query = "SELECT levels FROM releases WHERE key_fingerprint = ? AND scope = ? AND run IS NULL"
     with connected() as db:
-        return [json.loads(levels) for (levels,) in db.execute(query, (key.fingerprint, scope))]
+        return [set(json.loads(row[0])) for row in db.execute(query, (key.fingerprint, scope))]

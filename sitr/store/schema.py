@@ -46,6 +46,16 @@ MIGRATIONS = {
         "CREATE TABLE keys (account TEXT NOT NULL, fingerprint TEXT NOT NULL, "
         "guessed INTEGER NOT NULL)",
     ],
+    "m003_memories": [
+        "CREATE TABLE memories (id INTEGER PRIMARY KEY AUTOINCREMENT, facts TEXT NOT NULL, "
+        "people BLOB NOT NULL)",
+        # A release of an older Sitr has none of these. `entry` is its number in the register.
+        "ALTER TABLE releases ADD COLUMN run TEXT",
+        "ALTER TABLE releases ADD COLUMN entry INTEGER",
+        "ALTER TABLE releases ADD COLUMN memory INTEGER",
+        "CREATE TABLE withdrawals (id INTEGER PRIMARY KEY, at TEXT NOT NULL)",
+        *_append_only("withdrawals", "id = NEW.id"),
+    ],
 }
 
 

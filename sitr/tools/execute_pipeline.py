@@ -27,7 +27,8 @@ _TOLD_AGAIN = (
     "k_is_off",
     "rows_left_out",
     "rows_lost",
-    "repeat_release",
+    "thinned_groups",
+    "level_widened",
     "other_key",
 )
 

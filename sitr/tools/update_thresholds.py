@@ -23,10 +23,9 @@ _NOTES = {
         "لن تتطابق الرموز وإزاحات التواريخ إلا مع الملفات الصادرة بهذا النطاق نفسه.",
     ),
     "recoding": Text(
-        "Local recoding keeps more detail. Global recoding suits a release that recurs: the saved "
-        "plan pins its levels, so that a person is generalized the same way in every file.",
-        "التعميم المحلي يحفظ تفاصيل أكثر، والتعميم الشامل يناسب الإصدار المتكرر: فالخطة المحفوظة "
-        "تثبّت مستوياته، فيُعمَّم الشخص بالطريقة نفسها في كل ملف.",
+        "Local recoding keeps more detail. Global recoding writes each column at one level, which "
+        "is simpler to analyse.",
+        "التعميم المحلي يحفظ تفاصيل أكثر، والتعميم الشامل يكتب كل عمود بمستوى واحد فيسهل تحليله.",
     ),
 }
 

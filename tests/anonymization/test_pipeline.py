@@ -1,14 +1,12 @@
 import random
 from dataclasses import replace
 
-import numpy as np
 import polars as pl
 import pytest
 
-from sitr.anonymization import pipeline
+from sitr.anonymization import grouping
 from sitr.anonymization.engines.local import held
 from sitr.anonymization.verification import verify
-from sitr.classification.resolve import resolve
 from sitr.errors import InputError, ThresholdError
 from sitr.plan.plan import Plan
 from tests.helpers import (
@@ -139,9 +137,9 @@ def test_k_is_measured_after_the_shift_has_split_the_groups():
 
 
 def test_verify_catches_a_search_that_lies_and_leaves_no_file(tmp_path, monkeypatch):
-    honest = pipeline.find_recoding
+    honest = grouping.search
     monkeypatch.setattr(
-        pipeline, "find_recoding", lambda problem, *a, **kw: honest(replace(problem, k=1), *a, **kw)
+        grouping, "search", lambda problem, *a, **kw: honest(replace(problem, k=1), *a, **kw)
     )
     data = customers(30)
     with pytest.raises(ThresholdError, match="failed its own check"):
@@ -216,24 +214,6 @@ def test_formulas_are_defused_in_cells_and_headers(tmp_path):
     released(data, planned(data, {"=1+1": KEPT}), tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_bytes().startswith(b"\xef\xbb\xbf'=1+1\n")
     assert list(read_csv(tmp_path / "out.csv")["'=1+1"]) == ["'=A1", "'@cmd", "-12.5", "'+1+2", "-"]
-
-
-def test_two_overlapping_releases_break_k_unless_their_levels_are_pinned(tmp_path):
-    everyone = customers(700)
-    months = everyone[:600], everyone[100:]
-
-    def narrowed(plan):
-        """How many people the two files, joined, describe more closely than either alone."""
-        first = released(months[0], resolve(plan, months[0]), tmp_path / "1.csv")
-        second = released(months[1], resolve(first.plan, months[1]), tmp_path / "2.csv")
-        both = read_csv(tmp_path / "1.csv").merge(read_csv(tmp_path / "2.csv"), on="who")
-        differs = np.any([both[f"{q}_x"] != both[f"{q}_y"] for q in ("age", "city", "sex")], axis=0)
-        return differs.sum(), "repeat_release" in [warning.code for warning in second.warnings]
-
-    count, warned = narrowed(Plan.from_dict(plan_fields(ROLES, subject="who", scope="a")))
-    assert count > 0 and warned
-    pinned = Plan.from_dict(plan_fields(ROLES, subject="who", scope="b", recoding="global"))
-    assert narrowed(pinned) == (0, False)
 
 
 def test_the_report_holds_no_key():

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from sitr.errors import InputError, ThresholdError
-from tests.helpers import DIRECT, KEPT, columns, read_csv
+from tests.helpers import DIRECT, KEPT, columns, forget_releases, read_csv
 from tests.large import command, streaming, write_bank
 
 NAMES = ("customers", "accounts", "transactions")
@@ -22,6 +22,7 @@ def files(tmp_path, monkeypatch):
 
 
 def anonymize(files, output="out", /, *options, **changes):
+    forget_releases()
     plan = json.loads((files[0].parent / "plan.json").read_text())
     plan |= changes | {"columns": plan["columns"] | changes.get("columns", {})}
     (files[0].parent / "run.json").write_text(json.dumps(plan))

@@ -19,7 +19,7 @@ from sitr.language import Text
 from sitr.tables.questions import ReadingQuestion
 from sitr.tables.read import ReadOptions
 from sitr.ui.cli import commands
-from tests.helpers import KEY, plan_fields
+from tests.helpers import KEY, forget_releases, plan_fields
 from tests.large import ROLES, command, streaming, transactions, write_bank
 
 FIELDS = plan_fields(ROLES, protect=["channel"], thresholds={"l": 2}, subject="customer_id")
@@ -49,6 +49,7 @@ def spark(tmp_path, monkeypatch):
 def by_both_engines(tmp_path, *files):
     found = {}
     for engine in ("local", "spark"):
+        forget_releases()
         output, report = tmp_path / f"{len(files)}-{engine}", tmp_path / "report.json"
         options = ("--key-file", "key", "--report", report, "--engine", engine)
         command("anonymize", *files, "--plan", "plan.json", "-o", output, *options)

@@ -41,6 +41,7 @@ from tests.helpers import (
     LINKAGE,
     QUASI,
     columns,
+    forget_releases,
     plan_fields,
     read_csv,
     smallest_group,
@@ -50,6 +51,7 @@ from tests.large import ROLES, streaming, transactions
 
 
 def run(path, fields, target):
+    forget_releases()
     opened = open_table(path, ReadOptions(), target.parent)
     plan = resolve_table(Plan.from_dict(fields), opened.table)
     return opened.table, release([opened], plan, KEY, Destination(target))

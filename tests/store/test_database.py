@@ -13,7 +13,7 @@ from sitr.source import Source
 from sitr.store import append, audit, register
 from sitr.store.database import reading, writing
 from sitr.store.home import home
-from sitr.store.releases import earlier_levels, record_release
+from sitr.store.releases import record_release, unremembered
 from tests.helpers import KEY, LINKAGE, QUASI, plan_fields, planned, table
 from tests.service.people import actions
 
@@ -90,7 +90,7 @@ def test_a_release_is_registered_without_its_file_names(sitr_home):
     (entry,) = register.entries()
     assert (entry.recipient, entry.plan_sha256, entry.report["files"]) == ("acme", plan.digest, {})
     assert b"sara" not in (sitr_home / "records.db").read_bytes()
-    assert earlier_levels(KEY, "acme") == [{"age": None}]
+    assert unremembered(KEY, "acme") == []
 
 
 def test_an_empty_home_that_others_could_read_is_closed(sitr_home):

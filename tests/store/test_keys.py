@@ -70,9 +70,9 @@ def as_version_0_1_left_it(home, history=True):
         if history:
             db.execute("ATTACH ? AS history", [str(home / "history.db")])
             db.execute("CREATE TABLE history.releases AS SELECT * FROM releases")
-        db.executescript(
-            "DROP TABLE keys; DROP TABLE main.releases; DELETE FROM _sqlite_migrations WHERE id > 1"
-        )
+        for table in ("keys", "releases", "memories", "withdrawals"):
+            db.execute(f"DROP TABLE main.{table}")
+        db.executescript("DELETE FROM _sqlite_migrations WHERE id > 1")
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from sitr.service import Service
 from sitr.store import accounts, audit, register
 from sitr.store.actors import OWNER
 from sitr.store.keys import key_file_of, load_key
-from sitr.store.releases import earlier_levels
+from sitr.store.releases import unremembered
 from tests.helpers import read_csv
 from tests.large import command
 from tests.service.people import PASSWORD, actions
@@ -70,10 +70,10 @@ def test_the_register_and_the_log_take_in_the_waiting_release():
     assert "acme" in command("register").stdout and "noura" in command("audit").stdout
 
 
-def test_the_levels_of_earlier_releases_are_remembered():
-    local = [{"age": None, "gender": None, "city": None}]
-    assert earlier_levels(load_key(key_file_of("sara")), "") == local
-    assert earlier_levels(load_key(), "acme") == local and earlier_levels(load_key(), "") == []
+def test_earlier_releases_are_known_as_ones_whose_labels_are_not():
+    quasi = [{"age", "gender", "city"}]
+    assert unremembered(load_key(key_file_of("sara")), "") == quasi
+    assert unremembered(load_key(), "acme") == quasi and unremembered(load_key(), "") == []
 
 
 def test_the_saved_plan_and_key_give_the_same_file(tmp_path):

@@ -55,7 +55,7 @@ def moved_whole(old_home):
 
     def check():
         assert [entry.recipient for entry in register.entries()] == ["", "acme"]
-        assert run_sql(records, "SELECT * FROM releases") == releases
+        assert run_sql(records, f"SELECT id, {columns} FROM releases") == releases
         assert run_sql(records, "SELECT * FROM audit")[:-1] == log
         assert audit.first_broken(audit.lines()) is None
         assert [*expected_keys("sara"), *expected_keys(OWNER)] == [row[2] for row in releases[:2]]

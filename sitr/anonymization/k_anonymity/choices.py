@@ -36,8 +36,14 @@ class Choices:
 
     @classmethod
     def of(
-        cls, counted: Counted, recoding: Recoding, shards: Shards[Shard], frequencies: Frequencies
+        cls,
+        counted: Counted,
+        recoding: Recoding,
+        shards: Shards[Shard],
+        frequencies: Frequencies,
+        first_rows: pl.Series | None = None,
     ) -> "Choices":
+        """Where each member is one known person, `first_rows` says who."""
         kinds, kind = np.unique(counted.kind, return_inverse=True)
         usual = np.zeros(len(kinds), np.int64)
         np.maximum.at(usual, kind, np.arange(len(kind)))
@@ -48,6 +54,9 @@ class Choices:
         unlike = np.flatnonzero((nodes != nodes[usual[kind]]).any(axis=1))
         if not len(unlike):
             return choices
+        if first_rows is not None:
+            exceptions = pl.DataFrame({ROW: first_rows[unlike], "member": unlike})
+            return replace(choices, exceptions=exceptions)
         places = pl.DataFrame(
             {KIND: counted.kind[unlike], "place": counted.place[unlike], "member": unlike}
         )
@@ -70,14 +79,17 @@ class Choices:
             mix(hashes)
         return int((hashes * rows[self.kept].astype(np.uint64)).sum())
 
-    def applied(self, shard: Shard) -> tuple[NDArray[np.intp], list[pl.Series]]:
-        """The shard's rows that are released, and the labels to write in them."""
-        kind = shard.traits(self.proxies).kind_of_person
+    def members(self, kind: Hashes, first_rows: pl.Series) -> Ints:
+        """The member that stands for each of these people."""
         member = pl.Series(kind).replace_strict(pl.Series(self.kinds), pl.Series(self.usual))
         if self.exceptions is not None:
-            first_rows = shard.marks[ROW][shard.people.first_row]
             member = first_rows.replace_strict(*self.exceptions, default=member)
-        of_row = member.to_numpy()[shard.people.of_row]
+        return member.to_numpy()
+
+    def applied(self, shard: Shard) -> tuple[NDArray[np.intp], list[pl.Series]]:
+        """The shard's rows that are released, and the labels to write in them."""
+        kind, people = shard.traits(self.proxies).kind_of_person, shard.people
+        of_row = self.members(kind, shard.marks[ROW][people.first_row])[people.of_row]
         rows = np.flatnonzero(self.kept[of_row])
         members, by_axis = of_row[rows], self.nodes.T.astype(np.uint32, order="C")
 

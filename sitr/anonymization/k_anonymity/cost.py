@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from sitr.anonymization.k_anonymity.count import Counted
 from sitr.anonymization.search.problem import Recoding
 
@@ -41,7 +43,8 @@ def cost_of(counted: Counted, recoding: Recoding) -> Cost:
         rows_dropped=dropped,
         rows_starred=int(kept_rows[starred].sum()),
         loss_by_column={
-            d.name: float(((kept_rows * d.cost[nodes[:, axis]]).sum() + dropped) / rows.sum())
+            d.name: float(np.bincount(nodes[:, axis], kept_rows, len(d.cost)) @ d.cost + dropped)
+            / int(rows.sum())
             for axis, d in written.items()
         },
         rows_outside_hierarchy={d.name: d.unknown_rows for d in dimensions if d.unknown_rows},

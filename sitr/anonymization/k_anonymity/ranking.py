@@ -6,14 +6,16 @@ from sitr.anonymization.engines import ROW
 from sitr.anonymization.k_anonymity.traits import KIND, Proxies
 from sitr.anonymization.shard import Shard
 from sitr.tables.cells import fingerprints
+from sitr.tables.identities import identities
 
-TURN = " turn"
+TURN, JOINS_BY, IS_COUNTER = " turn", " joins by", " is counter"
 
 
 def ranking(shard: Shard, proxies: Proxies, kinds: pl.Series | None = None) -> pl.DataFrame:
     """The KIND, first ROW and TURN of everyone, or of the people of some `kinds`.
 
-    A turn is a hash of who they are, which no order or cut of the rows changes.
+    A turn is a hash of who they are, which no order or cut of the rows changes. JOINS_BY is one of
+    the key that other releases know them by, and IS_COUNTER whether that is a short number.
     """
     people = pl.DataFrame(
         {KIND: shard.traits(proxies).kind_of_person, "first": shard.people.first_row}
@@ -25,4 +27,13 @@ def ranking(shard: Shard, proxies: Proxies, kinds: pl.Series | None = None) -> p
     if shard.plan.subject is None or (who == "").any():
         cells = shard.table[first].select(pl.concat_str(pl.all(), separator="\x1f"))
         who = cells.to_series().zip_with((who == "") | (shard.plan.subject is None), who)
-    return people.select(KIND, shard.marks[ROW][first], pl.Series(TURN, fingerprints(who)))
+    turn = pl.Series(TURN, fingerprints(who))
+    people = people.select(KIND, shard.marks[ROW][first], turn)
+    if (name := shard.plan.joins_by) is None:
+        return people
+    key = identities(shard.table[name][first]) if name != shard.plan.subject else shard.who[first]
+    own = turn if name == shard.plan.subject else pl.Series(fingerprints(key))
+    return people.with_columns(
+        pl.when(key != "").then(own).alias(JOINS_BY),
+        key.str.contains(r"^\d{0,7}$").alias(IS_COUNTER),
+    )

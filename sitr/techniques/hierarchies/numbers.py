@@ -76,6 +76,12 @@ def ready_made_band_ladder(values: Collection[str]) -> Ladder:
     return Ladder(tuple(f"{size} bands joined" for size in sizes), climb)
 
 
+def extent(label: str) -> tuple[float, float] | None:
+    """The least and the most that a number or a band stands for."""
+    number = as_number(label)
+    return _limits(label) if number is None else (number, number)
+
+
 def _span(low: float, high: float) -> str:
     if math.isinf(low):
         return STAR if math.isinf(high) else f"<{number_text(high + 1)}"

@@ -10,7 +10,7 @@ from sitr.ui.cli.keys import accounts, key
 from sitr.ui.cli.terminal import show_rows, tell
 
 conversations = typer.Typer(help="List or delete conversations.")
-register = typer.Typer(help="List or export the release register.")
+register = typer.Typer(help="List or export the release register, or withdraw a release.")
 
 Export = Annotated[
     Path | None, typer.Option("-o", "--output", help="Export to this file: .xlsx or .csv.")
@@ -72,7 +72,9 @@ def _register(context: typer.Context, output: Export = None, arabic: Arabic = Fa
         export(table, output)
         _log("export", what="register")
     else:
-        show_rows([row[:6] for row in table.rows()], "Nothing has been released.")
+        mark = "مسحوب" if arabic else "withdrawn"
+        rows = [(*row[:6], mark) if row[-1] else row[:6] for row in table.rows()]
+        show_rows(rows, "Nothing has been released.")
 
 
 @register.command()
@@ -88,6 +90,15 @@ def report(number: int, file: Path, arabic: Arabic = False) -> None:
 
     check_suffix(file.suffix)
     _write_paper(number, f"report{file.suffix.lower()}", file, arabic)
+
+
+@register.command()
+def withdraw(number: int) -> None:
+    """Say that a release was never sent, so that later ones need not agree with it."""
+    from sitr.store.withdrawal import withdraw
+
+    withdraw(number)
+    tell(f"Release {number} is withdrawn. Destroy its file: later releases take no account of it.")
 
 
 def audit(output: Export = None, arabic: Arabic = False) -> None:
