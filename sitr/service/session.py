@@ -157,6 +157,8 @@ class Session:
             if not (turn.released and number):
                 raise NotFoundError("This plan has not been carried out. Approve it first.")
             path = _file_of(turn.released, what, language or turn.language)
+            if not path.exists() and register.find(number).withdrawn_at:
+                raise NotFoundError("That release was withdrawn. Approve the plan to make another.")
             if not path.exists():
                 raise NotFoundError("That file has been moved or deleted outside Sitr.")
             audit.log(self.account, "download", conversation, what=what, release=number)

@@ -155,6 +155,9 @@ def test_the_whole_journey_in_english(tab, people, tmp_path):
     ):
         with tab.download(name).open("rb") as book:
             assert any(word in row for row in openpyxl.load_workbook(book).active.values)
+    tab.press("Withdraw")
+    tab.press("It was never sent")
+    expect(page.locator("#releases tr", has_text="fraud vendor")).to_contain_text("Withdrawn")
 
     tab.press("New conversation")
     tab.give(write_people(tmp_path / "next_month.csv", 50))

@@ -79,7 +79,7 @@ def ready_made_band_ladder(values: Collection[str]) -> Ladder:
 def extent(label: str) -> tuple[float, float] | None:
     """The least and the most that a number or a band stands for."""
     number = as_number(label)
-    return _limits(label) if number is None else (number, number)
+    return band_limits(label) if number is None else (number, number)
 
 
 def _span(low: float, high: float) -> str:

@@ -79,6 +79,9 @@ class PageRequest:
             self.session.delete(action.value)
             if self.view.conversation == action.value:
                 self.view.conversation = ""
+        elif action.do == "withdraw" and action.value.isdecimal():
+            self.session.withdraw(int(action.value))
+            self._page_sessions.forget_trials(self.session.account)
         elif action.do in ("upload", "sample"):
             self._start(action)
         elif page_session := self.page_session():

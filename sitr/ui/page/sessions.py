@@ -124,6 +124,13 @@ class PageSessions:
                 del self._open[key]
             return kept
 
+    def forget_trials(self, account: str) -> None:
+        """They were made beside a release that no longer counts."""
+        with self._lock:
+            for (owner, _), page_session in self._open.items():
+                if owner == account:
+                    page_session.trial = None
+
     def drop(self, account: str, conversation: str) -> None:
         with self._lock:
             for (owner, name), page_session in list(self._open.items()):

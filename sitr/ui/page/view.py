@@ -20,6 +20,7 @@ class View(BaseModel):
     page: Annotated[int, Field(ge=0)] = 0
     menu: bool = False
     deleting: str = ""
+    withdrawing: str = ""
     notice: str = ""
     # The name of a file on its way to the server, and messages that wait for the turn under way.
     sending: str = ""

@@ -15,6 +15,7 @@ const FRESH = {
   page: 0,
   menu: false,
   deleting: "",
+  withdrawing: "",
   notice: "",
 };
 
