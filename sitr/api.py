@@ -21,6 +21,7 @@ from sitr.tables.frames import filled_like, from_pandas, to_pandas
 from sitr.tables.options import Outline
 from sitr.tables.read import ReadOptions, Remarks, read_frames
 from sitr.techniques.keep import Keep
+from sitr.vocabulary.purposes import Audience
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame as SparkFrame
@@ -31,6 +32,9 @@ Frame = TypeVar("Frame", pd.DataFrame, "SparkFrame")
 def classify(
     frame: "pd.DataFrame | SparkFrame",
     *,
+    audience: Audience = "contracted",
+    purposes: Sequence[str] = (),
+    recipient: str = "",
     key_file: str | PathLike[str] | None = None,
     measurements: Sequence[str] = (),
     outline: Outline | None = None,
@@ -38,6 +42,7 @@ def classify(
 ) -> dict[str, Any]:
     """The proposed plan, as the JSON values that `sitr classify` prints. Edit it freely.
 
+    `audience="public"` puts every column under k, and leaves no pseudonym, day or free text.
     `measurements` names columns whose long, rounded numbers are no keys. `outline` says what
     becomes of blanks below a key, and `header_rows="1"` that the columns' names are no people's.
     """
@@ -45,7 +50,7 @@ def classify(
     fingerprint = fingerprint_for_plans(None if key_file is None else Path(key_file))
     answers = {"measurements": measurements, "outline": outline, "header_rows": header_rows}
     source, _ = _opened(frame, ReadOptions().given(answers))
-    plan = propose_for_files([source]).plan
+    plan = propose_for_files([source], audience=audience, purposes=purposes, scope=recipient).plan
     return plan.changed(key_fingerprint=fingerprint).to_dict()
 
 

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
+import numpy as np
 import polars as pl
 
 from sitr.anonymization.engines.local import held
 from sitr.anonymization.engines.opening import Opened
-from sitr.anonymization.k_anonymity.count import numbered
+from sitr.anonymization.k_anonymity.count import Counted, numbered
 from sitr.anonymization.k_anonymity.frequencies import count_frequencies
 from sitr.anonymization.key_formats import respelled
 from sitr.anonymization.pipeline import treat
 from sitr.anonymization.search import search
+from sitr.anonymization.several.members import member_name, members_of
 from sitr.classification.classify import Proposal, classify
 from sitr.classification.column.profile import Profile
 from sitr.classification.confidence import UNSETTLED
@@ -20,14 +23,17 @@ from sitr.classification.sampled import propose_for
 from sitr.classification.several import linked_plan
 from sitr.errors import InputError
 from sitr.keys import Key
-from sitr.language import Text
+from sitr.language import Text, listed
 from sitr.models.ner import DEFAULT_NER, estimated_seconds, weights_folder
 from sitr.models.progress import announce
+from sitr.plan.audience import removed
 from sitr.plan.plan import ResolvedPlan
 from sitr.regulations.cite import cited
 from sitr.regulations.purposes import SENSITIVE
+from sitr.techniques.hierarchies import STAR
 from sitr.techniques.suppress import Suppress
 from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.purposes import Audience
 from sitr.vocabulary.roles import Role
 
 _MOST_PROTECTED = 3
@@ -39,6 +45,12 @@ _NO_NER = Text(
     "The model that finds names in English text is not on this machine, so rules alone will scrub.",
     "نموذج اكتشاف الأسماء في النص الإنجليزي ليس على هذا الجهاز، فستجري التنقية بالقواعد وحدها.",
 )
+_CROWDED = Text(
+    "With every column under k, most cells of these would be * or blank, so they are removed: "
+    "{names}. To have one back, generalize it and remove others that matter less.",
+    "كل الأعمدة ضمن k، وستكون معظم خلايا هذه الأعمدة * أو فارغة، ولذلك تُحذف: {names}. لاستعادة "
+    "أحدها عمّمه واحذف ما هو أقل أهمية منه.",
+)
 
 
 def propose(table: pl.DataFrame, share: float = 1) -> Proposal:
@@ -48,13 +60,71 @@ def propose(table: pl.DataFrame, share: float = 1) -> Proposal:
     return _with_ner(replace(proposal, plan=cited(plan)), table, share)
 
 
-def propose_for_files(sources: Sequence[Opened]) -> Proposal:
-    """Of any size, and linked if they are several."""
-    proposals = [propose_for(source.table, propose) for source in sources]
+def for_audience(plan: ResolvedPlan, audience: Audience, table: pl.DataFrame) -> Proposal:
+    """The plan that Sitr proposes for another audience, given this one."""
+    table = respelled(table, plan)
+    if audience == "contracted":
+        plan = plan.changed(audience=audience)
+        return Proposal(cited(plan if plan.protect else _with_diversity(plan, table)), {})
+    # Sitr's own l = 2 keeps a column outside k. Stricter thresholds are the user's, and stay.
+    if (plan.thresholds.l, plan.thresholds.t) == (2, None):
+        plan = plan.with_thresholds(l=None).changed(protect=[])
+    plan = plan.changed(audience=audience)
+    return _without(_crowding(plan, table), plan)
+
+
+def propose_for_files(sources: Sequence[Opened], **settings: Any) -> Proposal:
+    """Of any size, and linked if they are several. `settings` are fields of the plan."""
+    is_public = settings.get("audience") == "public"
+    proposals = [propose_for(s.table, _public if is_public else propose) for s in sources]
     if len(sources) == 1:
-        return replace(proposals[0], plan=sources[0].noted_in(proposals[0].plan))
-    plan = linked_plan(sources, [proposal.plan for proposal in proposals])
-    return Proposal(cited(plan), {}, max((proposal.remarks for proposal in proposals), key=len))
+        plan = sources[0].noted_in(proposals[0].plan)
+        return replace(proposals[0], plan=cited(plan.changed(**settings)))
+    own = {member_name(s.name): p.plan for s, p in zip(sources, proposals, strict=True)}
+    plan = linked_plan(sources, [plan.changed(audience="contracted") for plan in own.values()])
+    plan = plan.changed(**settings)
+    if not is_public:
+        return Proposal(cited(plan), {}, max((each.remarks for each in proposals), key=len))
+    crowding = [
+        name
+        for member in members_of(sources, plan)
+        for name, header in member.headers.items()
+        if name in plan.released and header not in own[member.name].released
+    ]
+    return _without(crowding, plan)
+
+
+def _public(table: pl.DataFrame, share: float) -> Proposal:
+    return for_audience(classify(table, share).plan, "public", table)
+
+
+def _crowding(plan: ResolvedPlan, table: pl.DataFrame) -> list[str]:
+    """The columns to remove, worst first, until a trial leaves most cells of each of the rest."""
+    if not plan.quasi_identifiers:
+        return []
+    counted, names = _counted(plan, table), list[str]()
+    filled = {name: max((table[name] != "").mean() or 0, 1e-9) for name in plan.quasi_identifiers}
+    while len(counted.dimensions) > 1:
+        found = search(counted.problem(plan.thresholds), "local", effort=0)
+        if found is None:
+            break
+        rows, told = counted.rows * found.kept, {}
+        for dimension, nodes in zip(counted.dimensions, found.nodes.T, strict=True):
+            tells = np.append(~dimension.labels.is_in([STAR, ""]).to_numpy(), False)
+            told[dimension.name] = rows[tells[nodes]].sum() / table.height / filled[dimension.name]
+        hidden = sorted((name for name in told if told[name] < 0.5), key=told.__getitem__)
+        if not hidden:
+            break
+        # Removing some may save the others.
+        names += hidden[: len(hidden) // 3 + 1]
+        kept = tuple(each for each in counted.dimensions if each.name not in names)
+        counted = replace(counted, dimensions=kept)
+    return [name for name in plan.columns if name in names]
+
+
+def _without(crowding: list[str], plan: ResolvedPlan) -> Proposal:
+    plan = plan.with_columns({name: removed(name, plan.columns[name]) for name in crowding})
+    return Proposal(cited(plan), {}, (_CROWDED.fill(names=listed(crowding)),) if crowding else ())
 
 
 def _with_ner(proposal: Proposal, table: pl.DataFrame, share: float) -> Proposal:
@@ -100,12 +170,16 @@ def _sensitive(plan: ResolvedPlan, table: pl.DataFrame) -> list[str]:
     return [profile.header for profile in sorted(labels, key=lambda p: p.is_flag or p.is_numeric)]
 
 
-def _can_be_met(plan: ResolvedPlan, table: pl.DataFrame) -> bool:
+def _counted(plan: ResolvedPlan, table: pl.DataFrame) -> Counted:
     needed = {*plan.quasi_identifiers, *plan.protect}
     gone = Suppress(role=Role.DIRECT, kind=Kind.CATEGORY)
     trial = plan.with_columns({name: gone for name in plan.columns if name not in needed})
     treated = treat(held(table), trial.changed(keep_order=True), _TRIAL_KEY)
-    counted = numbered(count_frequencies(treated.shards, trial), trial)
+    return numbered(count_frequencies(treated.shards, trial), trial)
+
+
+def _can_be_met(plan: ResolvedPlan, table: pl.DataFrame) -> bool:
+    counted = _counted(plan, table)
 
     def lost_rows(l: int | None) -> float:
         problem = counted.problem(plan.with_thresholds(l=l).thresholds)

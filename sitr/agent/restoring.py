@@ -22,6 +22,8 @@ _SAVED_REASON = Text("The saved plan chose this.", "اختارت الخطة ال
 def remembering(before: State, after: State, joining: bool) -> list[Earlier]:
     """The history, with the way back from `after` to `before` added, or joined to its last step."""
     was, now, history = before["plan"] or {}, after["plan"] or {}, list(before["history"])
+    # A field that is only written when it is set goes back to its default.
+    was = {name: Plan.model_fields[name].default for name in now.keys() - was.keys()} | was
     last = history.pop() if joining and history else Earlier(fields={}, columns={}, reasons={})
     step = Earlier(
         fields=_differing(was | {"columns": None}, now | {"columns": None}) | last["fields"],

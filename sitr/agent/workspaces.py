@@ -10,6 +10,7 @@ from sitr.documents.storage import saved_documents
 from sitr.errors import InputError
 from sitr.keys import Key
 from sitr.language import Text
+from sitr.plan.audience import public_reason
 from sitr.plan.plan import ResolvedPlan
 from sitr.source import Source
 from sitr.store.home import conversation_folder
@@ -23,7 +24,10 @@ def plan_of(state: State) -> ResolvedPlan:
 
 
 def reasons_of(state: State) -> dict[str, Text]:
-    return {name: Text(*reason) for name, reason in state.get("reasons", {}).items()}
+    """Those of a contracted release are kept, for when a public plan goes back to being one."""
+    reasons = {name: Text(*reason) for name, reason in state.get("reasons", {}).items()}
+    columns = plan_of(state).columns if (state.get("plan") or {}).get("audience") else {}
+    return reasons | {name: why for name in columns if (why := public_reason(columns[name]))}
 
 
 def key_of(state: State) -> Key:

@@ -12,7 +12,7 @@ from sitr.plan.plan import Plan
 
 PLACE = " place"
 # The words about a column, and a level that only pins what the search chose, change no cell.
-_NOT_TREATMENT = {"reason", "citations", "confidence", "confirmed", "hierarchy"}
+_NOT_TREATMENT = {"reason", "citations", "confidence", "confirmed", "hierarchy", "contracted"}
 # The order of a saved plan's rows was drawn with these in every column, and must not change.
 _FIRST_OPTIONS = {
     "round_to": None,

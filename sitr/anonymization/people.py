@@ -63,6 +63,9 @@ def completed(rows: pl.DataFrame, who: pl.Series, plan: Plan) -> pl.DataFrame:
     """
     if FILE not in rows.columns or not plan.quasi_identifiers:
         return rows
+    if plan.is_public:
+        # There is no key to join them by.
+        return rows.with_columns(rows[name].fill_null("") for name in plan.quasi_identifiers)
 
     def own(name: str) -> pl.Expr:
         return pl.when(pl.col(WHO) != "").then(pl.col(name).min().over(WHO))

@@ -9,6 +9,7 @@ import polars as pl
 from sitr.anonymization.engines import ALSO_NAMED, FILE, ROW
 from sitr.anonymization.k_anonymity.traits import Proxies, Traits, traits_of
 from sitr.anonymization.people import People, completed, encoded_subjects, find_people, offsets
+from sitr.anonymization.periods import as_fine_as, without_days
 from sitr.anonymization.survey import Survey
 from sitr.anonymization.verification.summary import Held, Summary, distributions
 from sitr.keys import ScopedKey
@@ -52,7 +53,9 @@ class Shard:
 
     @cached_property
     def people(self) -> People:
-        return find_people(self.subjects)
+        """Whose rows get the same labels. Nothing links the rows of a public file."""
+        alone = self.plan.is_public
+        return find_people(encoded_subjects(self.marks, None) if alone else self.subjects)
 
     def treated(self, name: str) -> pl.Series:
         """As released, except that a quasi-identifier is not yet generalized."""
@@ -91,7 +94,11 @@ class Shard:
 
     def _treat(self, cells: pl.Series) -> pl.Series:
         survey = self.treatment.survey.columns.get(cells.name)
-        return self.columns[cells.name].treat(cells, self, survey)
+        column = self.columns[cells.name]
+        if column.period and self.plan.is_pinned(cells.name):
+            cells = as_fine_as(cells, column)
+        treated = column.treat(cells, self, survey)
+        return without_days(treated, column) if self.plan.is_public else treated
 
     def identities(self, name: str) -> Encoded:
         return self.subjects if name == self.plan.subject else encoded_subjects(self.table, name)

@@ -8,7 +8,8 @@ from sitr.anonymization.several import Joined
 from sitr.assessment.of_data import data_warnings
 from sitr.assessment.of_draft import Remains, draft_warnings, fixed_and_knowable
 from sitr.assessment.of_file import file_warnings
-from sitr.assessment.of_plan import key_warnings, plan_warnings
+from sitr.assessment.of_plan import key_warnings, pin_warnings, plan_warnings
+from sitr.assessment.of_public import public_warnings
 from sitr.assessment.of_purpose import purpose_warnings
 from sitr.assessment.of_several import joined_warnings
 from sitr.assessment.warning import ReleaseWarning
@@ -59,6 +60,8 @@ def find_warnings(run: Run[Observed], source: Opened | Joined, key: Key) -> list
             if isinstance(source, Joined)
             else file_warnings(source.remarks)
         ),
+        *public_warnings(plan, run.draft.cost),
+        *pin_warnings(plan, run.draft.cost),
         *run.seen.of_data,
         *draft_warnings(run.draft, run.seen.remains),
         *purpose_warnings(plan),

@@ -55,6 +55,11 @@ def attacks_on(run: Run[Any], knowable: Sequence[str]) -> list[Attack]:
     traits = (*plan.quasi_identifiers, *knowable)
     events = tuple(name for name in plan.with_role(Role.KEPT) if name not in knowable)
     dates = tuple(name for name in plan.with_role(Role.DATE) if name not in traits)
+    if plan.is_public:
+        # All but the protected columns are under k, and those are what an attacker wants to learn.
+        quasi = plan.quasi_identifiers
+        traits = tuple(name for name in quasi if plan.columns[name].as_contracted.is_quasi)
+        events = tuple(name for name in quasi if name not in traits)
     count = shards_for(5 * BYTES_A_CELL * run.draft.input_rows)
 
     def by_person(released: pl.DataFrame) -> Any:

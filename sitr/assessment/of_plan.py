@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
+from sitr.anonymization.k_anonymity.cost import Cost
 from sitr.assessment.warning import Fix, ReleaseWarning, give_role
+from sitr.classification.relations.pinned_events import PINNED_EVENT
 from sitr.keys import Key
 from sitr.language import Text, listed
 from sitr.plan.plan import ResolvedPlan
 from sitr.store.keys import OTHER_KEY
+from sitr.techniques.coarsen import Coarsen
 from sitr.techniques.keep import Keep
 from sitr.techniques.mask import Mask
 from sitr.vocabulary.kinds import KINDS, Kind
@@ -45,6 +48,12 @@ _K_IS_OFF = Text(
     "k = 1 turns k-anonymity off, so a person may be alone in their group.",
     "القيمة k = 1 تعطّل الحماية، فقد يكون الشخص وحده في مجموعته.",
 )
+_ABOUT = Text("{name}: {text}", "{name}: {text}")
+_BARRED = Text(
+    "{rows:,} rows are dropped, since they belong to people whose own rows differ at the pinned "
+    "level of {name}.",
+    "يُحذف {rows:,} من الصفوف، لأنها لأشخاص تختلف صفوفهم فيما بينها عند المستوى المثبَّت في {name}.",
+)
 _NOTHING_PROTECTED = Text(
     "l and t are enforced only on protected columns, and none is protected.",
     "لا يُطبَّق l و t إلا على الأعمدة المحمية، ولا يوجد عمود محمي.",
@@ -69,7 +78,7 @@ def plan_warnings(plan: ResolvedPlan, has_repeats: bool) -> Iterator[ReleaseWarn
             "confirmed", _CONFIRMED.fill(names=listed(confirmed)), tuple(confirmed)
         )
     subject = plan.subject
-    if subject and has_repeats and plan.columns[subject].role is Role.DIRECT:
+    if subject and has_repeats and not plan.is_public and plan.columns[subject].role is Role.DIRECT:
         fix = give_role(Role.LINKAGE, subject)
         yield ReleaseWarning(
             "subject_dropped", _SUBJECT_DROPPED.fill(name=subject), (subject,), fix
@@ -86,6 +95,16 @@ def plan_warnings(plan: ResolvedPlan, has_repeats: bool) -> Iterator[ReleaseWarn
         text = _OUTSIDE_K.fill(names=listed(knowable))
         yield ReleaseWarning("outside_k", text, tuple(knowable), give_role(Role.QUASI, *knowable))
     yield from _protection(plan, kept)
+
+
+def pin_warnings(plan: ResolvedPlan, cost: Cost) -> Iterator[ReleaseWarning]:
+    for name, column in plan.columns.items():
+        if isinstance(column, Coarsen) and column.reason == PINNED_EVENT.en:
+            yield ReleaseWarning("pinned_event", _ABOUT.fill(name=name, text=PINNED_EVENT), (name,))
+    for name, rows in cost.rows_barred.items():
+        say = Text("unpin {name}", "ألغِ تثبيت {name}").fill(name=name)
+        fix = Fix(say, {"columns": {name: {"level": None}}})
+        yield ReleaseWarning("rows_differ_at_pin", _BARRED.fill(name=name, rows=rows), (name,), fix)
 
 
 def key_warnings(plan: ResolvedPlan, key: Key) -> Iterator[ReleaseWarning]:

@@ -17,6 +17,7 @@ from sitr.classification.relations.copied_keys import copied_keys
 from sitr.classification.relations.health import health_by_company
 from sitr.classification.relations.key_spellings import format_for
 from sitr.classification.relations.per_person import Relations
+from sitr.classification.relations.pinned_events import MAY_DESCRIBE_EVENTS, PINNED_EVENT
 from sitr.classification.relations.shift_leaks import ShiftLeaks
 from sitr.classification.relations.unnamed_subject import (
     full_name,
@@ -32,10 +33,9 @@ from sitr.techniques.generalize import Generalize
 from sitr.vocabulary.kinds import Kind
 from sitr.vocabulary.roles import ROLE_NAMES, Role
 
-# Weekdays survive, and no date lands in the future. A plan that lacks these keeps its offsets.
-SHIFTING: dict[str, Any] = {"shift_weeks": True, "shift_back": True}
-# Age and the like may change between visits, but they still describe the person.
-_MAY_DESCRIBE_EVENTS = (Kind.PLACE, Kind.POSTAL_CODE, Kind.NATIONALITY, Kind.TRAIT)
+# Weekdays survive, no date lands in the future, and any level is the user's. A plan that lacks
+# these was saved earlier, and keeps its offsets and labels.
+NEW_PLAN: dict[str, Any] = {"shift_weeks": True, "shift_back": True, "searched_levels": {}}
 _EVENT = Text(
     "It changes from row to row for {share:.0%} of people, so it describes the event, not the "
     "person. It is kept, outside k.",
@@ -88,7 +88,9 @@ def with_choices(
             reasons[name] = _CHOSEN.fill(role=ROLE_NAMES[column.role], what=column.holds)
             column = column.changed(name, reason=reasons[name].en, confidence=1)
         columns[name] = column
-    return Proposal(resolve(proposal.plan.with_columns(columns), table), reasons, proposal.remarks)
+    plan = resolve(proposal.plan.with_columns(columns), table)
+    reasons |= {n: PINNED_EVENT for n in choices if plan.columns[n].reason == PINNED_EVENT.en}
+    return Proposal(plan, reasons, proposal.remarks)
 
 
 def _holds_dates(cells: pl.Series, column: Column) -> bool:
@@ -116,9 +118,9 @@ def _first_proposal(table: pl.DataFrame, decisions: dict[str, Decision], share: 
     for name, column in columns.items():
         key_format = format_for(name, table, columns, is_sample=share < 1)
         columns[name] = column.changed(name, key_format=key_format)
-    plan = resolve(Plan(columns=columns, **SHIFTING), table)
+    plan = resolve(Plan(columns=columns, **NEW_PLAN), table)
     if whole := key_within_sites(table, plan) or full_name(table, columns):
-        trial = resolve(Plan(columns=columns | whole, **SHIFTING), table)
+        trial = resolve(Plan(columns=columns | whole, **NEW_PLAN), table)
         plan = trial if trial.subject in whole else plan
     # Names need one spelling only where they tell people apart.
     formats = {
@@ -155,7 +157,7 @@ def _columns(decisions: dict[str, Decision]) -> dict[str, Column]:
 def _events_and_names(plan: ResolvedPlan, relations: Relations) -> Decisions:
     for name, column in plan.columns.items():
         kind = column.kind
-        if kind in _MAY_DESCRIBE_EVENTS and (share := relations.share_varying(name)) > 0.5:
+        if kind in MAY_DESCRIBE_EVENTS and (share := relations.share_varying(name)) > 0.5:
             yield name, (Role.KEPT, Finding(kind, _EVENT.fill(share=share), 0.7))
         # Repeating on each of a person's rows makes a name look like a category.
         elif _is_unexplained(name, column) and relations.is_personal(name):

@@ -12,6 +12,7 @@ from sitr.classification.column.profile import Profile
 from sitr.classification.relations.date_order import date_orders
 from sitr.classification.relations.dependence import agreement, codes
 from sitr.classification.relations.key_spellings import subject_in_one_format
+from sitr.classification.relations.pinned_events import pinned_events
 from sitr.classification.relations.subject import SUBJECT_KINDS, infer_subject
 from sitr.plan.plan import Plan, ResolvedPlan
 from sitr.techniques import Column
@@ -40,7 +41,8 @@ def resolve(plan: Plan, table: pl.DataFrame) -> ResolvedPlan:
     for name in plan.protect:
         protect += _descriptions(name, table, columns)
     plan = plan.changed(columns=columns, subject=subject, protect=list(dict.fromkeys(protect)))
-    return ResolvedPlan.from_dict(subject_in_one_format(plan, table).to_dict())
+    plan = subject_in_one_format(plan, table)
+    return ResolvedPlan.from_dict(plan.with_columns(pinned_events(plan, subject, table)).to_dict())
 
 
 def resolve_for_released(plan: Plan, released: pl.DataFrame) -> Plan:

@@ -21,6 +21,7 @@ from sitr.anonymization.engines.sampling import (
 from sitr.anonymization.key_formats import in_format, usual_format
 from sitr.classification.classify import Proposal, classify
 from sitr.classification.column.profile import Profile
+from sitr.classification.relations.pinned_events import may_be_events, pinned_events
 from sitr.classification.relations.subject import SUBJECT_KINDS, Candidates
 from sitr.classification.resolve import resolve, resolve_for_released
 from sitr.plan.plan import Plan, ResolvedPlan
@@ -48,9 +49,17 @@ def resolve_table(plan: Plan, table: Table) -> ResolvedPlan:
     if tests := on_sample(sample, partial(_doubts, plan.columns)):
         sample = _with_witnesses(table, None, tests)
     resolved = on_sample(sample, partial(resolve, plan.changed(subject=plan.subject)))
-    if plan.names_subject:
-        return resolved
-    return resolved.changed(subject=subject_of(table, sample, resolved.columns))
+    if not plan.names_subject:
+        resolved = resolved.changed(subject=subject_of(table, sample, resolved.columns))
+    return with_pinned_events(resolved, resolved.subject, table)
+
+
+def with_pinned_events(plan: ResolvedPlan, key: str | None, table: Table) -> ResolvedPlan:
+    """Judged on all the rows of some values of the key, which is the subject or leads to it."""
+    if key is None or not may_be_events(plan, table.columns):
+        return plan
+    people = _with_witnesses(table, key, [])
+    return plan.with_columns(on_sample(people, partial(pinned_events, plan, key)))
 
 
 def propose_for(table: Table, propose: Callable[[pl.DataFrame, float], Proposal]) -> Proposal:

@@ -11,10 +11,15 @@ from sitr.anonymization.engines import Table
 from sitr.anonymization.engines.opening import Opened
 from sitr.anonymization.engines.sampling import spread
 from sitr.anonymization.several.members import Member, member_name
-from sitr.classification.classify import SHIFTING
+from sitr.classification.classify import NEW_PLAN
 from sitr.classification.column.headers import mentions
 from sitr.classification.relations.subject import NAMES_A_PERSON, SUBJECT_KINDS
-from sitr.classification.sampled import on_sample, resolve_released, resolve_table
+from sitr.classification.sampled import (
+    on_sample,
+    resolve_released,
+    resolve_table,
+    with_pinned_events,
+)
 from sitr.errors import InputError
 from sitr.plan.plan import File, Plan, ResolvedPlan
 from sitr.tables.identities import identities
@@ -27,7 +32,12 @@ _JOINS = "It joins the files, so it becomes a pseudonym that is the same in all 
 
 def resolve_several(plan: Plan, members: Sequence[Member]) -> ResolvedPlan:
     plan.require_columns(list(dict.fromkeys(name for m in members for name in m.headers)))
-    return ResolvedPlan.from_dict(_each_resolved(plan, members, resolve_table).to_dict())
+    resolved = ResolvedPlan.from_dict(_each_resolved(plan, members, resolve_table).to_dict())
+    for member in members:
+        through = resolved.files.get(member.name, File()).through
+        key = resolved.subject if resolved.subject in member.headers else through
+        resolved = with_pinned_events(resolved, key, member.table)
+    return resolved
 
 
 def resolve_several_released(plan: Plan, members: Sequence[Member]) -> Plan:
@@ -59,7 +69,7 @@ def linked_plan(sources: Sequence[Opened], own: Sequence[ResolvedPlan]) -> Resol
             if name not in columns or _is_surer_key(column, columns[name]):
                 columns[name] = column
     ner = next((plan.ner for plan in plans.values() if plan.ner), None)
-    draft = Plan(columns=columns, thresholds=strictest.thresholds, files=files, ner=ner, **SHIFTING)
+    draft = Plan(columns=columns, thresholds=strictest.thresholds, files=files, ner=ner, **NEW_PLAN)
     plan = _linked(draft, members, list(plans.values()))
     keys = {plan.subject, *(file.through for file in plan.files.values())}
     joining = {
@@ -141,6 +151,11 @@ def _part(plan: Plan, member: Member) -> Plan:
         "protect": [member.headers[name] for name in plan.protect if name in member.headers],
         "files": {},
         "rows": [],
+        "searched_levels": {
+            header: str(plan.columns[name].level)
+            for name, header in member.headers.items()
+            if not plan.is_pinned(name)
+        },
     }
     if plan.names_subject:
         fields["subject"] = None
@@ -214,7 +229,8 @@ def _holders(name: str, members: Sequence[Member]) -> int:
 
 
 def _is_key(column: Column) -> bool:
-    return column.role is Role.LINKAGE or (column.role is Role.DIRECT and column.kind in CODE_KINDS)
+    role = column.as_contracted.role
+    return role is Role.LINKAGE or (role is Role.DIRECT and column.kind in CODE_KINDS)
 
 
 def _is_surer_key(column: Column, other: Column) -> bool:

@@ -31,6 +31,8 @@ def load_plan(path: Path) -> tuple[Plan, list[str]]:
         if (stated := fields["columns"][name].get("technique", column.technique))
         != column.technique
     ]
+    if plan.is_public and plan.keep_order:
+        remarks.append("A public file is shuffled, whatever keep_order says: order can identify.")
     located = {
         name: column.changed(name, hierarchy=str((path.parent / column.hierarchy).resolve()))
         for name, column in plan.columns.items()

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import Annotated, Any, Literal, Self
 
@@ -17,10 +17,11 @@ from pydantic import (
 
 from sitr.errors import InputError
 from sitr.fields import Frozen, GroupSize, Risk, Share, ShiftDays, explained, if_set
+from sitr.plan.audience import for_the_public
 from sitr.plan.conditions import Condition, Sample
 from sitr.tables.options import Hidden, Outline, ReadOptions, header_lines
 from sitr.techniques import Column, Output
-from sitr.vocabulary.purposes import Purpose
+from sitr.vocabulary.purposes import Audience, Purpose
 from sitr.vocabulary.roles import Role
 
 FORMAT_VERSION = 1
@@ -65,9 +66,12 @@ class Plan(Frozen):
     # What a row must meet to be kept, and the share of people to keep.
     rows: tuple[Condition, ...] = if_set(())
     sample: Sample | None = if_set(None)
+    audience: Audience = if_set("contracted")
     thresholds: Thresholds = Thresholds()
     protect: tuple[str, ...] = ()
     recoding: Recoding = "local"
+    # In a plan saved from global recoding: the levels that the search chose, and the user did not.
+    searched_levels: dict[str, str] | None = if_set(None)
     scope: str = ""
     purposes: tuple[Purpose, ...] = ()
     # Whether the file leaves the Kingdom; None until the user says.
@@ -109,8 +113,10 @@ class Plan(Frozen):
                     + ", ".join(self.columns)
                 )
         for name in self.protect:
-            if self.columns[name].role is not Role.KEPT:
+            if self.columns[name].as_contracted.role is not Role.KEPT:
                 raise ValueError(f"protect names {name!r}, whose role is not {Role.KEPT}")
+        if self.is_public and self.thresholds.k < 2:
+            raise ValueError("a public file needs a k of at least 2, or people are singled out")
         if self.shift_weeks and self.max_shift_days < 7:
             raise ValueError("shift_weeks needs a max_shift_days of at least 7")
         return self
@@ -144,11 +150,33 @@ class Plan(Frozen):
     def with_thresholds(self, **values: float | None) -> Self:
         return self.changed(thresholds=self.thresholds.model_dump() | values)
 
+    def fitted(self) -> dict[str, Any]:
+        """The fields that its audience decides, once the kinds and the subject are known."""
+        if not self.is_public:
+            return {"columns": {name: c.as_contracted for name, c in self.columns.items()}}
+        columns = {
+            name: for_the_public(name, column, self.protect, name == self.subject)
+            for name, column in self.columns.items()
+        }
+        for name, column in columns.items():
+            if column.period == "day" and self.is_pinned(name):
+                raise ValueError(
+                    f"{name} is pinned to the day, and a public file holds no day. Pin it to "
+                    "month, quarter or year, or unpin it"
+                )
+        protect = [name for name in self.protect if columns[name].role is Role.KEPT]
+        # The order of the input would give back days, and tell whose the rows are.
+        return {"columns": columns, "protect": protect, "keep_order": False}
+
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).from_dict, (self.to_dict(),)
 
     def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Self:
         return self
+
+    @property
+    def is_public(self) -> bool:
+        return self.audience == "public"
 
     @property
     def names_subject(self) -> bool:
@@ -183,6 +211,21 @@ class Plan(Frozen):
         )
         return known.given(self.to_dict()).given(given.answers)
 
+    def is_pinned(self, name: str) -> bool:
+        """Whether its level is the user's, which is written or else the rows are left out.
+
+        One that a search chose is only the lowest. Plans of 0.1.0 do not say which is which, and
+        are known by having every level, as a saved one has.
+        """
+        column, searched = self.columns[name], self.searched_levels
+        if column.level is None or not column.is_quasi:
+            return column.level is not None
+        if searched is not None:
+            return column.level != searched.get(name)
+        is_saved = self.recoding == "global" and self.key_fingerprint is not None
+        is_saved &= all(self.columns[other].has("level") for other in self.quasi_identifiers)
+        return not is_saved or column.period not in (None, "day")
+
     def with_role(self, role: Role) -> list[str]:
         return [name for name, column in self.columns.items() if column.role is role]
 
@@ -205,6 +248,15 @@ class Plan(Frozen):
 
 class ResolvedPlan(Plan):
     """A plan with nothing left to infer: the one that is shown, hashed, saved and run."""
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _fits_its_audience(cls, fields: Any, build: Callable[[Any], Self]) -> Self:
+        """So that no edit, by hand or by a tool, leaves a public plan that links or leaks."""
+        plan = build(fields)
+        if plan.is_public or any(column.contracted for column in plan.columns.values()):
+            return build(plan.to_dict() | plan.fitted())
+        return plan
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

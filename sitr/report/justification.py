@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sitr.language import Text, joined
+from sitr.plan.audience import public_reason
 from sitr.plan.plan import ResolvedPlan
 from sitr.regulations.citations import Citation
 from sitr.regulations.cite import column_citations, release_citations
@@ -38,7 +39,7 @@ def justification(plan: ResolvedPlan, reasons: Mapping[str, Text]) -> dict[str, 
 
 def _column(plan: ResolvedPlan, name: str, given: Text | None) -> dict[str, Any]:
     column = plan.columns[name]
-    reason = given or reason_from_plan(column)
+    reason = public_reason(column) or given or reason_from_plan(column)
     if (added := column_purpose_reason(plan, name)) and added.en not in reason.en:
         reason = joined([reason, added], " ")
     return {

@@ -4,14 +4,25 @@ from sitr.language import Text
 from sitr.plan.plan import Plan
 from sitr.techniques import TECHNIQUES
 
-STILL_PERSONAL = Text(
+_STILL_PERSONAL = Text(
     "Pseudonymized data is still personal data, and kept values, shifted dates and times of day "
     "can still single someone out.",
     "البيانات المرمَّزة تظل بيانات شخصية، والقيم الباقية والتواريخ المزاحة وأوقات اليوم قد تكفي "
     "لتمييز شخص بعينه.",
 )
+_PUBLISHED = Text(
+    "This file is for the public. That no attack tried finds anyone is a measurement, not a legal "
+    "finding that it is anonymous, and once published it cannot be taken back.",
+    "هذا الملف للنشر العام. وعجز الهجمات المجرَّبة عن تمييز أي شخص قياس، لا حكم نظامي بأنه مجهول "
+    "الهوية، وما نُشر لا يمكن استرداده.",
+)
+_UNLINKED = Text(
+    "Every group of identical rows holds k people, but one of them may own most of its rows. A "
+    "second public file of the same rows, grouped otherwise, can narrow the groups.",
+    "تضم كل مجموعة من الصفوف المتطابقة k من الأشخاص، لكن قد تكون معظم صفوفها لواحد منهم. وقد تضيق "
+    "المجموعات إذا نُشر ملف ثانٍ للصفوف نفسها بتجميع مختلف.",
+)
 _ALWAYS = (
-    STILL_PERSONAL,
     Text(
         "No provision sets a group size (k) or any other threshold used here. Meeting them is a "
         "measurement, not a legal finding: the release still needs a lawful ground.",
@@ -47,10 +58,16 @@ _OF_CONDITIONS = Text(
 )
 
 
+def legal_standing(plan: Plan) -> Text:
+    return _PUBLISHED if plan.is_public else _STILL_PERSONAL
+
+
 def limits(plan: Plan) -> list[Text]:
     used = {column.technique for column in plan.columns.values()}
     return [
+        legal_standing(plan),
         *_ALWAYS,
+        *[_UNLINKED] * plan.is_public,
         *(_OF_GROUPS if plan.quasi_identifiers else ()),
         *[_OF_CONDITIONS] * bool(plan.rows),
         *filter(None, (each.about().limit for name, each in TECHNIQUES.items() if name in used)),

@@ -11,6 +11,12 @@ _GROUPED = Text(
     "كل شخص في مجموعة لا يقل عدد أفرادها عن {k:,}، يتطابقون في الصفات التي قد يعرفها الآخرون "
     "(أشباه المعرّفات). وكانت نسبة المنفردين بهذه الصفات قبل المعالجة {unique}.",
 )
+_UNLINKED = Text(
+    "Nothing links a person's rows. Protected columns aside, each row is the same as rows of at "
+    "least {k:,} different people. Before, {unique} of people had a row that no one else had.",
+    "لا شيء يربط صفوف الشخص الواحد. وباستثناء الأعمدة المحمية، يتكرر كل صف لدى ما لا يقل عن {k:,} "
+    "من الأشخاص. وقبل المعالجة كان لدى {unique} من الأشخاص صف لا يشاركهم فيه أحد.",
+)
 _NOT_GROUPED = Text(
     "People are not hidden in groups: {unique} of them are unique in the traits that an outsider "
     "could know (the quasi-identifiers).",
@@ -36,9 +42,11 @@ _COST = Text(
 )
 
 
-def overview(before: Measures, after: Measures, cost: Cost, blanked: int) -> list[Text]:
+def overview(
+    before: Measures, after: Measures, cost: Cost, blanked: int, is_public: bool = False
+) -> list[Text]:
     sentences = [
-        _protection(before, after),
+        _protection(before, after, _UNLINKED if is_public else _GROUPED),
         _COST.fill(dropped=cost.rows_dropped, rows=before.rows, blanked=blanked),
     ]
     if not after.passed:
@@ -46,12 +54,12 @@ def overview(before: Measures, after: Measures, cost: Cost, blanked: int) -> lis
     return [*sentences, _MET] if (after.k or 1) > 1 else sentences
 
 
-def _protection(before: Measures, after: Measures) -> Text:
+def _protection(before: Measures, after: Measures, grouped: Text) -> Text:
     if after.k is None:
         return _NOT_MEASURED
     if after.k == 1:
         return _NOT_GROUPED.fill(unique=_unique_share(after))
-    return _GROUPED.fill(k=after.k, unique=_unique_share(before))
+    return grouped.fill(k=after.k, unique=_unique_share(before))
 
 
 def _unique_share(measures: Measures) -> str:

@@ -1,5 +1,6 @@
 """Why a column is treated as it is, in both languages, even if no conversation chose it."""
 
+from sitr.classification.relations.pinned_events import PINNED_EVENT
 from sitr.language import Text, joined
 from sitr.techniques import TECHNIQUES, Column
 from sitr.techniques.date_shift import WHY_BIRTH_DATES
@@ -16,6 +17,8 @@ _QUOTED = Text("The plan notes: “{note}”", "وجاء في الخطة: «{not
 def reason_from_plan(column: Column) -> Text:
     """A plan keeps its reasons in one language, and an edit to a role leaves the old one behind."""
     why, stated = _why(column), (column.reason or "").strip()
+    if stated == PINNED_EVENT.en and column.role is Role.KEPT and column.has("level"):
+        return PINNED_EVENT
     if stated.endswith(why.en):
         return Text(stated, why.ar)
     usual = (WHY_BIRTH_DATES, *(technique.about().why for technique in TECHNIQUES.values()))

@@ -27,12 +27,10 @@ from sitr.plan.plan import ResolvedPlan
 from sitr.report.approval import Approval
 from sitr.report.headline import headline
 from sitr.report.justification import justification
-from sitr.report.limits import STILL_PERSONAL, limits
+from sitr.report.limits import limits
 from sitr.report.overview import overview
 from sitr.report.selection import left_out_words
 from sitr.scrubbing.masking import masked
-
-__all__ = ["REPORT_VERSION", "STILL_PERSONAL", "Report"]
 
 REPORT_VERSION = 1
 # Those that can change the bytes of a release.
@@ -60,7 +58,9 @@ class Report:
     def plan(self) -> ResolvedPlan:
         """The plan to keep. Pinned levels give next month's file the same groups."""
         plan, levels = self.draft.plan, self.draft.cost.levels or {}
-        return plan.changed(key_fingerprint=self.key_fingerprint).with_columns(
+        searched = {name: level for name, level in levels.items() if not plan.is_pinned(name)}
+        marks = {"searched_levels": searched} if levels else {}
+        return plan.changed(key_fingerprint=self.key_fingerprint, **marks).with_columns(
             {name: plan.columns[name].changed(name, level=level) for name, level in levels.items()}
         )
 
@@ -80,7 +80,7 @@ class Report:
                 for text in (
                     *headline(self.attacks),
                     *left_out_words(plan, self.left_out, self.before.rows),
-                    *overview(self.before, self.after, cost, blanked),
+                    *overview(self.before, self.after, cost, blanked, plan.is_public),
                 )
             ],
             "approval": approval and _approval(approval),

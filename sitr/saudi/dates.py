@@ -67,6 +67,7 @@ _HIJRI_MARK = re.compile("ه|H", re.IGNORECASE)
 _HIJRI_AHEAD = 22
 
 TimeUnit = Literal["hour", "day"]
+PERIODS = ("day", "month", "quarter", "year")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import polars as pl
 from sitr.language import Text
 from sitr.tables.cells import commonest_first, counted_values, translated
 from sitr.techniques.column import About, Column, Output, Rows
+from sitr.techniques.generalize import starting_values
 from sitr.techniques.hierarchies import build_hierarchy, require_hierarchy, usual_levels
 from sitr.vocabulary.kinds import Kind
 from sitr.vocabulary.roles import Role
@@ -35,12 +36,15 @@ class Coarsen(Column):
         return bool(usual_levels(kind))
 
     def survey(self, cells: pl.Series) -> Counter[str]:
-        return counted_values(cells)
+        return counted_values(starting_values(cells, self))
 
     def treat(self, cells: pl.Series, rows: Rows, survey: Counter[str]) -> pl.Series:
+        return self.labels(cells, survey)
+
+    def labels(self, cells: pl.Series, survey: Counter[str]) -> pl.Series:
         hierarchy = build_hierarchy(cells.name, self, commonest_first(survey))
         labels = {cell: path[hierarchy.pinned or 0] for cell, path in hierarchy.paths.items()}
-        return translated(cells, {"": ""} | labels)
+        return translated(starting_values(cells, self), {"": ""} | labels)
 
     def require_treatable(self, cells: pl.Series) -> None:
         require_hierarchy(self, cells)

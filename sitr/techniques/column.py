@@ -13,7 +13,7 @@ from sitr.errors import InputError
 from sitr.fields import Frozen, Positive, Share, explained, if_set
 from sitr.keys import ScopedKey
 from sitr.language import Text
-from sitr.saudi.dates import DateOrder
+from sitr.saudi.dates import PERIODS, DateOrder
 from sitr.scrubbing.found import EntityFinder
 from sitr.scrubbing.key_set import KeySet
 from sitr.tables.cells import Encoded
@@ -27,6 +27,7 @@ _SHARED_OPTIONS: dict[str, tuple[Role, ...]] = {
     "weight": (Role.QUASI, Role.DATE),
     "level": (Role.QUASI, Role.DATE, Role.KEPT),
     "confirmed": (Role.KEPT, Role.FREE_TEXT, Role.QUASI),
+    "contracted": (Role.DIRECT, Role.QUASI),
 }
 
 
@@ -120,6 +121,8 @@ class Column(Frozen):
     decimal_mark: DecimalMark | None = if_set(None)
     weight: Positive | None = None
     level: Annotated[int, Field(ge=0, strict=True)] | str | None = None
+    # In a public plan, the role and the options that it would have in a contracted one.
+    contracted: dict[str, Any] | None = if_set(None)
     # The user has seen that the last look objects to the column, and releases it all the same.
     confirmed: bool = False
 
@@ -173,6 +176,21 @@ class Column(Frozen):
     def is_quasi(self) -> bool:
         """Whether k covers it."""
         return False
+
+    @property
+    def period(self) -> str | None:
+        """The day, month, quarter or year that the level of a date stands for."""
+        if self.kind is not Kind.DATE or self.hierarchy or self.level is None:
+            return None
+        periods: dict[int | str, str] = {"exact": "day", 0: "day", **dict(enumerate(PERIODS, 1))}
+        return str(self.level) if self.level in PERIODS else periods.get(self.level)
+
+    @property
+    def as_contracted(self) -> "Column":
+        if self.contracted is None:
+            return self
+        shed = dict.fromkeys([*self.option_roles(), "reason"])
+        return Column.of(self.model_dump() | shed | self.contracted)
 
     @property
     def holds(self) -> Text:

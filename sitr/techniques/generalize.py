@@ -36,10 +36,14 @@ class Generalize(Column):
         return True
 
     def treat(self, cells: pl.Series, rows: Rows, survey: None) -> pl.Series:
-        """The values that the search starts from."""
-        if self.kind is Kind.BIRTH_DATE:
-            return birth_years(cells, pl.Series([0]), self.date_order or "dmy")
-        return cells
+        return starting_values(cells, self)
 
     def require_treatable(self, cells: pl.Series) -> None:
         require_hierarchy(self, cells)
+
+
+def starting_values(cells: pl.Series, column: Column) -> pl.Series:
+    """The leaves of its hierarchy."""
+    if column.kind is Kind.BIRTH_DATE:
+        return birth_years(cells, pl.Series([0]), column.date_order or "dmy")
+    return cells

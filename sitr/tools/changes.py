@@ -21,6 +21,7 @@ _NAMES = {
     "protect": Text("The list of protected columns", "الأعمدة المحمية"),
     "subject": Text("The column that tells people apart", "العمود الذي يميّز الأشخاص"),
     "recoding": Text("Recoding", "نوع التعميم"),
+    "audience": Text("The audience", "الجمهور"),
     "scope": Text("The recipient", "الجهة المستلمة"),
     "purposes": Text("The purpose", "الغرض"),
     "abroad": Text("The destination", "الوجهة"),
@@ -33,6 +34,8 @@ _NAMES = {
 _VALUES: dict[tuple[str, Any], Text] = {
     ("abroad", True): Text("outside the Kingdom", "خارج المملكة"),
     ("abroad", False): Text("inside the Kingdom", "داخل المملكة"),
+    ("audience", "contracted"): Text("a recipient under contract", "جهة متعاقدة"),
+    ("audience", "public"): Text("the public", "العموم"),
     ("recoding", "local"): Text("local", "محلي"),
     ("recoding", "global"): Text("global", "شامل"),
 }

@@ -10,7 +10,7 @@ from sitr.errors import InputError
 from sitr.fields import Frozen
 from sitr.language import Text, joined
 from sitr.release import release
-from sitr.report.record import STILL_PERSONAL
+from sitr.report.limits import legal_standing
 from sitr.report.summary import measure_lines, warning_line
 from sitr.store.home import private_folder
 from sitr.tools.tool import Outcome, Tool, Workspace
@@ -25,6 +25,7 @@ _TOLD_AGAIN = (
     "counted_twice",
     "nothing_protected",
     "k_is_off",
+    "protected_in_public",
     "rows_left_out",
     "rows_lost",
     "thinned_groups",
@@ -61,7 +62,7 @@ def run(workspace: Workspace, arguments: ExecuteArguments) -> Outcome:
         _DONE.fill(name=destination.output.name),
         measure_lines(report),
         *(warning_line(warning) for warning in report.warnings if warning.code in _TOLD_AGAIN),
-        STILL_PERSONAL,
+        legal_standing(workspace.plan),
     ]
     return Outcome(joined(lines), released=destination)
 

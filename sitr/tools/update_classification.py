@@ -5,8 +5,10 @@ from typing import Annotated, Any, Self
 from pydantic import Field, create_model, model_validator
 
 from sitr.classification.classify import Proposal, with_choices
+from sitr.classification.relations.pinned_events import PINNED_EVENT
 from sitr.fields import Frozen, Positive
 from sitr.language import joined
+from sitr.plan.audience import public_reason
 from sitr.regulations.cite import cited
 from sitr.saudi.dates import DateOrder
 from sitr.techniques import OPTION_ROLES, TECHNIQUES, Column
@@ -46,11 +48,12 @@ def run(workspace: Workspace, arguments: _SharedArguments) -> Outcome:
     workspace.require_columns(arguments.columns)
     before = workspace.plan
     choices = {name: _choice(arguments, before.columns[name]) for name in arguments.columns}
-    proposal = with_choices(
-        Proposal(before, dict(workspace.reasons)), workspace.source.table, choices
-    )
+    proposal = with_choices(Proposal(before, {}), workspace.source.table, choices)
     plan = cited(proposal.plan)
     lines = [column_change(before, plan, name) for name in arguments.columns]
+    lines += filter(None, {public_reason(plan.columns[name]): 0 for name in arguments.columns})
+    if any(plan.columns[name].reason == PINNED_EVENT.en for name in arguments.columns):
+        lines.append(PINNED_EVENT)
     return Outcome(joined(lines), plan, proposal.reasons)
 
 

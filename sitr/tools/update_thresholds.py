@@ -9,14 +9,22 @@ from sitr.errors import InputError
 from sitr.fields import Frozen, GroupSize, Risk, Share, ShiftDays
 from sitr.language import Text, joined, listed
 from sitr.plan.plan import Recoding, ResolvedPlan, Thresholds
+from sitr.proposal import for_audience
 from sitr.regulations.cite import cited
 from sitr.regulations.purposes import column_purpose_reason, purpose_reason
+from sitr.report.summary import treatments
 from sitr.tools.changes import setting_change
 from sitr.tools.tool import Outcome, Tool, Workspace
-from sitr.vocabulary.purposes import Purpose
+from sitr.vocabulary.purposes import Audience, Purpose
 from sitr.vocabulary.roles import Role
 
 _SERVES = Text("- {names}: {why}", "- {names}: {why}")
+_PUBLIC = Text(
+    "A public file has no pseudonym, day, time or free text. Every column that is not protected is "
+    "under k, and the rows are shuffled. To go back, say “make it contracted”.",
+    "لا يحوي الملف العام رموزًا ولا أيامًا ولا أوقاتًا ولا نصًا حرًا. كل عمود غير محمي ضمن k، والصفوف "
+    "مخلوطة. للرجوع اكتب «اجعله لجهة متعاقدة».",
+)
 _NOTES = {
     "scope": Text(
         "Pseudonyms and date shifts will match only those of files released under this same scope.",
@@ -42,6 +50,7 @@ class ThresholdArguments(Frozen):
     unprotect: tuple[str, ...] = ()
     subject: str | None = None
     recoding: Recoding = "local"
+    audience: Audience = "contracted"
     scope: str = ""
     purposes: tuple[Purpose, ...] = ()
     abroad: bool | None = None
@@ -63,23 +72,31 @@ def run(workspace: Workspace, arguments: ThresholdArguments) -> Outcome:
         filter(None, (*arguments.protect, *arguments.unprotect, arguments.subject))
     )
     for name in arguments.protect:
-        if before.columns[name].role is not Role.KEPT:
+        if before.columns[name].as_contracted.role is not Role.KEPT:
             raise InputError(
                 f"l and t protect kept columns, and {name} is not kept, so it needs neither."
             )
+    start, switched = before, []
+    if fields.get("audience", before.audience) != before.audience:
+        proposal = for_audience(before, arguments.audience, workspace.source.table)
+        start, switched = proposal.plan, [treatments(proposal.plan), *proposal.remarks]
     if fields.pop("unprotect", None) or arguments.protect:
-        protect = (*before.protect, *arguments.protect)
+        protect = (*start.protect, *arguments.protect)
         fields["protect"] = [name for name in protect if name not in arguments.unprotect]
     if arguments.max_shift_days < 7 and before.shift_weeks:
         fields.setdefault("shift_weeks", False)
     thresholds = {name: fields.pop(name) for name in Thresholds.model_fields if name in fields}
-    plan = resolve(before.with_thresholds(**thresholds).changed(**fields), workspace.source.table)
+    plan = resolve(start.with_thresholds(**thresholds).changed(**fields), workspace.source.table)
     lines = [setting_change(before, plan, name) for name in (*thresholds, *fields)]
     lines += [_NOTES[name] for name in fields if name in _NOTES]
+    if plan.is_public and (switched or arguments.keep_order):
+        lines.append(_PUBLIC)
+    lines += switched
+    if switched and start.protect != before.protect:
+        lines.append(setting_change(before, plan, "protect"))
     if fields.keys() & {"purposes", "abroad"}:
-        plan = cited(plan)
         lines += _what_the_purpose_means(plan)
-    return Outcome(joined(lines), plan)
+    return Outcome(joined(lines), cited(plan))
 
 
 def _what_the_purpose_means(plan: ResolvedPlan) -> list[Text]:
@@ -94,7 +111,7 @@ def _what_the_purpose_means(plan: ResolvedPlan) -> list[Text]:
 TOOL = Tool(
     "update_thresholds",
     "Change k, l, t or another setting of the whole release, such as its recipient (scope), its "
-    "purposes, or whether it goes abroad.",
+    "purposes, whether it goes abroad, or whether it is public (audience).",
     ThresholdArguments,
     run,
 )

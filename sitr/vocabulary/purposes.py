@@ -1,6 +1,9 @@
-"""What a release is for. It may have several purposes."""
+"""Whom a release is for, and what for. It may have several purposes."""
 
 from enum import StrEnum
+from typing import Literal
+
+Audience = Literal["contracted", "public"]
 
 
 class Purpose(StrEnum):

@@ -52,6 +52,10 @@ _OFF = (
 )
 _RISK_LIMIT = rf"{_NAMES['max_risk']}|risk (?:limit|ceiling|cap|threshold)|سقف (?:الخطر|المخاطر)"
 _FORMULAS: dict[str, Fields] = {
+    r"(?:(?:it|this|the (?:file|release|audience)|audience)(?: is| to| for|:| =)*(?: the)? )public"
+    r"|(?:اجعله|اجعل الملف|خله|الملف) (?:للنشر العام|للعموم|عاما)": {"audience": "public"},
+    r"(?:(?:it|this|the (?:file|release|audience)|audience)(?: is| to|:| =)* )contracted"
+    r"|(?:اجعله|اجعل الملف|خله|الملف) لجهه متعاقده": {"audience": "contracted"},
     rf"{_OFF} ner": {"ner": None},
     r"(?:use|turn on|enable|استخدم|فعل) ner": {"ner": DEFAULT_NER},
     rf"{_OFF} (?:{_RISK_LIMIT})": {"max_risk": None},

@@ -19,6 +19,8 @@ class Cost:
     rows_starred: int = 0
     loss_by_column: dict[str, float] = field(default_factory=dict)
     rows_outside_hierarchy: dict[str, int] = field(default_factory=dict)
+    # Of those dropped, the rows of people who have no one label at a column's pinned level.
+    rows_barred: dict[str, int] = field(default_factory=dict)
     # Global recoding only: each column's level, and whether no other choice loses less.
     levels: dict[str, str] | None = None
     optimal: bool = False
@@ -48,6 +50,7 @@ def cost_of(counted: Counted, recoding: Recoding) -> Cost:
             for axis, d in written.items()
         },
         rows_outside_hierarchy={d.name: d.unknown_rows for d in dimensions if d.unknown_rows},
+        rows_barred=counted.rows_barred,
         levels=levels,
         optimal=recoding.optimal,
         coarsened_first={d.name: d.level_names[d.lowest] for d in dimensions if d.lowest},

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sitr.anonymization.attributes import attribute_values
 from sitr.anonymization.k_anonymity.frequencies import ENTRY, NAMELESS, PEOPLE, ROWS, Frequencies
 from sitr.anonymization.k_anonymity.traits import KIND
+from sitr.anonymization.k_anonymity.witnesses import people_needed
 from sitr.anonymization.people import People
 from sitr.anonymization.search import singles_wanted
 from sitr.anonymization.search.arrays import ranges, stable_order
@@ -39,6 +40,8 @@ class Dimension:
     pinned: int | None
     weight: float
     unknown_rows: int
+    # The starts of those whose rows disagree at the pinned level. They are dropped, not lifted.
+    barred: tuple[int, ...] = ()
 
     @property
     def star(self) -> int:
@@ -59,7 +62,11 @@ class Dimension:
 
     def axis(self) -> Axis:
         paths = self.paths[:, self.levels]
-        return Axis(paths, self.cost, self.star if (paths == self.star).any() else -1, self.weight)
+        star = self.star if (paths == self.star).any() else -1
+        if self.pinned is None or not self.barred:
+            return Axis(paths, self.cost, star, self.weight)
+        paths[list(self.barred)] = len(self.cost)
+        return Axis(paths, np.append(self.cost, 1), star, self.weight, barred=len(self.cost))
 
 
 @dataclass(frozen=True)
@@ -74,11 +81,21 @@ class Counted:
     nameless: Flags
     dimensions: tuple[Dimension, ...]
     protected: dict[str, Protected]
+    # In a public file a member is all the rows of one kind, and these are some of their people.
+    witnesses: Protected | None = None
 
     @property
     def head_count(self) -> int:
         """Nameless rows might all be one person, so that is what they count as."""
+        if self.witnesses:
+            return self.witnesses.value_count
         return int(self.people[~self.nameless].sum() + self.nameless.any())
+
+    @property
+    def rows_barred(self) -> dict[str, int]:
+        """For each pinned column, the rows of the people who have no one label at its level."""
+        pinned = (d for d in self.dimensions if d.barred and d.pinned is not None)
+        return {d.name: int(self.rows[np.isin(d.start_of_person, d.barred)].sum()) for d in pinned}
 
     def problem(self, thresholds: Thresholds) -> Problem:
         enforced = thresholds.t is not None or (thresholds.l or 1) > 1
@@ -88,12 +105,13 @@ class Counted:
             rows=self.rows,
             nameless=self.nameless,
             protected=tuple(self.protected.values()) if enforced else (),
-            k=thresholds.k,
+            k=people_needed(thresholds) if self.witnesses else thresholds.k,
             l=thresholds.l,
             t=thresholds.t,
-            max_risk=thresholds.max_risk,
+            max_risk=None if self.witnesses else thresholds.max_risk,
             max_dropped_rows=math.floor(thresholds.max_suppression * self.rows.sum() + 1e-9),
             copies=self.people,
+            witnesses=self.witnesses,
         )
 
 
@@ -103,10 +121,14 @@ def numbered(frequencies: Frequencies, plan: ResolvedPlan) -> Counted:
     kinds = People(is_first.cumsum() - 1, np.flatnonzero(is_first), entries[NAMELESS].to_numpy())
     people, rows = entries[PEOPLE].to_numpy()[is_first], entries[ROWS].to_numpy()
     names = (name for name in entries.columns if name in plan.quasi_identifiers)
-    calls = [partial(_dimension, entries[n], plan.columns[n], kinds, frequencies) for n in names]
+    calls = [partial(_dimension, entries[n], plan, kinds, frequencies) for n in names]
     dimensions: list[Dimension] = side_by_side(calls, entries.height)
 
     singles = singles_wanted(np.column_stack([d.start_of_person for d in dimensions]), people)
+    witnesses = None
+    if frequencies.witnesses and frequencies.witnesses.are_needed:
+        witnesses = frequencies.witnesses.numbered(entries[KIND].to_numpy())
+        singles = np.zeros_like(singles)
     members = np.minimum(singles + 1, people)
     place = ranges(np.zeros_like(members), members)
     # Kinds take turns, so that the singles of a tuple hold a mix of protected values.
@@ -126,13 +148,14 @@ def numbered(frequencies: Frequencies, plan: ResolvedPlan) -> Counted:
             )
             for name in plan.protect
         },
+        witnesses=witnesses,
     )
 
 
 def _dimension(
-    cells: pl.Series, column: Column, people: People, frequencies: Frequencies
+    cells: pl.Series, plan: ResolvedPlan, people: People, frequencies: Frequencies
 ) -> Dimension:
-    counts = commonest_first(frequencies.values[cells.name])
+    column, counts = plan.columns[cells.name], commonest_first(frequencies.values[cells.name])
     hierarchy = build_hierarchy(cells.name, column, counts)
     nodes, labels = _numbered(hierarchy)
     codes = {cell: code for code, cell in enumerate(hierarchy.paths)}
@@ -149,18 +172,26 @@ def _dimension(
     depth = nodes.shape[1]
     pairs, pair_of_person = np.unique(first * depth + floor, return_inverse=True)
     lifted = nodes[pairs[:, None] // depth, np.maximum(np.arange(depth), pairs[:, None] % depth)]
-    paths, start_of_pair = np.unique(lifted, axis=0, return_inverse=True)
+    highest = (hierarchy.pinned or 0) if plan.is_pinned(cells.name) else depth
+    flagged = np.column_stack((lifted, pairs % depth > highest))
+    starts, start_of_pair = np.unique(flagged, axis=0, return_inverse=True)
+    level_names = hierarchy.levels
+    if plan.is_public:
+        # Its dates are months already.
+        is_dated = level_names[1] == "day"
+        level_names = ("month", "month", *level_names[2:]) if is_dated else level_names
     return Dimension(
         name=cells.name,
-        paths=paths,
+        paths=starts[:, :-1],
         start_of_person=start_of_pair[pair_of_person],
         labels=pl.Series(cells.name, labels, dtype=pl.String),
         cost=_costs(nodes, labels),
-        level_names=hierarchy.levels,
+        level_names=level_names,
         lowest=lowest,
         pinned=hierarchy.pinned,
         weight=column.weight or 1.0,
         unknown_rows=sum(counts[cell] for cell in hierarchy.unknown),
+        barred=tuple(np.flatnonzero(starts[:, -1]).tolist()),
     )
 
 

@@ -15,6 +15,7 @@ import polars as pl
 from sitr.anonymization.engines import ROW, Pieces, Shards, Stage
 from sitr.anonymization.k_anonymity.ranking import ranking
 from sitr.anonymization.k_anonymity.traits import KIND, Proxies
+from sitr.anonymization.k_anonymity.witnesses import Witnesses
 from sitr.anonymization.shard import Shard
 from sitr.anonymization.survey import added_by_name
 from sitr.errors import InputError
@@ -26,6 +27,8 @@ from sitr.techniques.hierarchies import Hierarchy, build_hierarchy
 ENTRY, ROWS, PEOPLE, NAMELESS = " entry", " rows", " people", " nameless"
 # The most distinct tuples that are searched. Local recoding takes about 1 KiB for each.
 MOST_TUPLES = 1_000_000
+# Each pair of a tuple and a witness costs the search about this many tuples.
+_WITNESS_WEIGHT = 2
 
 COUNTING = Stage(Text("Counting the people", "عدّ الأشخاص"), 0.2, 0.3)
 
@@ -42,6 +45,8 @@ class Frequencies:
     is_too_large: bool = False
     # Everyone's `ranking`, if it was put by. It stays on the engine.
     rankings: Shards[pl.DataFrame] | None = None
+    # Only for a public file whose rows have a subject.
+    witnesses: Witnesses | None = None
 
     @classmethod
     def of(cls, shard: Shard, proxies: Proxies) -> "Frequencies":
@@ -58,22 +63,28 @@ class Frequencies:
             .group_by(KIND, ENTRY)
             .agg(pl.all().first(), pl.len().cast(pl.Int64).alias(ROWS))
         )
-        return cls(entries.drop("row").hstack(traits[entries["row"]]), values)._bounded()
+        entries = entries.drop("row").hstack(traits[entries["row"]])
+        is_unlinked = shard.plan.is_public and shard.plan.subject is not None
+        witnesses = Witnesses.of(shard, kind) if is_unlinked else None
+        return cls(entries, values, witnesses=witnesses)._bounded()
 
     @classmethod
     def added(cls, parts: list["Frequencies"]) -> "Frequencies":
         entries = pl.concat(part.entries for part in parts).group_by(KIND, ENTRY)
+        witnesses = [part.witnesses for part in parts if part.witnesses]
         return cls(
             entries.agg(pl.col(PEOPLE).sum(), pl.exclude(PEOPLE).first()).select(
                 parts[0].entries.columns
             ),
             added_by_name([part.values for part in parts]),
             is_too_large=any(part.is_too_large for part in parts),
+            witnesses=Witnesses.added(witnesses) if witnesses else None,
         )._bounded()
 
     def _bounded(self) -> "Frequencies":
-        if self.is_too_large or self.entries.height > MOST_TUPLES:
-            return replace(self, entries=self.entries.clear(), is_too_large=True)
+        pairs = self.witnesses.pairs.height if self.witnesses and self.witnesses.are_needed else 0
+        if self.is_too_large or max(self.entries.height, _WITNESS_WEIGHT * pairs) > MOST_TUPLES:
+            return replace(self, entries=self.entries.clear(), is_too_large=True, witnesses=None)
         return self
 
 

@@ -37,6 +37,13 @@ def _fault(counted: Counted, thresholds: Thresholds, works: Callable[..., bool])
         )
     pinned = [dimension.name for dimension in counted.dimensions if dimension.pinned is not None]
     limit = f"with at most {thresholds.max_suppression:.0%} of rows dropped"
+    problem = counted.problem(thresholds)
+    if (barred := int(problem.rows[problem.barred].sum())) > problem.max_dropped_rows:
+        return (
+            f"The level of {', '.join(counted.rows_barred)} cannot be written {limit}: "
+            f"{barred:,} rows belong to people whose own rows differ at that level. Pin a wider "
+            "one, or give it the role sensitive_attribute to write it outside k."
+        )
     if pinned:
         limit += f" and the level of {', '.join(pinned)} pinned"
     if not works(l=None, t=None, max_risk=None):

@@ -23,7 +23,8 @@ def search(
     """
     people = Tally.of_people(problem)
     thresholds = Criteria(problem, people)
-    if problem.k == 1 and not thresholds.columns and problem.max_risk is None:
+    asks_nothing = problem.k == 1 and not thresholds.columns and problem.max_risk is None
+    if asks_nothing and not problem.barred.any():
         return _unchanged(problem, recoding)
     recode = recode_locally if recoding == "local" else recode_globally
     return recode(problem, people, thresholds, effort)

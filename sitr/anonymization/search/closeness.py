@@ -20,7 +20,8 @@ def distribution(tally: Tally, held: Holdings, included: Flags) -> Floats:
 def shares(tally: Tally, held: Holdings) -> Floats:
     """[entry] -> the share of its value within its own set."""
     nameless_rows = np.maximum(tally.nameless_rows, 1.0)[held.owner]
-    return (held.weight + held.nameless_rows / nameless_rows) / tally.people[held.owner]
+    people: Floats = np.maximum(tally.people, 1.0)
+    return (held.weight + held.nameless_rows / nameless_rows) / people[held.owner]
 
 
 class Reference:

@@ -64,7 +64,7 @@ def mend(
 def trim(groups: Partition, thresholds: Criteria) -> Partition:
     """What passes of each group, with nothing to borrow."""
     passing = thresholds.passes(groups.tally)
-    worth_trying = ~passing & (groups.tally.people > thresholds.k)
+    worth_trying = ~passing & (groups.tally.heads > thresholds.k)
     if not worth_trying.any():
         return groups.only(passing)
     failing, nothing = groups.only(worth_trying), np.empty(0, dtype=np.int64)

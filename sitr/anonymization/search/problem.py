@@ -22,6 +22,8 @@ class Axis:
     # The node written `*`, or -1 where no path reaches it.
     star: int
     weight: float = 1.0
+    # The node of those who have none at a pinned level, and so must be dropped, or -1.
+    barred: int = -1
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,21 @@ class Problem:
     max_dropped_rows: int
     # [person] -> how many identical people they stand for. All counts of rows are for them all.
     copies: Ints | int = 1
+    # Where the "people" above are rows that nothing links: the real people behind them, as values.
+    # A group then needs k different ones.
+    witnesses: Protected | None = None
 
     @property
     def people(self) -> Ints:
         return np.broadcast_to(self.copies, self.rows.shape)
+
+    @property
+    def barred(self) -> Flags:
+        barred = np.zeros(len(self.rows), np.bool_)
+        for axis, starts in zip(self.axes, self.starts.T, strict=True):
+            if axis.barred >= 0:
+                barred |= axis.paths[starts, 0] == axis.barred
+        return barred
 
 
 @dataclass(frozen=True)

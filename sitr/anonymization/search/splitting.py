@@ -52,7 +52,7 @@ def _best_axes(
         mark = span.start + levels[parent, axis] - 1
         child, count = number(parent * units.node_counts[axis] + units.marks[unit, mark])
         tally = units.tally.combine(unit, child, count)
-        saved = np.maximum(thresholds.passes(tally), _TRIMMED_SHARE * (tally.people > thresholds.k))
+        saved = np.maximum(thresholds.passes(tally), _TRIMMED_SHARE * (tally.heads > thresholds.k))
         gain = sums(parent, saved[child] * units.rows[unit] * units.gains[unit, mark], len(groups))
         if random is not None:
             gain *= random.exponential(size=len(groups))

@@ -64,6 +64,9 @@ def sweep(units: Units, waiting: Ints, shapes: Ints, thresholds: Criteria) -> In
         cell, count = number(units.cell_keys(shape, waiting))
         named = sums(cell, units.tally.named[waiting], count)
         ready = named + (sums(cell, units.tally.nameless_rows[waiting], count) > 0) >= least_size
+        if units.tally.has_witnesses:
+            at = ready[cell]
+            ready &= units.tally.combine(waiting[at], cell[at], count).heads >= least_size
         if not ready.any():
             continue
         if thresholds.columns:

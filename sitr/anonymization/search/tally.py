@@ -58,15 +58,21 @@ class Tally:
     named: Floats
     nameless_rows: Floats
     rows: Floats
+    # One for each enforced column, and then one for the witnesses, if there are any.
     holdings: tuple[Holdings, ...]
+    has_witnesses: bool = False
 
     @classmethod
     def of_people(cls, problem: Problem) -> "Tally":
+        columns = (*enforced_columns(problem), *filter(None, [problem.witnesses]))
+        # The barred are in groups of their own, which fail because they count as no one.
+        counted = ~problem.barred
         return cls(
-            np.where(problem.nameless, 0.0, problem.people),
-            np.where(problem.nameless, problem.rows, 0.0),
+            np.where(problem.nameless, 0.0, problem.people) * counted,
+            np.where(problem.nameless, problem.rows, 0.0) * counted,
             problem.rows.astype(np.float64),
-            tuple(Holdings.of_people(column, problem) for column in enforced_columns(problem)),
+            tuple(Holdings.of_people(column, problem) for column in columns),
+            problem.witnesses is not None,
         )
 
     def __len__(self) -> int:
@@ -81,6 +87,17 @@ class Tally:
     def people(self) -> Floats:
         """The nameless of a set may all be one person, so they count as one."""
         return self.named + (self.nameless_rows > 0)
+
+    @cached_property
+    def heads(self) -> Floats:
+        """What k counts."""
+        if not self.has_witnesses:
+            return self.people
+        return np.bincount(self.holdings[-1].owner, minlength=len(self)).astype(np.float64)
+
+    @property
+    def protected(self) -> tuple[Holdings, ...]:
+        return self.holdings[: len(self.holdings) - self.has_witnesses]
 
     def followed_by(self, other: "Tally") -> "Tally":
         holdings = (
@@ -99,6 +116,7 @@ class Tally:
             np.concatenate((self.nameless_rows, other.nameless_rows)),
             np.concatenate((self.rows, other.rows)),
             tuple(holdings),
+            self.has_witnesses,
         )
 
     def merge(self, labels: Ints, count: int) -> "Tally":
@@ -108,6 +126,7 @@ class Tally:
             sums(labels, self.nameless_rows, count),
             sums(labels, self.rows, count),
             tuple(held.add_up(slice(None), labels[held.owner], 1.0) for held in self.holdings),
+            self.has_witnesses,
         )
 
     def combine(
@@ -126,6 +145,7 @@ class Tally:
             sums(labels, self.nameless_rows[parts] * signs, count),
             sums(labels, self.rows[parts] * signs, count),
             tuple(holdings),
+            self.has_witnesses,
         )
 
     @cached_property

@@ -44,16 +44,18 @@ class Criteria:
 
     def passes(self, groups: Tally) -> Flags:
         """Each group on its own, by k, l and t."""
-        passing = groups.people >= self.k
+        passing = groups.heads >= self.k
         if self.l > 1:
-            for column, held in zip(self.columns, groups.holdings, strict=True):
+            for column, held in zip(self.columns, groups.protected, strict=True):
                 passing &= self._diverse(groups, held, column.blank)
         return passing & self._close(groups, self._original) & self._close(groups, self._released)
 
     def barred(self, parts: Tally, wholes: Tally, whole_of_part: Ints) -> Flags:
         """Parts that hold a value where their whole has too few values for l."""
         barred = ~_all(parts)
-        for column, own, shared in zip(self.columns, parts.holdings, wholes.holdings, strict=True):
+        for column, own, shared in zip(
+            self.columns, parts.protected, wholes.protected, strict=True
+        ):
             distinct = sums(shared.owner, shared.value != column.blank, len(wholes))
             holders = own.owner[own.value != column.blank]
             barred[holders[distinct[whole_of_part[holders]] < self.l]] = True
@@ -61,9 +63,9 @@ class Criteria:
 
     def doomed_rows(self, groups: Tally) -> Floats:
         """Rows that each group must lose however it is divided."""
-        hopeless = groups.people < self.k
+        hopeless = groups.heads < self.k
         if self.l > 1:
-            for column, held in zip(self.columns, groups.holdings, strict=True):
+            for column, held in zip(self.columns, groups.protected, strict=True):
                 too_few = np.bincount(held.owner, minlength=len(groups)) < self.l
                 # The part that holds only blanks would pass.
                 too_few[held.owner[held.value == column.blank]] = False
@@ -72,7 +74,7 @@ class Criteria:
         # The nameless weigh more once divided, so nothing follows for their groups.
         people = groups.named * (groups.nameless_rows == 0)
         if self.t is not None and doomed.sum() <= self.max_dropped_rows:
-            for reference, held in zip(self._original, groups.holdings, strict=True):
+            for reference, held in zip(self._original, groups.protected, strict=True):
                 share = reference.least_removal(held, shares(groups, held), len(groups), self.t)
                 doomed = np.maximum(doomed, np.ceil(people * share - _ROUNDING_OF_COUNTS))
         return doomed
@@ -117,7 +119,7 @@ class Criteria:
                 ordered=column.ordered,
                 present_only=present_only,
             )
-            for column, held in zip(self.columns, tally.holdings, strict=True)
+            for column, held in zip(self.columns, tally.protected, strict=True)
         )
 
     def _diverse(self, groups: Tally, held: Holdings, blank: int) -> Flags:
@@ -131,7 +133,7 @@ class Criteria:
     def _close(self, groups: Tally, references: References) -> Flags:
         close = _all(groups)
         if self.t is not None and references:
-            for reference, held in zip(references, groups.holdings, strict=True):
+            for reference, held in zip(references, groups.protected, strict=True):
                 distances = reference.distances(held, shares(groups, held), len(groups))
                 close &= distances <= self.t + _TOLERANCE
         return close

@@ -137,7 +137,7 @@ def _profiles(problem: Problem, tally: Tally) -> Floats:
     """
     profiles = [np.empty((len(tally), 0))]
     # The tally holds nothing of columns that no threshold reads.
-    for column, held in zip(problem.protected, tally.holdings, strict=False):
+    for column, held in zip(problem.protected, tally.protected, strict=False):
         # The nameless of a group share one person's weight, so each of them matters little.
         weight = held.weight + held.nameless_rows / max(tally.nameless_rows.sum(), 1)
         whole = sums(held.value, weight, held.value_count) / weight.sum()

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from sitr.anonymization.verification.summary import FEW_VALUES, Groups, Held, Summary
+from sitr.anonymization.verification.summary import FEW_VALUES, Held, Summary
 from sitr.cores import side_by_side
 from sitr.plan.plan import Plan
 from sitr.tables.cells import encoded
@@ -76,10 +76,10 @@ def measure(summary: Summary, plan: Plan, original: Mapping[str, Held] | None = 
         average_risk=float((people / size).sum() / people.sum()),
         columns=columns,
     )
-    return replace(measures, failures=_failures(measures, summary.groups, plan))
+    return replace(measures, failures=_failures(measures, summary, plan))
 
 
-def _failures(measures: Measures, groups: Groups, plan: Plan) -> tuple[str, ...]:
+def _failures(measures: Measures, summary: Summary, plan: Plan) -> tuple[str, ...]:
     wanted, failures = plan.thresholds, []
     if measures.k is not None and measures.k < wanted.k:
         failures.append(f"k is {measures.k}, below the plan's {wanted.k}.")
@@ -92,7 +92,9 @@ def _failures(measures: Measures, groups: Groups, plan: Plan) -> tuple[str, ...]
     risk = measures.average_risk or 0
     if wanted.max_risk is not None and risk > wanted.max_risk + _ROUNDING:
         failures.append(f"The average risk is {risk:.4f}, above the plan's {wanted.max_risk}.")
-    if split := groups.spread["people"].sum():
+    failures += (f"{name} holds a day or a time." for name in sorted(summary.dated))
+    # Nothing in a public file tells that two rows are one person's.
+    if not plan.is_public and (split := summary.groups.spread["people"].sum()):
         failures.append(
             f"{split} people have rows in more than one group, which together can single them out."
         )

@@ -12,6 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from sitr.anonymization.attributes import readings
+from sitr.anonymization.periods import days_or_times
 from sitr.cores import side_by_side
 from sitr.plan.plan import Plan
 from sitr.tables.cells import Encoded, encoded
@@ -123,18 +124,22 @@ class Members:
         if len(distinct) > FEW_VALUES and cells.name not in plan.protect:
             return None
         texts, numbers = readings(distinct, plan.columns[cells.name])
-        by_number = None if numbers is None else self._held(member, codes, numbers)
+        # A public file does not tell whose a row is, so there each row weighs the same.
+        held = partial(self._held, member, codes, self._named & (not plan.is_public))
+        by_number = None if numbers is None else held(numbers)
         seen = frozenset(distinct.head(FEW_VALUES + 1))
-        return Held(self._held(member, codes, texts), by_number, seen)
+        return Held(held(texts), by_number, seen)
 
-    def _held(self, member: _Ints, cell: _Ints, meanings: pl.Series) -> pl.DataFrame:
+    def _held(
+        self, member: _Ints, cell: _Ints, is_named: NDArray[np.bool_], meanings: pl.Series
+    ) -> pl.DataFrame:
         """A person weighs 1 in a group, however many rows they have there."""
         values, value_of_cell, _ = encoded(meanings)
         width = max(len(values), 1)
         pairs, rows = _tallied(member * width + value_of_cell[cell])
         holder, value = np.divmod(pairs, width)
         slots, slot = _numbered(self._group[holder] * width + value)
-        named = self._named[holder]
+        named = is_named[holder]
         return pl.DataFrame(
             {
                 "group": self._hashes[slots // width],
@@ -154,6 +159,8 @@ class Summary:
     # For the protected columns and those of few values: by group, and over the whole table.
     held: dict[str, Held]
     whole: dict[str, Held]
+    # Only under a public plan: the columns that hold a day or a time.
+    dated: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, who: Encoded, table: pl.DataFrame, plan: Plan) -> "Summary":
@@ -161,8 +168,10 @@ class Summary:
         members = Members(who, table, plan.quasi_identifiers)
         groups = members.groups()
         held = members.held_in(table, plan)
-        if groups.spread.is_empty():
-            return cls(len(who.codes), groups, held, {n: _ungrouped(held[n]) for n in held})
+        if groups.spread.is_empty() or plan.is_public:
+            shown = (table[n] for n in plan.released if plan.is_public and n in table.columns)
+            dated = frozenset(cells.name for cells in shown if days_or_times(cells).any())
+            return cls(len(who.codes), groups, held, {n: _ungrouped(held[n]) for n in held}, dated)
         return cls(len(who.codes), groups, held, distributions(who, table, plan))
 
     @classmethod
@@ -172,6 +181,7 @@ class Summary:
             Groups.added([part.groups for part in parts]),
             added_columns([part.held for part in parts]),
             added_columns([part.whole for part in parts]),
+            frozenset().union(*(part.dated for part in parts)),
         )
 
 

@@ -68,7 +68,7 @@ class Candidates:
     """The identifier columns of a table, and the personal attributes to test them against."""
 
     def __init__(self, table: pl.DataFrame, columns: Mapping[str, Column]) -> None:
-        present = {name: column for name, column in columns.items() if name in table.columns}
+        present = {n: column.as_contracted for n, column in columns.items() if n in table.columns}
         traits = [n for n, c in present.items() if c.kind in PERSONAL]
         self._has_personal_traits = bool(traits)
         traits = traits or [n for n, c in present.items() if c.is_quasi or c.kind is Kind.NAME]

@@ -18,6 +18,8 @@ def release_facts(words: Wording, most: int | None = None) -> Iterator[tuple[str
         if part in fields["files"]:
             yield label, isolated(fields["files"][part], most)
     recipient = fields["recipient"] and isolated(fields["recipient"], most)
+    if fields["plan"].get("audience") == "public":
+        recipient = words.listed([*filter(None, [recipient]), say("The public", "العموم")])
     yield say("Recipient", "الجهة المستلمة"), recipient or unstated
     purposes = words.listed([words.prose(purpose["name"]) for purpose in fields["purposes"]])
     yield say("Purpose", "الغرض"), sentence_case(purposes) or unstated

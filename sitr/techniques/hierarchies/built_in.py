@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from sitr.language import Language
+from sitr.saudi.dates import PERIODS
 from sitr.techniques.column import Column
 from sitr.techniques.hierarchies.ages import age_ladder
-from sitr.techniques.hierarchies.dates import PERIODS, date_ladder
+from sitr.techniques.hierarchies.dates import date_ladder
 from sitr.techniques.hierarchies.geography import (
     PLACE_LEVELS,
     country_ladder,

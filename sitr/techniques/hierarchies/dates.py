@@ -2,12 +2,10 @@
 
 from collections.abc import Collection
 
-from sitr.saudi.dates import DateOrder, read_date, style_of
+from sitr.saudi.dates import PERIODS, DateOrder, read_date, style_of
 from sitr.techniques.hierarchies.ladder import Ladder, Rungs
 from sitr.techniques.hierarchies.numbers import YEAR_WIDTHS, band, band_level
 from sitr.text.words import plain
-
-PERIODS = ("day", "month", "quarter", "year")
 
 
 def date_ladder(values: Collection[str], order: DateOrder, pinned_width: float | None) -> Ladder:

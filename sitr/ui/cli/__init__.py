@@ -19,6 +19,7 @@ from sitr.ui.cli import records as records_cli
 from sitr.ui.cli.memory import reuse_freed_memory
 from sitr.ui.cli.stopping import exit_on_signals
 from sitr.ui.cli.terminal import drop_unwritten, tell, use_utf8
+from sitr.vocabulary.purposes import Audience, Purpose
 
 app = typer.Typer(
     add_completion=False,
@@ -139,6 +140,13 @@ def chat(
 def classify(
     context: typer.Context,
     files: Tables,
+    audience: Annotated[
+        Audience, typer.Option(help="A public file has every column under k, and no pseudonym.")
+    ] = "contracted",
+    purpose: Annotated[
+        list[Purpose] | None, typer.Option(help="What the file is for. Repeat it for several.")
+    ] = None,
+    recipient: Annotated[str, typer.Option(help="Who receives it: the plan's scope.")] = "",
     model: Annotated[str | None, typer.Option(help="Has no effect: no model is needed.")] = None,
     key_file: KeyFile = None,
     sheet: Sheet = None,
@@ -153,8 +161,9 @@ def classify(
     """Print the proposed plan as JSON."""
     from sitr.ui.cli.commands import classify
 
+    settings = {"audience": audience, "purposes": purpose or (), "scope": recipient.strip()}
     with _showing_progress():
-        classify(files, ReadOptions().given(context.params), key_file)
+        classify(files, ReadOptions().given(context.params), key_file, **settings)
 
 
 @app.command()

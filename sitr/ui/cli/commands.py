@@ -21,7 +21,7 @@ from sitr.errors import InputError, ThresholdError
 from sitr.plan.file import json_text, load_plan
 from sitr.plan.plan import Plan
 from sitr.release import release
-from sitr.report.record import STILL_PERSONAL
+from sitr.report.limits import legal_standing
 from sitr.report.summary import measure_lines
 from sitr.store.actors import OWNER
 from sitr.store.home import home, private_folder
@@ -43,13 +43,15 @@ def _opened(
     return [open_table(file, options, spill, len(files), keys) for file in in_turn(files)]
 
 
-def classify(files: Sequence[Path], options: ReadOptions, key_file: Path | None) -> None:
+def classify(
+    files: Sequence[Path], options: ReadOptions, key_file: Path | None, **settings: object
+) -> None:
     from sitr.classification.confidence import doubtful_columns
     from sitr.proposal import propose_for_files
 
     fingerprint = fingerprint_for_plans(key_file)
     sources = _opened(files, options, _spill())
-    proposal = propose_for_files(sources)
+    proposal = propose_for_files(sources, **settings)
     plan = proposal.plan.changed(key_fingerprint=fingerprint)
     if len(sources) == 1:
         warnings = file_warnings(sources[0].remarks)
@@ -97,7 +99,7 @@ def anonymize(
     tell(measure_lines(report).en)
     for warning in remarks + [warning.for_plan_file() for warning in report.warnings]:
         tell(f"Warning: {warning}")
-    tell(STILL_PERSONAL.en)
+    tell(legal_standing(plan).en)
 
 
 def _possible_subjects(plan: Plan, files: Sequence[Path]) -> list[str]:
@@ -120,7 +122,7 @@ def check(released: Sequence[Path], plan_file: Path) -> None:
         plan = resolve_several_released(plan, members)
         joined = Joined.of(members, plan)
         table, plan = joined.table, joined.judged_by(plan)
-    measures = verify.check(table, plan)
+    measures = verify.check(table, plan.changed(**plan.fitted()))
     print(json_text(measures.to_dict()), end="", flush=True)
     for source in sources:
         for warning in file_warnings(source.remarks):
