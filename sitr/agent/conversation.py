@@ -18,7 +18,7 @@ from sitr.agent import attachments, replies
 from sitr.agent.act import Act
 from sitr.agent.checkpoints import keep_latest, saver_of
 from sitr.agent.graph import build_graph
-from sitr.agent.masking import without_identifiers
+from sitr.agent.masking import sealed_for, storable, without_identifiers
 from sitr.agent.preview import Preview, preview_of
 from sitr.agent.prompts import OPENING
 from sitr.agent.state import ATTACH, LOAD_PLAN, STATE_VERSION, Phase, State, ToolCall, new_turn
@@ -101,10 +101,12 @@ class Agent:
 
     def press(self, conversation: str, calls: Sequence[ToolCall], seen: str | None = None) -> Turn:
         """An edit of the plan table, or a control. It calls the tools that the model does."""
+        calls = [storable(call, self._state(conversation)[0]) for call in calls]
         return self._button(conversation, replies.EDITED, pressed=calls, seen=seen)
 
     def load_plan(self, conversation: str, path: Path) -> Turn:
-        call = ToolCall(name=LOAD_PLAN, arguments={"plan": load_plan(path)[0].to_dict()})
+        plan = sealed_for(self._state(conversation)[0], load_plan(path)[0])
+        call = ToolCall(name=LOAD_PLAN, arguments={"plan": plan.to_dict()})
         return self._button(conversation, replies.LOAD, pressed=[call])
 
     def attach(self, conversation: str, path: Path, name: str | None = None) -> Turn:

@@ -6,13 +6,16 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from sitr.agent.state import State
+from sitr.agent.state import State, ToolCall
 from sitr.agent.understanding.cues import cues_of
 from sitr.agent.understanding.vocabulary import known_words
-from sitr.agent.workspaces import plan_of, source_of
+from sitr.agent.workspaces import key_of, plan_of, source_of
+from sitr.anonymization.selection.sealing import sealed_plan
 from sitr.errors import SitrError
+from sitr.plan.plan import Plan
 from sitr.saudi.lexicon import Grade, grade
 from sitr.text.words import without_article, words
+from sitr.tools import filter_rows
 from sitr.vocabulary.kinds import KINDS
 from sitr.vocabulary.roles import Role
 
@@ -46,6 +49,23 @@ def without_identifiers(message: str, state: State) -> str:
         if kind not in _LEFT_IN and not is_harmless(message[start:end]):
             message = f"{message[:start]}[{kind}]{message[end:]}"
     return message
+
+
+def storable(call: ToolCall, state: State) -> ToolCall:
+    """A button's call, with any identifier in its conditions sealed."""
+    if call["name"] != filter_rows.TOOL.name:
+        return call
+    arguments = filter_rows.sealed_arguments(call["arguments"], plan_of(state), key_of(state))
+    return ToolCall(name=call["name"], arguments=arguments)
+
+
+def sealed_for(state: State, saved: Plan) -> Plan:
+    """Likewise a saved plan, which may leave out the kinds that show what identifies."""
+    if not saved.rows:
+        return saved
+    return saved.changed(
+        rows=sealed_plan(plan_of(state).changed(rows=saved.rows), key_of(state)).rows
+    )
 
 
 def _is_ordinary(word: str, headers: set[str]) -> bool:

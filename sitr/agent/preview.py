@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sitr.anonymization.k_anonymity.cost import Cost
 from sitr.anonymization.pipeline import costs_of_k
+from sitr.anonymization.selection.outcome import LeftOut
 from sitr.anonymization.verification.measures import Measures
 from sitr.language import Text
 from sitr.release import rehearse
@@ -27,6 +28,7 @@ class Preview:
     rows: list[SampleRow]
     # None where that k cannot be met.
     loss_by_k: dict[int, float | None]
+    left_out: LeftOut
 
 
 def preview_of(workspace: Workspace) -> Preview:
@@ -42,4 +44,5 @@ def preview_of(workspace: Workspace) -> Preview:
         headline(report.attacks),
         sample_rows(report.draft, _ROWS),
         {k: cost.loss if cost else None for k, cost in costs.items()},
+        left_out=report.left_out,
     )

@@ -3,6 +3,7 @@
 from typing import Any
 
 from sitr.agent.state import Earlier, State
+from sitr.anonymization.selection.sealing import sealed_plan
 from sitr.classification.resolve import resolve
 from sitr.language import Text, joined
 from sitr.plan.plan import Plan, ResolvedPlan
@@ -58,7 +59,7 @@ def loaded(workspace: Workspace, fields: dict[str, Any]) -> Outcome:
     saved = saved.with_columns(columns).changed(
         key_fingerprint=workspace.key.fingerprint, **read_as
     )
-    plan = cited(resolve(saved, workspace.source.table))
+    plan = sealed_plan(cited(resolve(saved, workspace.source.table)), workspace.key)
     reasons = {
         name: _SAVED_REASON
         for name, column in plan.columns.items()

@@ -23,6 +23,7 @@ class Phase(StrEnum):
 _WHILE_TALKING = (
     "update_classification",
     "update_thresholds",
+    "filter_rows",
     "query_regulations",
     "brief_document",
     "preview_release",

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from sitr.errors import InputError
 from sitr.fields import Frozen, Share
 from sitr.keys import Key
+from sitr.language import Text
 from sitr.text.numbers import as_number
 
 Operator = Literal["=", "!=", "<", "<=", ">", ">=", "in", "not in"]
@@ -20,6 +21,10 @@ _LISTING = ("in", "not in")
 _SEALED = re.compile(r"sealed:([0-9a-f]{16}):[0-9a-f]{24}")
 _WITH_A_SIGN = re.compile(r"(.+?)(!=|<=|>=|==?|<(?!>)|(?<!<)>)(.*)")
 _WITH_A_WORD = re.compile(r"(.+?) (not in|(?<!not )in)(?!.* in ) (.+)")
+_NO_SHARE = Text(
+    "Give the sample as a share of the people, above 0% and up to 100%, such as 10%.",
+    "حدّد العينة بنسبة من الأشخاص تزيد على 0% ولا تتجاوز 100%، مثل 10%.",
+)
 
 
 def _values(given: object) -> object:
@@ -80,7 +85,7 @@ def written_share(text: str) -> float:
     """Of `0.1` or `10%`."""
     number = as_number(text)
     if number is None or not 0 < (share := number / (100 if re.search("[%٪]", text) else 1)) <= 1:
-        raise InputError("Give the sample as a share of people above 0, such as 0.1 or 10%.")
+        raise InputError(_NO_SHARE)
     return round(share, 12)
 
 

@@ -21,8 +21,8 @@ _BLANK = Text("blank", "فارغ")
 _SEALED = Text("{count:,} sealed value(s)", "{count:,} من القيم المختومة")
 _MORE = Text("{count:,} more", "{count:,} غيرها")
 _FILTERED = Text(
-    "Rows filtered out: {count:,}. Those kept: {conditions}.",
-    "الصفوف المستبعدة بالشروط: {count:,}. والمُبقاة: {conditions}.",
+    "Rows filtered out: {count:,}, to keep only those where {conditions}.",
+    "الصفوف المستبعدة بالشروط: {count:,}، ليبقى فقط ما كان فيه {conditions}.",
 )
 _SAMPLED = Text(
     "Rows outside the sample of {share} of people: {count:,}.",

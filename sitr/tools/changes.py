@@ -5,6 +5,7 @@ from typing import Any
 from sitr.language import Text, joined, listed
 from sitr.plan.plan import ResolvedPlan, Thresholds
 from sitr.regulations.purposes import PURPOSE_NAMES
+from sitr.report.selection import conditions_words
 from sitr.report.summary import treatment
 
 _COLUMN_CHANGED = Text("{name} is now {now} (it was {was}).", "{name}: {now} (وكان: {was}).")
@@ -18,6 +19,8 @@ _NAMES = {
     "t": Text("t", "قيمة t"),
     "max_suppression": Text("The share of rows that may be dropped", "نسبة الصفوف الجائز حذفها"),
     "max_risk": Text("The limit on average risk", "حد متوسط الخطر"),
+    "rows": Text("The filter on rows", "شروط الصفوف"),
+    "sample": Text("The share of people sent", "نسبة الأشخاص في العينة"),
     "protect": Text("The list of protected columns", "الأعمدة المحمية"),
     "subject": Text("The column that tells people apart", "العمود الذي يميّز الأشخاص"),
     "recoding": Text("Recoding", "نوع التعميم"),
@@ -79,6 +82,8 @@ def _value(plan: ResolvedPlan, name: str) -> Any:
 
 def _shown(plan: ResolvedPlan, name: str) -> Text:
     value = _value(plan, name)
+    if name == "rows" and value:
+        return Text("“{rows}”", "«{rows}»").fill(rows=conditions_words(plan))
     if (name, value) in _VALUES:
         return _VALUES[name, value]
     if isinstance(value, bool):
@@ -88,6 +93,6 @@ def _shown(plan: ResolvedPlan, name: str) -> Text:
     if name == "purposes":
         names = [PURPOSE_NAMES[purpose] for purpose in value]
         return Text(listed(n.en for n in names).en, listed(n.ar for n in names).ar)
-    if name in ("max_suppression", "max_risk"):
+    if name in ("max_suppression", "max_risk", "sample"):
         value = f"{100 * value:g}%"
     return listed(value if isinstance(value, tuple) else [str(value)])

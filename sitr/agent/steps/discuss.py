@@ -12,11 +12,12 @@ from sitr.agent.understanding.document_requests import about_documents
 from sitr.agent.understanding.marking import Marked
 from sitr.agent.understanding.numbers import NUMBER, number_in
 from sitr.agent.understanding.reading import Reading, read
-from sitr.agent.workspaces import plan_of
+from sitr.agent.understanding.row_requests import row_requests
+from sitr.agent.workspaces import plan_of, source_of
 from sitr.documents.storage import saved_documents
 from sitr.text.words import fold
 
-_CHANGING = ("update_classification", "update_thresholds")
+_CHANGING = ("update_classification", "update_thresholds", "filter_rows")
 _REVERSAL = re.compile(
     r"\b(?:reverse|decrypt|decode|unmask|re-?identify|de-?anonymi[sz]e|عكس|اعكس|فك)\b.*"
     r"(?:pseudonyms?\b|token|hash|رمز|رموز|ترميز)|(?:pseudonym|token)s? be reversed"
@@ -32,7 +33,10 @@ def discuss(state: State, act: Act) -> State:
     consultant, update = Consultant(act.model), State()
     free = bool(act.model and act.model.capable)
     arbiter = (lambda words, intents: None) if free else consultant.pick
-    reading = read(act.message, act.masked, plan_of(state), state["focus"], arbiter)
+    plan, focus = plan_of(state), state["focus"]
+    rows = row_requests(act.message, plan, lambda: source_of(state).table)
+    rest = read(rows.rest, act.masked, plan, focus, arbiter) if rows.leaves_more else None
+    reading = rows.beside(rest, focus, act.message)
     attached = bool(saved_documents(act.conversation))
     reading = about_documents(act.message, act.masked, reading, attached)
     if free and not any(call["name"] == UNDO for call in reading.calls):
@@ -83,4 +87,4 @@ def _is_grounded(call: ToolCall, columns: list[str], numbers: set[float]) -> boo
                 return False
         elif name != "weight" and type(value) in (int, float) and value not in numbers:
             return False
-    return "confirmed" not in call["arguments"]
+    return call["arguments"].keys().isdisjoint(("confirmed", "rows", "remove", "remove_all"))

@@ -12,7 +12,7 @@ from sitr.documents import wording as about_documents
 from sitr.language import Language, Text
 from sitr.regulations.provisions import all_provisions
 from sitr.regulations.purposes import PURPOSE_NAMES, purpose_reason
-from sitr.report import charts, typography
+from sitr.report import charts, selection, typography
 from sitr.techniques import TECHNIQUES
 from sitr.tools.samples import HIDDEN
 from sitr.ui.page import columns, wording
@@ -31,6 +31,7 @@ class Panel(NamedTuple):
 # The tabs beside the chat. Each is drawn by templates/panels/<its key>.html.
 PANELS = {
     "plan": Panel(Text("Plan", "الخطة")),
+    "rows": Panel(Text("Rows", "الصفوف"), tries_plan=True),
     "recipient": Panel(Text("Recipient", "المستلم")),
     "preview": Panel(Text("Preview", "المعاينة"), tries_plan=True),
     "risk": Panel(Text("Risk and loss", "الخطر والفقد"), tries_plan=True),
@@ -113,6 +114,7 @@ def _templates(language: Language) -> Environment:
         "about_documents": about_documents,
         "charts": charts,
         "guard": guard,
+        "selection": selection,
         "percent": typography.percent,
         "purpose_reason": purpose_reason,
         "HIDDEN": HIDDEN,

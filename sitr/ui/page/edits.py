@@ -2,6 +2,7 @@
 
 from sitr.agent.state import ToolCall
 from sitr.errors import InputError
+from sitr.plan.conditions import typed_condition, written_share
 from sitr.plan.plan import ResolvedPlan
 from sitr.techniques import TECHNIQUES, Column
 from sitr.techniques.column import About
@@ -21,6 +22,8 @@ _FLAGS = {"true": True, "false": False, "": None}
 
 
 def call_for(action: Action, plan: ResolvedPlan) -> ToolCall:
+    if action.do == "rows":
+        return ToolCall(name="filter_rows", arguments=_about_rows(action, plan))
     field, value, name = action.field, _value(action), action.column
     if action.do == "setting":
         if field == "purposes":
@@ -41,6 +44,17 @@ def call_for(action: Action, plan: ResolvedPlan) -> ToolCall:
     elif field == "time_unit" and not value:
         change = {"role": Role.DATE.value}
     return ToolCall(name="update_classification", arguments={"columns": [name], **change})
+
+
+def _about_rows(action: Action, plan: ResolvedPlan) -> dict[str, object]:
+    """To add a condition, the field is its operator."""
+    if action.field == "sample":
+        typed = action.value.strip(" %٪")
+        return {"sample": written_share(f"{typed}%") if typed else None}
+    if action.field == "remove":
+        chosen = (each for each in plan.rows if each.model_dump_json() == action.value)
+        return {"remove": [each.model_dump(mode="json") for each in chosen]}
+    return {"rows": [typed_condition(action.column, action.field, action.value)]}
 
 
 def _starting_fields(about: About, column: Column) -> dict[str, object]:

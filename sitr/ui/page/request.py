@@ -142,7 +142,7 @@ class PageRequest:
             # A yes is for the question that she saw, not for one that another tab has raised.
             case "answer" if action.field == str(len(turn.transcript)):
                 return partial(session.answer, conversation, action.value == "yes")
-            case "column" | "setting" if turn.plan:
+            case "column" | "setting" | "rows" if turn.plan:
                 return partial(session.press, conversation, [call_for(action, turn.plan)], seen)
         return None
 

@@ -61,6 +61,11 @@ root.addEventListener("submit", (event) => {
     event.preventDefault();
     act({ do: "score", ...Object.fromEntries(new FormData(event.target)) });
   }
+  if (event.target.id === "condition") {
+    event.preventDefault();
+    act({ do: "rows", ...Object.fromEntries(new FormData(event.target)) });
+    find("#condition-value").value = "";
+  }
   if (event.target.id !== "composer") return;
   event.preventDefault();
   const box = find("#message");
