@@ -14,6 +14,7 @@ from sitr.assessment import Observed, find_warnings
 from sitr.assessment.attacks import attacks_on
 from sitr.assessment.of_selection import selection_warnings
 from sitr.assessment.of_series import series_attacks, series_warnings
+from sitr.assessment.usefulness import Usefulness
 from sitr.classification.relations.date_order import require_date_orders
 from sitr.destination import Destination
 from sitr.errors import InputError
@@ -71,6 +72,7 @@ def release(
         after, digest = staged.write_and_verify(run) if staged else (verify_unwritten(run), "")
 
         draft = replace(run.draft, plan=given.plan)
+        usefulness = Usefulness(run.seen.paired, draft)
         warnings = find_warnings(replace(run, draft=draft), given.source, key)
         warnings += selection_warnings(given.plan, selected.left_out)
         warnings += series_warnings(grouping.standing, unremembered(key, given.plan.scope))
@@ -80,6 +82,7 @@ def release(
             run.before,
             after,
             attacks,
+            usefulness,
             warnings,
             key.fingerprint,
             given.rows_left_out,

@@ -6,6 +6,7 @@ from sitr.anonymization.k_anonymity.cost import Cost
 from sitr.anonymization.pipeline import costs_of_k
 from sitr.anonymization.selection.outcome import LeftOut
 from sitr.anonymization.verification.measures import Measures
+from sitr.assessment.usefulness import Usefulness
 from sitr.language import Text
 from sitr.release import rehearse
 from sitr.report.headline import headline
@@ -24,6 +25,7 @@ class Preview:
     after: Measures
     cost: Cost
     headline: list[Text]
+    usefulness: Usefulness
     # Masked. A column that is removed is absent from a row's `after`.
     rows: list[SampleRow]
     # None where that k cannot be met.
@@ -42,7 +44,8 @@ def preview_of(workspace: Workspace) -> Preview:
         report.after,
         report.draft.cost,
         headline(report.attacks),
+        report.usefulness,
         sample_rows(report.draft, _ROWS),
-        {k: cost.loss if cost else None for k, cost in costs.items()},
+        {k: report.usefulness.loss_at(cost) if cost else None for k, cost in costs.items()},
         left_out=report.left_out,
     )

@@ -54,9 +54,10 @@ class Draft:
     table: pl.DataFrame
     # The input row that each row came from.
     source_rows: NDArray[np.intp]
-    # Every input row, as it was read, and its subject.
+    # Every input row, as it was read, its subject, and its number in the whole input.
     source: pl.DataFrame
     who: pl.Series
+    numbers: pl.Series
     # Whether the first row of the input is among them.
     is_first: bool
     cells_blanked: dict[str, int]
@@ -216,6 +217,7 @@ class _Job(Generic[Seen]):
             source_rows=rows[_INDEX].to_numpy().astype(np.intp),
             source=shard.table,
             who=shard.who,
+            numbers=shard.marks[ROW],
             is_first=shard.marks[ROW][0] == self.numbers.start,
             cells_blanked={name: lost for name in names if (lost := shard.blanked(name))},
             input_rows=self.order.rows,
@@ -260,4 +262,5 @@ class _Job(Generic[Seen]):
             input_numbers=np.empty(0, np.int64),
             source=draft.source.clear(),
             who=draft.who.clear(),
+            numbers=draft.numbers.clear(),
         )

@@ -12,6 +12,7 @@ from sitr.assessment.of_plan import key_warnings, pin_warnings, plan_warnings
 from sitr.assessment.of_public import public_warnings
 from sitr.assessment.of_purpose import purpose_warnings
 from sitr.assessment.of_several import joined_warnings
+from sitr.assessment.usefulness.sample import PairedRows
 from sitr.assessment.warning import ReleaseWarning
 from sitr.keys import Key
 from sitr.language import Text
@@ -34,6 +35,7 @@ class Observed:
     of_data: list[ReleaseWarning]
     knowable: list[str]
     remains: Remains
+    paired: PairedRows
 
     @classmethod
     def of(cls, draft: Draft) -> "Observed":
@@ -41,13 +43,15 @@ class Observed:
         if draft.is_first and draft.source.height < draft.input_rows:
             text = _SAMPLED.fill(rows=draft.source.height, all=draft.input_rows)
             found.append(ReleaseWarning("sampled", text))
-        return cls(found, fixed_and_knowable(draft) if draft.is_first else [], Remains.of(draft))
+        knowable = fixed_and_knowable(draft) if draft.is_first else []
+        return cls(found, knowable, Remains.of(draft), PairedRows.of(draft))
 
     @classmethod
     def added(cls, parts: list["Observed"]) -> "Observed":
         found = [warning for part in parts for warning in part.of_data]
         knowable = [name for part in parts for name in part.knowable]
-        return cls(found, knowable, Remains.added([part.remains for part in parts]))
+        paired = PairedRows.added([part.paired for part in parts])
+        return cls(found, knowable, Remains.added([part.remains for part in parts]), paired)
 
 
 def find_warnings(run: Run[Observed], source: Opened | Joined, key: Key) -> list[ReleaseWarning]:

@@ -74,6 +74,8 @@ class Plan(Frozen):
     searched_levels: dict[str, str] | None = if_set(None)
     scope: str = ""
     purposes: tuple[Purpose, ...] = ()
+    # The column that the recipient means to predict. It changes no cell.
+    outcome: str | None = if_set(None)
     # Whether the file leaves the Kingdom; None until the user says.
     abroad: bool | None = None
     keep_order: bool = False
@@ -101,6 +103,7 @@ class Plan(Frozen):
             )
         named = [("subject", self.subject)] * (self.subject is not None)
         named += [("rows", condition.column) for condition in self.rows]
+        named += [("outcome", self.outcome)] * (self.outcome is not None)
         for file, link in self.files.items():
             keys = filter(None, (link.through, *link.rename.values()))
             named += [(f"files.{file}", name) for name in keys]
@@ -117,6 +120,11 @@ class Plan(Frozen):
                 raise ValueError(f"protect names {name!r}, whose role is not {Role.KEPT}")
         if self.is_public and self.thresholds.k < 2:
             raise ValueError("a public file needs a k of at least 2, or people are singled out")
+        if self.outcome is not None and not self.columns[self.outcome].can_be_outcome:
+            raise ValueError(
+                f"outcome names {self.outcome!r}, but only a kept or generalized column of "
+                "numbers or categories can be predicted"
+            )
         if self.shift_weeks and self.max_shift_days < 7:
             raise ValueError("shift_weeks needs a max_shift_days of at least 7")
         return self
@@ -145,7 +153,8 @@ class Plan(Frozen):
     def with_columns(self, columns: Mapping[str, Column]) -> Self:
         merged = {**self.columns, **columns}
         protect = [name for name in self.protect if merged[name].role is Role.KEPT]
-        return self.changed(columns=merged, protect=protect)
+        outcome = self.outcome if self.outcome and merged[self.outcome].can_be_outcome else None
+        return self.changed(columns=merged, protect=protect, outcome=outcome)
 
     def with_thresholds(self, **values: float | None) -> Self:
         return self.changed(thresholds=self.thresholds.model_dump() | values)

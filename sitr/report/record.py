@@ -20,6 +20,7 @@ from sitr.anonymization.selection.outcome import LeftOut
 from sitr.anonymization.verification.measures import Measures
 from sitr.assessment import ReleaseWarning
 from sitr.assessment.attacks import Attack
+from sitr.assessment.usefulness import Usefulness
 from sitr.files import read_bytes
 from sitr.language import Text
 from sitr.plan.file import json_text
@@ -30,6 +31,7 @@ from sitr.report.justification import justification
 from sitr.report.limits import limits
 from sitr.report.overview import overview
 from sitr.report.selection import left_out_words
+from sitr.report.usefulness import in_brief
 from sitr.scrubbing.masking import masked
 
 REPORT_VERSION = 1
@@ -45,6 +47,7 @@ class Report:
     before: Measures
     after: Measures
     attacks: list[Attack]
+    usefulness: Usefulness
     warnings: list[ReleaseWarning]
     key_fingerprint: str
     rows_left_out: int
@@ -81,6 +84,7 @@ class Report:
                     *headline(self.attacks),
                     *left_out_words(plan, self.left_out, self.before.rows),
                     *overview(self.before, self.after, cost, blanked, plan.is_public),
+                    *in_brief(self.usefulness.figures),
                 )
             ],
             "approval": approval and _approval(approval),
@@ -96,6 +100,7 @@ class Report:
             "rows_outside_hierarchy": cost.rows_outside_hierarchy,
             "loss": cost.loss,
             "loss_by_column": cost.loss_by_column,
+            "usefulness": self.usefulness.figures,
             "search": {
                 "recoding": plan.recoding,
                 "optimal": cost.optimal,

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from sitr.anonymization.k_anonymity.cost import Cost
 from sitr.assessment import ReleaseWarning
 from sitr.language import Text, joined, listed
 from sitr.plan.plan import ResolvedPlan
 from sitr.report.headline import headline
 from sitr.report.levels import level_name
 from sitr.report.selection import left_out_words
+from sitr.report.usefulness import in_brief, where_lost
 from sitr.techniques import TECHNIQUES
 from sitr.vocabulary.roles import Role
 
@@ -20,6 +20,7 @@ _DATE_ORDERS = {
     "dmy": Text("read day first", "يُقرأ باليوم أولًا"),
     "mdy": Text("read month first", "يُقرأ بالشهر أولًا"),
 }
+_USEFUL = Text("- Usefulness: {brief}", "- فائدة البيانات: {brief}")
 
 
 def treatment(plan: ResolvedPlan, name: str) -> Text:
@@ -52,11 +53,16 @@ def treatments(plan: ResolvedPlan, only: Sequence[str] = ()) -> Text:
     )
 
 
-def cost_sentence(cost: Cost) -> Text:
+def cost_sentence(report: "Report") -> Text:
+    cost, usefulness = report.draft.cost, report.usefulness
     return Text(
-        "{dropped:,} rows are dropped and {loss:.1%} of the quasi-identifiers' detail is lost.",
-        "يُحذف {dropped:,} من الصفوف ويضيع {loss:.1%} من تفاصيل أشباه المعرّفات.",
-    ).fill(dropped=cost.rows_dropped, loss=cost.loss)
+        "{dropped:,} rows are dropped and {loss:.1%} of the detail in {where} is lost.",
+        "يُحذف {dropped:,} من الصفوف ويضيع {loss:.1%} من تفاصيل {where}.",
+    ).fill(
+        dropped=cost.rows_dropped,
+        loss=usefulness.loss,
+        where=where_lost(cost.loss_by_column, usefulness.loss_by_column),
+    )
 
 
 def measure_lines(report: "Report") -> Text:
@@ -82,8 +88,9 @@ def measure_lines(report: "Report") -> Text:
                 "- احتمال تمييز الشخص بأشباه المعرّفات وحدها: الأعلى {a.highest_risk:.0%} والمتوسط "
                 "{a.average_risk:.1%} (كانا {b.highest_risk:.0%} و{b.average_risk:.1%})",
             ),
-            Text("- Detail lost: {losses}", "- التفاصيل الضائعة: {losses}"),
         ]
+    if losses := report.usefulness.loss_by_column:
+        lines.append(Text("- Detail lost: {losses}", "- التفاصيل الضائعة: {losses}"))
     if after.t is not None:
         lines.append(
             Text(
@@ -96,11 +103,12 @@ def measure_lines(report: "Report") -> Text:
     figures = joined(lines).fill(
         a=after,
         b=before,
-        losses=listed(f"{name} {loss:.0%}" for name, loss in cost.loss_by_column.items()),
+        losses=listed(f"{name} {loss:.0%}" for name, loss in losses.items()),
         levels=listed(f"{name} ({level})" for name, level in (cost.levels or {}).items()),
     )
     selection = left_out_words(report.draft.plan, report.left_out, before.rows)
-    return joined([*headline(report.attacks), *selection, figures])
+    useful = (_USEFUL.fill(brief=brief) for brief in in_brief(report.usefulness.figures))
+    return joined([*headline(report.attacks), *selection, figures, *useful])
 
 
 def warning_line(warning: ReleaseWarning) -> Text:

@@ -29,7 +29,7 @@ def _names(names: str) -> MonthNames:
     return tuple(name.strip() for name in names.split(","))
 
 
-_GREGORIAN_MONTHS = (
+GREGORIAN_MONTHS = (
     _names("Jan, Feb, Mar, Apr, May, Jun, Jul, Aug, Sep, Oct, Nov, Dec"),
     _names(
         "January, February, March, April, May, June, July, August, September, October, "
@@ -37,7 +37,7 @@ _GREGORIAN_MONTHS = (
     ),
     _names("يناير, فبراير, مارس, أبريل, مايو, يونيو, يوليو, أغسطس, سبتمبر, أكتوبر, نوفمبر, ديسمبر"),
 )
-_HIJRI_MONTHS = (
+HIJRI_MONTHS = (
     _names(
         "محرم, صفر, ربيع الأول, ربيع الآخر, جمادى الأولى, جمادى الآخرة, رجب, شعبان, رمضان, شوال, "
         "ذو القعدة, ذو الحجة"
@@ -105,7 +105,7 @@ def find_month(name: str) -> tuple[int, tuple[MonthNames, ...]] | None:
 
 
 def is_hijri(names: MonthNames) -> bool:
-    return names in _HIJRI_MONTHS
+    return names in HIJRI_MONTHS
 
 
 def _letters(name: str) -> str:
@@ -115,7 +115,7 @@ def _letters(name: str) -> str:
 @cache
 def _month_index() -> dict[str, tuple[int, tuple[MonthNames, ...]]]:
     index: dict[str, tuple[int, tuple[MonthNames, ...]]] = {}
-    for names in _GREGORIAN_MONTHS + _HIJRI_MONTHS:
+    for names in GREGORIAN_MONTHS + HIJRI_MONTHS:
         for number, name in enumerate(names, start=1):
             for spelling in _names(_OTHER_SPELLINGS.get(name, name) + "," + name):
                 _, known = index.get(_letters(spelling), (number, ()))

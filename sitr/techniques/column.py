@@ -193,6 +193,10 @@ class Column(Frozen):
         return Column.of(self.model_dump() | shed | self.contracted)
 
     @property
+    def can_be_outcome(self) -> bool:
+        return self.role in (Role.KEPT, Role.QUASI) and self.kind is not Kind.DATE
+
+    @property
     def holds(self) -> Text:
         return (self.kind or Kind.CATEGORY).facts.holds
 

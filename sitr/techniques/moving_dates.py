@@ -21,7 +21,7 @@ _SECONDS = {"hour": 3600, "day": 86_400, None: 1}
 # Its day, month and year differ in both calendars, so it shows which of them is written where.
 _TELLING_DAY = date(2024, 3, 15).toordinal()
 # Every shard meets the same days again. This holds 90 years of them.
-_read_date = lru_cache(2**15)(read_date)
+read_day = lru_cache(2**15)(read_date)
 
 
 def at_midnight(cells: pl.Series, order: DateOrder) -> Encoded:
@@ -115,7 +115,7 @@ def _moved(
     numbers: dict[Hashable, int] = {}
 
     def coded(cell: str) -> int | None:
-        if (was := _read_date(cell, style)) is None:
+        if (was := read_day(cell, style)) is None:
             return None
         number = numbers.setdefault(spelling(was), len(numbers))
         if number == len(models):

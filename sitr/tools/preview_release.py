@@ -88,7 +88,7 @@ def run(workspace: Workspace, arguments: PreviewArguments) -> Outcome:
     if arguments.about == "result":
         lines += [Text("Sample rows:", "صفوف من العينة:"), *_sample(report.draft)]
     if plan.quasi_identifiers and arguments.about in ("result", "loss"):
-        lines += _other_k(report.draft, workspace.plan.thresholds.k)
+        lines += _other_k(report, workspace.plan.thresholds.k)
     if plan != workspace.plan:
         lines.append(_ONLY_SUPPOSED.fill(k=workspace.plan.thresholds.k))
     return Outcome(joined(lines))
@@ -107,15 +107,16 @@ def _supposed(workspace: Workspace, arguments: PreviewArguments) -> ResolvedPlan
 
 def _answer_first(about: About, report: Report) -> list[Text]:
     if about == "loss":
-        return [cost_sentence(report.draft.cost)]
+        return [cost_sentence(report)]
     names = listed(report.draft.plan.quasi_identifiers)
     return [_UNIQUE.fill(a=report.after, b=report.before, names=names)] * (about == "unique")
 
 
-def _other_k(draft: Draft, current: int) -> list[Text]:
+def _other_k(report: Report, current: int) -> list[Text]:
+    draft = report.draft
     costs = costs_of_k(draft, sorted({*_USUAL_K, current, draft.plan.thresholds.k}))
     return [Text("By a quicker, rougher search:", "ببحث أسرع وأقل دقة:")] + [
-        _COST.fill(k=k, loss=cost.loss, dropped=cost.rows_dropped)
+        _COST.fill(k=k, loss=report.usefulness.loss_at(cost), dropped=cost.rows_dropped)
         if cost
         else _IMPOSSIBLE.fill(k=k)
         for k, cost in costs.items()

@@ -4,13 +4,14 @@ from sitr.agent import replies
 from sitr.agent.act import Act, saying
 from sitr.agent.state import Phase, State
 from sitr.agent.workspaces import plan_of, workspace_of
-from sitr.anonymization.k_anonymity.cost import Cost
 from sitr.errors import explained_failure
 from sitr.language import Text, joined
 from sitr.progress import CancelledError, said
 from sitr.release import rehearse
 from sitr.report.headline import headline
+from sitr.report.record import Report
 from sitr.report.summary import cost_sentence, warning_line
+from sitr.report.usefulness import in_brief
 
 
 def review(state: State, act: Act) -> State:
@@ -29,9 +30,10 @@ def review(state: State, act: Act) -> State:
         return update | saying(state, replies.CANNOT_RUN.fill(error=failure.text))
     parts = []
     if plan.quasi_identifiers:
-        update["loss"] = report.draft.cost.loss
-        parts.append(_trial(plan.thresholds.k, report.draft.cost, state.get("loss")))
+        update["loss"] = report.usefulness.loss
+        parts.append(_trial(plan.thresholds.k, report, state.get("loss")))
     parts += headline(report.attacks)
+    parts += in_brief(report.usefulness.figures)
     warnings = {"/".join((c.code, *c.columns)): c for c in report.warnings}
     if new := [c for key, c in warnings.items() if key not in state.get("told", ())]:
         parts.append(joined([replies.WARNINGS, *map(warning_line, new)]))
@@ -51,8 +53,8 @@ def respond(state: State, act: Act) -> State:
     return update | {"transcript": [{"role": "assistant", "content": "\n\n".join(parts)}]}
 
 
-def _trial(k: int, cost: Cost, loss_before: float | None) -> Text:
-    trial = replies.TRIAL.fill(k=k, cost=cost_sentence(cost))
-    if loss_before is None or f"{loss_before:.1%}" == f"{cost.loss:.1%}":
+def _trial(k: int, report: Report, loss_before: float | None) -> Text:
+    trial = replies.TRIAL.fill(k=k, cost=cost_sentence(report))
+    if loss_before is None or f"{loss_before:.1%}" == f"{report.usefulness.loss:.1%}":
         return trial
     return joined([trial, replies.LOSS_BEFORE.fill(loss=loss_before)], " ")

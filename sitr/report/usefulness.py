@@ -1,0 +1,251 @@
+"""What a release is still good for, in words, from the `usefulness` of its report."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+from sitr.language import Text, joined, listed
+from sitr.report.typography import clipped, percent
+from sitr.saudi.calendars import GREGORIAN_MONTHS, HIJRI_MONTHS, WEEKDAYS
+
+Figures = Mapping[str, Any]
+
+# The shares of a pattern from which it is said to be kept, and to be only blurred.
+KEPT, BLURRED = 0.8, 0.4
+_MOST_NAMED = 3
+_LONGEST_NAME = 30
+PARTS = {
+    "year": Text("year", "السنة"),
+    "year_month": Text("month", "الشهر"),
+    "month": Text("month", "الشهر"),
+    "hijri_month": Text("Hijri month", "الشهر الهجري"),
+    "weekday": Text("weekday", "يوم الأسبوع"),
+}
+_FATES = (
+    Text("kept", "محفوظ"),
+    Text("blurred", "مشوَّش"),
+    Text("lost", "مفقود"),
+)
+_VERDICTS = (
+    Text("The release keeps {what}.", "يحفظ الإصدار {what}."),
+    Text("It blurs {what}.", "ويشوّش {what}."),
+    Text("It loses {what}.", "وتضيع فيه {what}."),
+)
+_LITTLE = Text("little of what was measured", "القليل مما قيس")
+_SPREAD_OF_ALL = Text("the spread of values in every column", "توزيع القيم في كل عمود")
+_SPREAD_OF_SOME = Text(
+    "the spread of values in {count} of {every} columns",
+    "توزيع القيم في {count} من أصل {every} من الأعمدة",
+)
+_SPREAD_OF = Text("the spread of {names}", "صورة توزيع {names}")
+_COUNTS_BY = Text("the counts by {part}", "الأعداد بحسب {part}")
+_RELATION = Text("the relation between {pair}", "العلاقة بين {pair}")
+_RELATIONS = Text(
+    "{count} of the {every} strongest relations between columns",
+    "{count} من أصل {every} من أقوى العلاقات بين الأعمدة",
+)
+_TOO_FEW = Text(
+    "The table has too few people for its patterns to be reported without describing them.",
+    "أشخاص الجدول أقل من أن تُعرض أنماطه دون أن تدل عليهم.",
+)
+_SAMPLE = Text(
+    "Measured on a sample of {people:,} people.", "قيس ذلك على عينة من {people:,} من الأشخاص."
+)
+_MODEL = Text(
+    "A simple model of {outcome} scores {after:.2f} if trained on the release, and {before:.2f} "
+    "if trained on the original ({scale}).",
+    "يحقق نموذج بسيط للتنبؤ بـ {outcome} الدرجة {after:.2f} إذا دُرِّب على الإصدار، و{before:.2f} إذا "
+    "دُرِّب على الأصل ({scale}).",
+)
+_SCALES = {
+    "auc": Text("AUC: 0.5 is guessing, 1 is perfect", "مقياس AUC: التخمين 0.5 والكمال 1"),
+    "r2": Text("R²: 0 is guessing, 1 is perfect", "معامل التحديد: التخمين 0 والكمال 1"),
+}
+_NO_MODEL = Text(
+    "No model of {outcome} was tried: it needs two values that enough people hold, and another "
+    "column to learn from.",
+    "لم يُجرَّب نموذج للتنبؤ بـ {outcome}، إذ يلزمه قيمتان لدى عدد كافٍ من الأشخاص، وعمود آخر يتعلم "
+    "منه.",
+)
+_NOBODY_LOST = Text(
+    "No one is dropped, and no one has every trait hidden.",
+    "لم يُحذف أحد، ولم تُحجب صفات أحد كلها.",
+)
+_LOST = Text(
+    "{dropped} of the people are dropped, and {starred} have every trait hidden.",
+    "حُذف {dropped} من الأشخاص، وحُجبت صفات {starred} منهم كلها.",
+)
+_TOO_FEW_LOST = Text("They are too few to describe.", "وهم أقل من أن يوصفوا.")
+_EVENLY = Text(
+    "No group that is large enough to name is hit much harder than the rest.",
+    "ولم تتضرر فئة يكفي حجمها لذكرها أكثر من غيرها بوضوح.",
+)
+_HIT = Text("Hit harder than the rest: {groups}.", "الفئات الأكثر تضررًا: {groups}.")
+_GROUP = Text("{column}: {value} ({share} of them)", "{column}: {value} ({share} منهم)")
+_RARE = Text("its rare values", "قيمه النادرة")
+_PART_OF = Text("the {part} of {name}", "{part} في {name}")
+_PAIR = Text("{a} and {b}", "{a} و{b}")
+_EXAMPLE = Text(
+    "Where {a} is {among}, {b} is {value} in {shares[0]} of rows, against {shares[1]} "
+    "elsewhere. In the release: {shares[2]} against {shares[3]}.",
+    "حين تكون قيمة {a} {among} تكون قيمة {b} {value} في {shares[0]} من الصفوف، مقابل "
+    "{shares[1]} في غيرها. وفي الإصدار: {shares[2]} مقابل {shares[3]}.",
+)
+_PEAK = Text(
+    "The busiest, {name}, has about {before:,} rows in the original and {after} in the release.",
+    "أعلاها {name}، وفيه نحو {before:,} من الصفوف في الأصل، و{after} في الإصدار.",
+)
+_CALENDAR = Text(
+    "{name} by {part}: {fate} ({kept} left).", "{name} بحسب {part}: {fate} (بقي {kept})."
+)
+_WAS_EVEN = Text("The original's counts are about even.", "أعداد الأصل متقاربة.")
+_NEARLY_NONE = Text("almost none", "ما يقارب الصفر")
+
+
+def _grade(kept: float) -> int:
+    return (kept < KEPT) + (kept < BLURRED)
+
+
+def fate(kept: float) -> Text:
+    return _FATES[_grade(kept)]
+
+
+def where_lost(by_the_search: Collection[str], counted: Collection[str]) -> Text:
+    """What the loss covers, given the columns that count in it."""
+    if len(counted) == len(by_the_search):
+        return Text("the quasi-identifiers", "أشباه المعرّفات")
+    if by_the_search:
+        return Text("the quasi-identifiers and dates", "أشباه المعرّفات والتواريخ")
+    return Text("the dates", "التواريخ")
+
+
+def in_brief(figures: Figures) -> list[Text]:
+    """One short paragraph for a reader who is no analyst. Nothing, if nothing was compared."""
+    if figures.get("too_few_people"):
+        return [_TOO_FEW]
+    kept, blurred, lost = (list(_of_grade(figures, grade)) for grade in range(3))
+    # What is only blurred is told where there is room.
+    told = kept, blurred[: max(_MOST_NAMED - len(lost), 0)], lost
+    sentences = [
+        verdict.fill(what=_and(what or [_LITTLE]))
+        for verdict, what in zip(_VERDICTS, told, strict=True)
+        if what or (what is kept and any(told))
+    ]
+    if figures["people_lost"]["hit_harder"]:
+        sentences.append(_hit(figures["people_lost"]["hit_harder"][:1]))
+    sentences += model_sentence(figures)
+    if sentences and figures["sample"]:
+        sentences.append(_SAMPLE.fill(**figures["sample"]))
+    return [joined(sentences, " ")] if sentences else []
+
+
+def _of_grade(figures: Figures, grade: int) -> Iterator[Text]:
+    """The patterns that are kept, blurred or lost."""
+    # Counts that were even have nothing to keep, and the Hijri months go as the others do.
+    calendar = [
+        each
+        for each in figures["calendar"]
+        if (each["has_pattern"] or _grade(each["kept"])) and each["part"] != "hijri_month"
+    ]
+    for part in dict.fromkeys(PARTS[each["part"]] for each in calendar):
+        if grade == max(_grade(e["kept"]) for e in calendar if PARTS[e["part"]] == part):
+            yield _COUNTS_BY.fill(part=part)
+    columns, relations = figures["distributions"], figures["relations"]
+    if names := [each["column"] for each in columns if _grade(1 - each["distance"]) == grade]:
+        spread = _SPREAD_OF_ALL if len(names) == len(columns) else _SPREAD_OF_SOME
+        wording = _SPREAD_OF if grade else spread
+        yield wording.fill(count=len(names), every=len(columns), names=_some(names))
+    if own := [each for each in relations if _grade(each["kept"]) == grade]:
+        wording = _RELATION if grade or len(own) == 1 else _RELATIONS
+        yield wording.fill(count=len(own), every=len(relations), pair=relation_name(own[0]))
+
+
+def _some(names: Sequence[str]) -> Text:
+    named = [clipped(name, _LONGEST_NAME) for name in names[:_MOST_NAMED]]
+    return listed(named + ["…"] * (len(names) > _MOST_NAMED))
+
+
+def _and(parts: Sequence[Text]) -> Text:
+    *first, last = (part.en for part in parts)
+    return Text("; and ".join(filter(None, ("; ".join(first), last))), joined(parts, "، و").ar)
+
+
+def model_sentence(figures: Figures) -> list[Text]:
+    if not (model := figures.get("model")):
+        return []
+    wording = _NO_MODEL if model["before"] is None else _MODEL
+    return [wording.fill(**model, scale=_SCALES[model["measure"]])]
+
+
+def people_sentence(figures: Figures) -> Text:
+    lost = figures["people_lost"]
+    if not (lost["dropped"] or lost["starred"]):
+        return _NOBODY_LOST
+    shares = _LOST.fill(dropped=percent(lost["dropped"]), starred=percent(lost["starred"]))
+    groups = lost["hit_harder"]
+    verdict = _TOO_FEW_LOST if groups is None else _hit(groups) if groups else _EVENLY
+    return joined([shares, verdict], " ")
+
+
+def _hit(groups: Sequence[Figures]) -> Text:
+    named = (
+        _GROUP.fill(column=g["column"], value=bin_name(g["value"]), share=percent(g["lost"]))
+        for g in groups
+    )
+    return _HIT.fill(groups=_commas(list(named)))
+
+
+def _commas(parts: Sequence[Text]) -> Text:
+    return Text(joined(parts, ", ").en, joined(parts, "، ").ar)
+
+
+def bin_name(value: str | None, part: str | None = None, is_short: bool = False) -> Text:
+    if value is None:
+        return _RARE
+    if part == "weekday":
+        day = (int(value) - 1) % 7
+        return Text(WEEKDAYS["Mon" if is_short else "Monday"][day], WEEKDAYS["الاثنين"][day])
+    if part == "hijri_month":
+        return Text(HIJRI_MONTHS[1][int(value) - 1], HIJRI_MONTHS[0][int(value) - 1])
+    if part in ("month", "year_month"):
+        year, _, month = value.rpartition("-")
+        names = GREGORIAN_MONTHS[0 if is_short else 1], GREGORIAN_MONTHS[2]
+        return Text(*(f"{each[int(month) - 1]} {year}".strip() for each in names))
+    return Text(value, value) if value else Text("blank", "فارغ")
+
+
+def _first_of(relation: Figures) -> Text:
+    name, part = relation["columns"][0], relation["part"]
+    return _PART_OF.fill(part=PARTS[part], name=name) if part else Text(name, name)
+
+
+def relation_name(relation: Figures) -> Text:
+    return _PAIR.fill(a=_first_of(relation), b=relation["columns"][1])
+
+
+def relation_example(relation: Figures) -> list[Text]:
+    if not (example := relation["example"]):
+        return []
+    among = [bin_name(value, relation["part"]) for value in example["among"]]
+    shares = ["–" if s is None else percent(s) for s in (*example["before"], *example["after"])]
+    return [
+        _EXAMPLE.fill(
+            a=_first_of(relation),
+            b=relation["columns"][1],
+            among=Text(joined(among, " or ").en, joined(among, " أو ").ar),
+            value=bin_name(example["value"]),
+            shares=shares,
+        )
+    ]
+
+
+def calendar_sentence(entry: Figures) -> Text:
+    name, part, kept = entry["column"], entry["part"], entry["kept"]
+    verdict = _CALENDAR.fill(name=name, part=PARTS[part], fate=fate(kept), kept=percent(kept))
+    if not entry["has_pattern"]:
+        return joined([verdict, _WAS_EVEN], " ")
+    peak = max(entry["counts"], key=lambda each: each["before"] or 0, default=None)
+    if not (peak and peak["before"]):
+        return verdict
+    after = f"{peak['after']:,}" if peak["after"] else _NEARLY_NONE
+    busiest = _PEAK.fill(name=bin_name(peak["value"], part), before=peak["before"], after=after)
+    return joined([verdict, busiest], " ")
