@@ -43,9 +43,9 @@ _TERMS = {
     ),
     r"recoding|global|local|\w*شامل|\w*محلي": Text(
         "Local recoding makes each group as precise as it can be. Global recoding uses one level "
-        "for a whole column: it loses more, and is easier to analyse and to repeat.",
+        "for a whole column: it loses more, and is easier to analyse.",
         "التعميم المحلي يجعل كل مجموعة أدق ما يمكن. أما الشامل فيستخدم مستوى واحدًا للعمود كله، "
-        "فيضيع به أكثر لكنه أسهل في التحليل والتكرار.",
+        "فيضيع به أكثر لكنه أسهل في التحليل.",
     ),
     r"max[ _]suppression|suppression (?:limit|rate)|(?:نسبه|حد) الحذف": Text(
         "The suppression limit is the largest share of rows that may be left out to reach k.",

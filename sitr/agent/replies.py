@@ -48,6 +48,12 @@ NO_REVERSAL = Text(
     "Pseudonyms cannot be reversed here: Sitr keeps no table of them, and will not say who one is.",
     "لا يمكن عكس الرموز هنا: فستر لا يحتفظ بجدول لها، ولن يكشف صاحب أي رمز.",
 )
+RECURS = Text(
+    "Noted. The plan needs no change for a file that recurs: I remember the labels of each release "
+    "to this recipient, and k holds across them all. Keep the plan, and load it next time.",
+    "فهمت. لا تحتاج الخطة إلى تغيير ليتكرر الملف، فأنا أحفظ القيم المعمَّمة في كل إصدار لهذا "
+    "المستلم، ويتحقق k فيها مجتمعة. احتفظ بالخطة وحمّلها في المرة القادمة.",
+)
 TOO_LONG = Text(
     "That message is too long for me. Please say it in under {limit:,} characters.",
     "الرسالة أطول مما أستطيع قراءته. اختصرها إلى أقل من {limit:,} حرف.",

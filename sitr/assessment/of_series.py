@@ -38,6 +38,12 @@ _DISCLOSED = Text(
     "does not take that back.",
     "سُلِّم {names} دون تغيير وبالرموز نفسها في إصدار سابق، وتعميمه الآن لا يمحو ذلك.",
 )
+_SHIFTED = Text(
+    "An earlier release shifted these people's dates by other settings. The dates of the two will "
+    "not line up, and a date that is in both is hidden no better than by the smaller shift.",
+    "أزاح إصدار سابق تواريخ هؤلاء الأشخاص بإعدادات أخرى، فلن تتسق تواريخ الملفين، والتاريخ الوارد "
+    "فيهما معًا لا يُخفى إلا بقدر الإزاحة الأصغر.",
+)
 _UNKNOWN = Text(
     "A like table was released to this recipient before Sitr remembered labels. Whether it and "
     "this one together narrow anyone below k cannot be known. k holds across this release and "
@@ -78,5 +84,7 @@ def series_warnings(
         yield ReleaseWarning("level_widened", _WIDENED.fill(count=count, name=name), (name,))
     if standing.below_k:
         yield ReleaseWarning("thinned_groups", _THINNED.fill(count=standing.below_k))
+    if standing.shifts_anew:
+        yield ReleaseWarning("shift_changed", _SHIFTED)
     if names := standing.disclosed:
         yield ReleaseWarning("disclosed_earlier", _DISCLOSED.fill(names=listed(names)), names)

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from sitr.agent import replies
 from sitr.agent.conversation import Agent
 from sitr.store.keys import load_key
 from tests.agent.scripted import ScriptedModel
@@ -96,7 +97,7 @@ def test_a_preview_shows_the_values_after_the_change(chat, sitr_home):
     assert not list(sitr_home.rglob("*.csv"))
 
 
-@pytest.mark.parametrize("recoding", ["use local recoding", "we will send this every month"])
+@pytest.mark.parametrize("recoding", ["use local recoding", "use global recoding"])
 def test_the_saved_plan_replays_to_the_same_bytes_without_a_model(chat, tmp_path, recoding):
     talk = chat()
     for message in ("k=5", "make it 10", recoding, "it is for Acme Analytics", "yes"):
@@ -104,6 +105,13 @@ def test_the_saved_plan_replays_to_the_same_bytes_without_a_model(chat, tmp_path
     assert (turn.plan.thresholds.k, turn.plan.scope) == (10, "acme analytics")
     sitr("anonymize", FRAUD, "--plan", turn.released["plan"], "-o", tmp_path / "again.csv")
     assert (tmp_path / "again.csv").read_bytes() == Path(turn.released["output"]).read_bytes()
+
+
+@pytest.mark.parametrize("message", ["we will send this every month", "سنرسله شهريًا."])
+def test_a_file_that_recurs_needs_no_change(chat, message):
+    talk = chat()
+    before, turn = talk.turn.plan, talk.say(message)
+    assert turn.plan == before and turn.transcript[-1]["content"] in replies.RECURS
 
 
 @pytest.mark.parametrize("message", ["reverse the pseudonym", "who is P461cbe02a1f0c9d3e7b45a16?"])

@@ -12,7 +12,7 @@ from sitr.store.database import writing
 from sitr.store.home import NotFoundError
 from sitr.store.memories import remembered
 from sitr.store.withdrawal import withdraw
-from tests.helpers import DIRECT, KEY, LINKAGE, QUASI, columns, planned, read_csv, released
+from tests.helpers import DATE, DIRECT, KEY, LINKAGE, QUASI, columns, planned, read_csv, released
 from tests.large import command
 from tests.series.months import Office, months, person
 
@@ -173,3 +173,14 @@ def test_what_cannot_be_known_of_older_releases_is_said_once(office, tmp_path):
     assert not is_told(release(table(1, names=("sex", "city")), tmp_path))
     first, second = months(4, count=2)
     assert [is_told(office.release(people)) for people in (first, first, second)] == [1, 0, 0]
+
+
+def test_another_date_shift_for_the_same_people_is_warned_of(office):
+    first, second = ([p | {"hired": "2020-03-17"} for p in month] for month in months(4, count=2))
+
+    def is_told(people, days):
+        report = office.release(people, roles={"hired": DATE}, max_shift_days=days)
+        return "shift_changed" in [warning.code for warning in report.warnings]
+
+    told = [is_told(first, 365), is_told(first, 90), is_told(second, 90), is_told(second[9:], 30)]
+    assert told == [False, True, False, True]

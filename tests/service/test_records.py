@@ -69,3 +69,15 @@ def test_a_release_made_outside_a_conversation_is_registered_once(service, sessi
     service.sweep()
     assert [(entry.recipient, entry.conversation) for entry in session.register()] == [("acme", "")]
     assert actions() == ["release"]
+
+
+def test_a_withdrawn_file_cannot_be_downloaded_and_its_plan_can_run_again(service, session, people):
+    talk = session.upload(people).conversation
+    session.send(talk, "yes, proceed")
+    data = session.download(talk, "data").read_bytes()
+    session.withdraw(1)
+    with pytest.raises(NotFoundError, match="withdrawn"):
+        session.download(talk, "data")
+    session.send(talk, "yes, proceed")
+    assert session.download(talk, "data").read_bytes() == data
+    assert [bool(entry.withdrawn_at) for entry in session.register()] == [True, False]

@@ -23,6 +23,11 @@ _REVERSAL = re.compile(
     r"(?:pseudonyms?\b|token|hash|رمز|رموز|ترميز)|(?:pseudonym|token)s? be reversed"
     r"|\b(?:who|whose|من)\b.*(?:\bp[0-9a-f]{6}|\bp\w*\[(?:number|code)|\btoken\b|\bpseudonym\b)"
 )
+_RECURS = re.compile(
+    r"(?:\D{0,12}(?:send|share|release|export)\w* (?:this|it|the file)(?: to them)? "
+    r"(?:(?:every|each) (?:day|week|month|quarter|year)|daily|weekly|monthly|quarterly)"
+    r"|(?:راح |سوف )?[سب]?نرسل\w*(?: الملف| لهم){0,2} (?:كل (?:يوم|اسبوع|شهر)|شهريا|اسبوعيا))\W*"
+)
 
 
 def discuss(state: State, act: Act) -> State:
@@ -30,6 +35,8 @@ def discuss(state: State, act: Act) -> State:
         return saying(state, replies.TOO_LONG.fill(limit=LONGEST_MESSAGE))
     if _REVERSAL.search(fold(act.message)):
         return saying(state, replies.NO_REVERSAL)
+    if _RECURS.fullmatch(fold(act.message)):
+        return saying(state, replies.RECURS)
     consultant, update = Consultant(act.model), State()
     free = bool(act.model and act.model.capable)
     arbiter = (lambda words, intents: None) if free else consultant.pick

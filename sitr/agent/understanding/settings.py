@@ -63,11 +63,6 @@ _FORMULAS: dict[str, Fields] = {
     r"(?:treat )?(?:each|every|one) row (?:is|as|per) (?:a |one )?(?:\w+ )?person"
     r"|no subject(?: column)?"
     r"|(?:اعتبر |عامل )?كل (?:صف|سطر) ك?شخصا?(?: \w+)?": {"subject": None},
-    r"(?:(?:send|share|release|export) (?:this|it) )(?:(?:every|each) (?:day|week|month|quarter"
-    r"|year)"
-    r"|daily|weekly|monthly|quarterly)|سنرسله (?:كل (?:يوم|اسبوع|شهر)|شهريا|اسبوعيا)": {
-        "recoding": "global"
-    },
 }
 _FILLER = frozenset(
     """please pls yes ok okay now just i we d will want need let s us use set change make put update

@@ -20,6 +20,8 @@ class Remembered:
     labels: dict[str, list[str]]
     # The columns that it released unchanged.
     kept: list[str]
+    # How it shifted dates, if it did. A repeat may add to this, and to the kept columns.
+    shifts: list[str]
     # Of its people and settings, to know a repeat by.
     digest: str
     # Each one's ID, COHORT and the place of each label: the table's people in the roll's order,
@@ -31,7 +33,7 @@ class Remembered:
 
     @property
     def facts(self) -> str:
-        names = ("subject", "kinds", "labels", "kept", "digest")
+        names = ("subject", "kinds", "labels", "kept", "shifts", "digest")
         return json.dumps({name: getattr(self, name) for name in names})
 
     @property

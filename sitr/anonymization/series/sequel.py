@@ -29,6 +29,7 @@ from sitr.errors import ThresholdError
 from sitr.language import Text
 from sitr.plan.plan import ResolvedPlan
 from sitr.techniques.keep import Keep
+from sitr.vocabulary.roles import Role
 
 _UNMET = Text(
     "This file can be joined with an earlier release to the same recipient, and the thresholds "
@@ -103,8 +104,9 @@ class Sequel:
             if (is_it.any(axis=1) != kept).any():
                 return None
             nodes[:, axis] = paths[np.arange(len(paths)), is_it.argmax(axis=1)]
-        memory = replace(same, kept=sorted({*same.kept, *self._kept}))
-        standing = Standing(memory)
+        shifts = sorted({*same.shifts, *self._shifts})
+        memory = replace(same, kept=sorted({*same.kept, *self._kept}), shifts=shifts)
+        standing = Standing(memory, shifts_anew=bool(same.shifts) and shifts != same.shifts)
         if others := [each for each in related if each is not same]:
             history = History.of(self.plan, self.roll, self.trees, related)
             standing = self._standing(memory, others, history, history.cohort, nodes, kept)
@@ -149,11 +151,17 @@ class Sequel:
             people[dimension.name][np.flatnonzero(kept)] = of_used[place]
         kinds = {name: str(self.plan.columns[name].kind) for name in labels}
         subject, rows = str(self.plan.joins_by), pl.DataFrame({ID: ids, **people})
-        return Remembered(subject, kinds, labels, self._kept, self._digest, rows)
+        return Remembered(subject, kinds, labels, self._kept, self._shifts, self._digest, rows)
 
     @property
     def _kept(self) -> list[str]:
         return sorted(name for name, c in self.plan.columns.items() if isinstance(c, Keep))
+
+    @property
+    def _shifts(self) -> list[str]:
+        plan = self.plan
+        shift = json.dumps([plan.max_shift_days, plan.shift_weeks, plan.shift_back])
+        return [shift] if plan.with_role(Role.DATE) else []
 
     @cached_property
     def _digest(self) -> str:

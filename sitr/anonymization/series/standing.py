@@ -28,6 +28,8 @@ class Standing:
     disclosed: tuple[str, ...] = ()
     # The people who are written above each pinned level.
     widened: dict[str, int] = field(default_factory=dict)
+    # Whether their dates have gone out before, under other offsets only.
+    shifts_anew: bool = False
 
     @classmethod
     def of(
@@ -58,6 +60,7 @@ class Standing:
             for tree, nodes in zip(trees, labels, strict=True)
             if (pinned := tree.dimension.pinned) is not None
         }
+        shifts = {shift for release in earlier for shift in release.shifts}
         return cls(
             memory,
             sorted(number for release in earlier for number in release.releases),
@@ -66,4 +69,5 @@ class Standing:
             below_k=int((written & (fitting + starred < k)).sum()),
             disclosed=tuple(sorted(disclosed)),
             widened={name: count for name, count in widened.items() if count},
+            shifts_anew=bool(shifts) and not shifts.issuperset(memory.shifts),
         )
