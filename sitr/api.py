@@ -11,6 +11,7 @@ import pandas as pd
 from sitr.anonymization.engines.local import held
 from sitr.anonymization.engines.opening import Opened
 from sitr.anonymization.pipeline import Draft
+from sitr.plan.conditions import Selection
 from sitr.plan.file import load_plan
 from sitr.plan.plan import Plan
 from sitr.proposal import propose_for_files
@@ -35,6 +36,8 @@ def classify(
     audience: Audience = "contracted",
     purposes: Sequence[str] = (),
     recipient: str = "",
+    rows: Sequence[Mapping[str, Any] | str] = (),
+    sample: float | None = None,
     key_file: str | PathLike[str] | None = None,
     measurements: Sequence[str] = (),
     outline: Outline | None = None,
@@ -43,6 +46,7 @@ def classify(
     """The proposed plan, as the JSON values that `sitr classify` prints. Edit it freely.
 
     `audience="public"` puts every column under k, and leaves no pseudonym, day or free text.
+    `rows` are conditions, as in a plan or as "age >= 18", and `sample` is a share of the people.
     `measurements` names columns whose long, rounded numbers are no keys. `outline` says what
     becomes of blanks below a key, and `header_rows="1"` that the columns' names are no people's.
     """
@@ -50,7 +54,8 @@ def classify(
     fingerprint = fingerprint_for_plans(None if key_file is None else Path(key_file))
     answers = {"measurements": measurements, "outline": outline, "header_rows": header_rows}
     source, _ = _opened(frame, ReadOptions().given(answers))
-    plan = propose_for_files([source], audience=audience, purposes=purposes, scope=recipient).plan
+    settings = {"audience": audience, "purposes": purposes, "scope": recipient}
+    plan = propose_for_files([source], **settings, **dict(Selection.of(rows, sample))).plan
     return plan.changed(key_fingerprint=fingerprint).to_dict()
 
 

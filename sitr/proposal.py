@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,12 +15,14 @@ from sitr.anonymization.k_anonymity.frequencies import count_frequencies
 from sitr.anonymization.key_formats import respelled
 from sitr.anonymization.pipeline import treat
 from sitr.anonymization.search import search
+from sitr.anonymization.selection import select
 from sitr.anonymization.several.members import member_name, members_of
+from sitr.assessment.of_selection import selection_warnings
 from sitr.classification.classify import Proposal, classify
 from sitr.classification.column.profile import Profile
 from sitr.classification.confidence import UNSETTLED
 from sitr.classification.resolve import resolve
-from sitr.classification.sampled import propose_for
+from sitr.classification.sampled import on_sample, propose_for
 from sitr.classification.several import linked_plan
 from sitr.errors import InputError
 from sitr.keys import Key
@@ -27,9 +30,11 @@ from sitr.language import Text, listed
 from sitr.models.ner import DEFAULT_NER, estimated_seconds, weights_folder
 from sitr.models.progress import announce
 from sitr.plan.audience import removed
+from sitr.plan.conditions import Condition, sealed_under
 from sitr.plan.plan import ResolvedPlan
 from sitr.regulations.cite import cited
 from sitr.regulations.purposes import SENSITIVE
+from sitr.source import Resolved
 from sitr.techniques.hierarchies import STAR
 from sitr.techniques.suppress import Suppress
 from sitr.vocabulary.kinds import Kind
@@ -53,16 +58,18 @@ _CROWDED = Text(
 )
 
 
-def propose(table: pl.DataFrame, share: float = 1) -> Proposal:
-    """`table` is that `share` of the whole."""
+def propose(table: pl.DataFrame, share: float = 1, **selection: Any) -> Proposal:
+    """`table` is that `share` of the whole. `selection` holds the plan's `rows` and `sample`."""
     proposal = classify(table, share)
-    plan = _with_diversity(proposal.plan, respelled(table, proposal.plan))
+    plan = _with_diversity(
+        proposal.plan, _kept(_selecting(proposal.plan, share, **selection), table)
+    )
     return _with_ner(replace(proposal, plan=cited(plan)), table, share)
 
 
 def for_audience(plan: ResolvedPlan, audience: Audience, table: pl.DataFrame) -> Proposal:
     """The plan that Sitr proposes for another audience, given this one."""
-    table = respelled(table, plan)
+    table = _kept(plan, table)
     if audience == "contracted":
         plan = plan.changed(audience=audience)
         return Proposal(cited(plan if plan.protect else _with_diversity(plan, table)), {})
@@ -75,8 +82,20 @@ def for_audience(plan: ResolvedPlan, audience: Audience, table: pl.DataFrame) ->
 
 def propose_for_files(sources: Sequence[Opened], **settings: Any) -> Proposal:
     """Of any size, and linked if they are several. `settings` are fields of the plan."""
+    proposal = _proposed(sources, settings)
+    if not (plan := proposal.plan.changed(sample=None)).rows:
+        return proposal
+    # A condition that cannot be met is better refused now.
+    given = Resolved.of(sources, plan).sealed(_TRIAL_KEY)
+    warnings = selection_warnings(given.plan, given.selected(_TRIAL_KEY).left_out)
+    return replace(proposal, remarks=(*proposal.remarks, *(each.text for each in warnings)))
+
+
+def _proposed(sources: Sequence[Opened], settings: dict[str, Any]) -> Proposal:
     is_public = settings.get("audience") == "public"
-    proposals = [propose_for(s.table, _public if is_public else propose) for s in sources]
+    selection = {name: settings[name] for name in ("rows", "sample") if name in settings}
+    propose_one = partial(_public if is_public else propose, **selection)
+    proposals = [propose_for(source.table, propose_one) for source in sources]
     if len(sources) == 1:
         plan = sources[0].noted_in(proposals[0].plan)
         return replace(proposals[0], plan=cited(plan.changed(**settings)))
@@ -94,8 +113,28 @@ def propose_for_files(sources: Sequence[Opened], **settings: Any) -> Proposal:
     return _without(crowding, plan)
 
 
-def _public(table: pl.DataFrame, share: float) -> Proposal:
-    return for_audience(classify(table, share).plan, "public", table)
+def _public(table: pl.DataFrame, share: float, **selection: Any) -> Proposal:
+    plan = _selecting(classify(table, share).plan, share, **selection)
+    return for_audience(plan, "public", table)
+
+
+def _selecting(
+    plan: ResolvedPlan, share: float, rows: Sequence[Condition] = (), sample: float | None = None
+) -> ResolvedPlan:
+    """For a trial on that `share` of one of the files."""
+    own = [condition for condition in rows if condition.column in plan.columns]
+    return plan.changed(rows=own, sample=sample and min(sample / share, 1))
+
+
+def _kept(plan: ResolvedPlan, table: pl.DataFrame) -> pl.DataFrame:
+    """The rows that a trial is of. Another key samples other people, but as many."""
+    rows = [each for each in plan.rows if not any(map(sealed_under, each.values))]
+    try:
+        kept = select(held(table), plan.changed(rows=rows), _TRIAL_KEY).table
+    except InputError:
+        # A part of a file may hold no such row. The whole is judged when it is released.
+        kept = held(table)
+    return respelled(on_sample(kept.batches, lambda rows: rows.select(table.columns)), plan)
 
 
 def _crowding(plan: ResolvedPlan, table: pl.DataFrame) -> list[str]:

@@ -2,12 +2,13 @@
 
 import hmac
 import re
+from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from sitr.errors import InputError
-from sitr.fields import Frozen, Share
+from sitr.fields import Frozen, Share, explained
 from sitr.keys import Key
 from sitr.language import Text
 from sitr.text.numbers import as_number
@@ -61,7 +62,24 @@ class Condition(Frozen):
         return self.op in ("!=", "not in")
 
 
-def written_condition(text: str) -> dict[str, object]:
+class Selection(Frozen):
+    """The fields of a plan that say which rows are released."""
+
+    rows: tuple[Condition, ...] = ()
+    sample: Sample | None = None
+
+    @classmethod
+    def of(cls, rows: Sequence[object], sample: object) -> Self:
+        """From a plan's values, or from words such as `age >= 18` and `10%`."""
+        rows = [_written_condition(each) if isinstance(each, str) else each for each in rows]
+        sample = written_share(sample) if isinstance(sample, str) else sample
+        try:
+            return cls.model_validate({"rows": rows, "sample": sample})
+        except ValidationError as error:
+            raise InputError(explained(error)) from None
+
+
+def _written_condition(text: str) -> dict[str, object]:
     """The fields of `age >= 18` or `city in Riyadh, Jeddah`."""
     # A header such as "days in care" holds a word that is an operator too.
     found = _WITH_A_SIGN.fullmatch(text) or _WITH_A_WORD.fullmatch(text)

@@ -29,8 +29,8 @@ _SAMPLED = Text(
     "الصفوف الواقعة خارج العينة ({share} من الأشخاص): {count:,}.",
 )
 _COUNTED_AFTER = Text(
-    "Every other figure is of the {rows:,} rows that remain.",
-    "وسائر الأرقام محسوبة على الصفوف الباقية، وعددها {rows:,}.",
+    "k and the other measures are of the {rows:,} rows that remain.",
+    "وتُحسب k وسائر المقاييس على الصفوف الباقية، وعددها {rows:,}.",
 )
 
 

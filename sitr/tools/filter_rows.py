@@ -9,10 +9,9 @@ from sitr.anonymization.engines.local import held
 from sitr.anonymization.selection import select
 from sitr.anonymization.selection.sealing import sealed
 from sitr.errors import InputError
-from sitr.fields import Frozen
 from sitr.keys import Key
 from sitr.language import Text, joined
-from sitr.plan.conditions import Condition, Sample
+from sitr.plan.conditions import Condition, Selection
 from sitr.plan.plan import Plan
 from sitr.report.selection import left_out_words
 from sitr.tools.changes import setting_change
@@ -24,13 +23,11 @@ _EVERY_ROW = Text("All {rows:,} rows are kept.", "تبقى الصفوف كلها
 _NO_SUCH = Text("The plan has no such condition.", "ليس في الخطة شرط كهذا.")
 
 
-class FilterArguments(Frozen):
+class FilterArguments(Selection):
     """`rows` are conditions to add, which a row must meet to stay. A null sample is everyone."""
 
-    rows: tuple[Condition, ...] = ()
     remove: tuple[Condition, ...] = ()
     remove_all: bool = False
-    sample: Sample | None = None
 
     @model_validator(mode="after")
     def _changes_something(self) -> Self:

@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from typing import Literal
 
+from sitr.anonymization.engines.local import held
 from sitr.anonymization.people import subjects
 from sitr.anonymization.pipeline import Draft, costs_of_k
+from sitr.anonymization.selection import select
 from sitr.classification.classify import Proposal, with_choices
 from sitr.fields import Frozen, GroupSize, Share
 from sitr.language import Text, joined, listed
 from sitr.plan.plan import ResolvedPlan
 from sitr.release import rehearse
 from sitr.report.record import Report
+from sitr.report.selection import left_out_words
 from sitr.report.summary import cost_sentence, measure_lines, treatment, treatments
 from sitr.tools.changes import settings
 from sitr.tools.samples import sample_rows
@@ -136,9 +139,11 @@ def _sample(draft: Draft) -> list[Text]:
 def _size(workspace: Workspace, names: tuple[str, ...]) -> Text:
     table, plan = workspace.source.table, workspace.plan
     people = subjects(table, plan.subject).n_unique()
-    return _SIZE.fill(
+    size = _SIZE.fill(
         rows=table.height, columns=table.width, people=people, released=len(plan.released)
     )
+    selected = select(held(table), plan, workspace.key)
+    return joined([size, *left_out_words(plan, selected.left_out, selected.table.rows)])
 
 
 def _plan(workspace: Workspace, names: tuple[str, ...]) -> Text:

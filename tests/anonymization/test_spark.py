@@ -46,18 +46,18 @@ def spark(tmp_path, monkeypatch):
         yield context
 
 
-def by_both_engines(tmp_path, *files):
+def by_both_engines(tmp_path, *files, selection=()):
     found = {}
     for engine in ("local", "spark"):
         forget_releases()
         output, report = tmp_path / f"{len(files)}-{engine}", tmp_path / "report.json"
-        options = ("--key-file", "key", "--report", report, "--engine", engine)
+        options = ("--key-file", "key", "--report", report, "--engine", engine, *selection)
         command("anonymize", *files, "--plan", "plan.json", "-o", output, *options)
         parts = {path.name: path.read_bytes() for path in output.iterdir()}
         found[engine] = parts, json.loads(report.read_text())
     (parts, report), (spark_parts, spark_report) = found.values()
     assert spark_parts == parts and len(parts) > 1
-    for name in ("measures", "measures_before", "loss", "cells_blanked", "sha256"):
+    for name in ("measures", "measures_before", "loss", "cells_blanked", "rows_filtered", "sha256"):
         assert spark_report[name] == report[name]
     assert spark_report["versions"].keys() - report["versions"].keys() == {"pyspark"}
 
@@ -87,7 +87,8 @@ def test_spark_gives_the_same_rows_and_lets_out_no_row_and_no_key(spark, tmp_pat
     assert pl.DataFrame(released.toArrow()).equals(expected)
     assert released.attrs["sitr_report"]["measures"]["k"] >= 5
 
-    by_both_engines(tmp_path, *write_bank(tmp_path))
+    selection = "--where", "product = current", "--where", "time >= 2021", "--sample", "80%"
+    by_both_engines(tmp_path, *write_bank(tmp_path), selection=selection)
 
     (tmp_path / "short.csv").write_text("id,sex,fee\nA1,F,3\nA2,M,4\nA3,5\n")
     with pytest.raises(ReadingQuestion, match=r"(?s)Line 4 .*--pad-short-rows"):

@@ -440,3 +440,23 @@ def test_a_conversation_outlives_a_killed_server_until_it_is_deleted(owner, serv
     expect(tab.conversations).not_to_contain_text("lasting.csv")
     expect(tab.button("Upload a file")).to_be_visible()
     assert not folder.exists()
+
+
+def test_conditions_and_a_sample_are_set_in_the_rows_tab(tab, people):
+    ages = read_csv(people)["age"].astype(int)
+    counts, conditions = tab.page.locator("#row-counts dd"), tab.page.locator("#conditions .row")
+    tab.show("Rows")
+    tab.choose("Column", "age")
+    tab.choose("Comparison", "Is at least")
+    tab.type("Value", "old")
+    expect(tab.reply).to_contain_text("cannot be judged")
+    tab.type("Value", "30")
+    expect(conditions).to_have_text(["age is at least 30"])
+    expect(counts.first).to_have_text(str((ages < 30).sum()))
+    tab.type("What share of the people, in percent?", "70")
+    expect(tab.field("What share of the people, in percent?")).to_have_value("70%")
+    expect(counts.nth(1)).not_to_have_text("0")
+    assert sum(map(int, counts.all_text_contents())) == len(ages)
+    tab.press("Remove the condition: age is at least 30")
+    expect(conditions).to_have_count(0)
+    expect(counts.first).to_have_text("0")

@@ -50,8 +50,9 @@ _ABOUT_ROWS = re.compile(
     r"|^(?:keep |send )?only (?:the )?(?:last|past|latest) \d* ?(?:days|weeks|months|years)\b"
 )
 _ABOUT_SETTINGS = re.compile(
-    r"%|\b(?:[klt]|groups?|class\w*|suppress\w*|unique|rare|risk|fit|at most|max\w*|limit|order"
-    r"|columns?|generali\w*|عمم|look\w*|share|identif\w*|\w*(?:مجموع|فريد|نادر|خطر|نسب|عمود|ترتيب|حجب|اقصي)\w*)\b"
+    r"%|(?<!')\b(?:[klt]|groups?|class\w*|suppress\w*|unique|rare|risk|fit|at most|max\w*|limit"
+    r"|order|columns?|generali\w*|عمم|look\w*|share|identif\w*"
+    r"|\w*(?:مجموع|فريد|نادر|خطر|نسب|عمود|ترتيب|حجب|اقصي)\w*)\b"
 )
 _SAY_IT_PLAINLY = Text(
     "That seems to be about which rows to send, but I could not tell the column and the value, so "

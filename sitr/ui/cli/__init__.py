@@ -69,6 +69,16 @@ Measurements = Annotated[
     list[str] | None,
     typer.Option("--measurement", metavar="NAME", help="Its rounded numbers are no keys."),
 ]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="CONDITION",
+        help='Keep only such rows: "age >= 18", "city not in Hail, Najran". Repeat it for several.',
+    ),
+]
+SampleShare = Annotated[
+    str | None, typer.Option(metavar="SHARE", help="Keep this share of the people: 0.1 or 10%.")
+]
 KeyFile = Annotated[
     Path | None, typer.Option(help="Made if missing. Default: the key under SITR_HOME.")
 ]
@@ -147,6 +157,8 @@ def classify(
         list[Purpose] | None, typer.Option(help="What the file is for. Repeat it for several.")
     ] = None,
     recipient: Annotated[str, typer.Option(help="Who receives it: the plan's scope.")] = "",
+    where: Where = None,
+    sample: SampleShare = None,
     model: Annotated[str | None, typer.Option(help="Has no effect: no model is needed.")] = None,
     key_file: KeyFile = None,
     sheet: Sheet = None,
@@ -159,9 +171,11 @@ def classify(
     measurements: Measurements = None,
 ) -> None:
     """Print the proposed plan as JSON."""
+    from sitr.plan.conditions import Selection
     from sitr.ui.cli.commands import classify
 
     settings = {"audience": audience, "purposes": purpose or (), "scope": recipient.strip()}
+    settings |= dict(Selection.of(where or (), sample))
     with _showing_progress():
         classify(files, ReadOptions().given(context.params), key_file, **settings)
 
@@ -187,6 +201,8 @@ def anonymize(
     save_plan: Annotated[
         Path | None, typer.Option(help="Write the plan as run; after global recoding, pinned.")
     ] = None,
+    where: Where = None,
+    sample: SampleShare = None,
     engine: Annotated[Engine, typer.Option(help="Both write the same rows.")] = Engine.LOCAL,
     master: Annotated[
         str | None, typer.Option(help="A Spark master's URL. Default: a Spark on this machine.")
@@ -203,15 +219,17 @@ def anonymize(
     """Carry out a plan, verify the result and write it."""
     reuse_freed_memory()
     from sitr.destination import Destination
+    from sitr.plan.conditions import Selection
     from sitr.ui.cli.commands import anonymize
 
     spark = engine is Engine.SPARK
     if master and not spark:
         raise InputError("--master needs --engine spark.")
+    selection = Selection.of(where or (), sample)
     destination = Destination(output, report, save_plan, language)
     with _showing_progress():
         options = ReadOptions().given(context.params)
-        anonymize(files, options, plan_file, destination, key_file, spark, master)
+        anonymize(files, options, plan_file, destination, key_file, spark, master, selection)
 
 
 @app.command()

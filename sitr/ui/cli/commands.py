@@ -18,6 +18,7 @@ from sitr.classification.sampled import resolve_released
 from sitr.classification.several import resolve_several_released
 from sitr.destination import Destination
 from sitr.errors import InputError, ThresholdError
+from sitr.plan.conditions import Selection
 from sitr.plan.file import json_text, load_plan
 from sitr.plan.plan import Plan
 from sitr.release import release
@@ -80,8 +81,12 @@ def anonymize(
     key_file: Path | None,
     spark: bool = False,
     master: str | None = None,
+    selection: Selection | None = None,
 ) -> None:
     plan, remarks = load_plan(plan_file)
+    if selection:
+        rows = list(dict.fromkeys(plan.rows + selection.rows))
+        plan = plan.changed(rows=rows, sample=selection.sample or plan.sample)
     hierarchies = [Path(column.hierarchy) for column in plan.columns.values() if column.hierarchy]
     destination.check(*files, plan_file, key_file or key_file_of(OWNER), *hierarchies)
     options = replace(plan.reading(options), one_of_several=len(files) > 1)
