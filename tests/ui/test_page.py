@@ -190,7 +190,7 @@ def test_the_whole_journey_in_arabic_on_a_dark_phone(browse, server, tmp_path):
     expect(tab.field("حجم المجموعة (k)")).to_have_value("6")
     expect(page.locator("#latest")).to_contain_text("6")
     tab.choose("المعالجة: الجنس", "يُحذف")
-    for name in ("المستلم", "المعاينة", "الخطر والفقد", "الخطة"):
+    for name in ("المستلم", "الصفوف", "المعاينة", "الخطر والفقد", "الخطة"):
         tab.show(name)
         assert page.locator("#panel").evaluate("box => box.scrollWidth <= box.clientWidth")
     expect(tab.state).to_be_in_viewport()

@@ -31,8 +31,8 @@ class Panel(NamedTuple):
 # The tabs beside the chat. Each is drawn by templates/panels/<its key>.html.
 PANELS = {
     "plan": Panel(Text("Plan", "الخطة")),
-    "rows": Panel(Text("Rows", "الصفوف"), tries_plan=True),
     "recipient": Panel(Text("Recipient", "المستلم")),
+    "rows": Panel(Text("Rows", "الصفوف"), tries_plan=True),
     "preview": Panel(Text("Preview", "المعاينة"), tries_plan=True),
     "risk": Panel(Text("Risk and loss", "الخطر والفقد"), tries_plan=True),
     "documents": Panel(Text("Documents", "المستندات")),
