@@ -35,6 +35,14 @@ def watched_by(watcher: Watcher | None) -> Iterator[None]:
         _WATCHER.reset(token)
 
 
+@contextmanager
+def quietly() -> Iterator[None]:
+    """For work on the side, whose stages would mislead. It can still be stopped."""
+    watcher = _WATCHER.get()
+    with watched_by(watcher and Watcher(cancel=watcher.cancel)):
+        yield
+
+
 def reached(stage: Text, done: float | None = None) -> None:
     stop_if_cancelled()
     if watcher := _WATCHER.get():

@@ -11,9 +11,9 @@ from sitr.anonymization.engines.opening import Opened
 from sitr.anonymization.output import verify_unwritten
 from sitr.anonymization.verification.last_look import last_look
 from sitr.assessment import Observed, find_warnings
-from sitr.assessment.attacks import attacks_on
 from sitr.assessment.of_selection import selection_warnings
-from sitr.assessment.of_series import series_attacks, series_warnings
+from sitr.assessment.of_series import series_warnings
+from sitr.assessment.risk import attacked
 from sitr.assessment.usefulness import Usefulness
 from sitr.classification.relations.date_order import require_date_orders
 from sitr.destination import Destination
@@ -23,12 +23,16 @@ from sitr.models.progress import announce
 from sitr.plan.plan import Plan, ResolvedPlan
 from sitr.progress import stop_if_cancelled
 from sitr.report.approval import Approval
+from sitr.report.figures import require_figures
 from sitr.report.record import Report
 from sitr.scrubbing.found import EntityFinder
 from sitr.source import Resolved, Source
 from sitr.store.memories import remembered
 from sitr.store.releases import record_release, unremembered
 from sitr.vocabulary.roles import Role
+
+# The cells under k, of people who differ, that the real search gets through in a turn of the chat.
+_CELLS_SEARCHED_IN_A_TURN = 300_000
 
 
 class Unwritten(Enum):
@@ -37,7 +41,7 @@ class Unwritten(Enum):
     # It is handed to the caller, and recorded like any other.
     FRAME = auto()
     TRIAL = auto()
-    # It searches less, and leaves NER out.
+    # It leaves out NER, which changes no figure, and gives an estimate of a very large table.
     QUICK_TRIAL = auto()
 
 
@@ -62,12 +66,13 @@ def release(
         treated = pipeline.treat(selected.table, selected.plan, key, ner, selected.survey)
         with treated.keys_and_dates_meanwhile():
             frequencies = pipeline.count(treated)
-            grouping = pipeline.search(treated, frequencies, 0 if is_quick else 1, earlier)
+            cells = frequencies.entries.height * len(plan.quasi_identifiers) if frequencies else 0
+            is_estimate = is_quick and cells > _CELLS_SEARCHED_IN_A_TURN
+            grouping = pipeline.search(treated, frequencies, 0 if is_estimate else 1, earlier)
         run = pipeline.apply(treated, grouping, Observed.of, Observed.added)
 
         last_look(run.looks, given.judged_plan)
-        attacks = attacks_on(run, run.seen.knowable)
-        attacks += series_attacks(grouping.standing, given.plan, attacks)
+        attacks, remedies = attacked(given.source, treated, grouping, run, earlier)
         # k, l and t are measured here, on what was written, and a release that fails is not kept.
         after, digest = staged.write_and_verify(run) if staged else (verify_unwritten(run), "")
 
@@ -88,7 +93,12 @@ def release(
             given.rows_left_out,
             approval,
             left_out=selected.left_out,
+            learnt=run.seen.shared.learnt,
+            remedies=remedies,
+            is_estimate=is_estimate,
         )
+        if approval and approval.figures:
+            require_figures(approval.figures, report)
         if staged:
             names = {"input": given.name, "output": staged.destination.output.name}
             report = replace(

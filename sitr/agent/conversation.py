@@ -24,6 +24,7 @@ from sitr.agent.prompts import OPENING
 from sitr.agent.state import ATTACH, LOAD_PLAN, STATE_VERSION, Phase, State, ToolCall, new_turn
 from sitr.agent.turn import Event, Turn
 from sitr.agent.workspaces import answers_of, forget_sources, releases_folder, workspace_of
+from sitr.anonymization.search.reuse import reusing_searches
 from sitr.documents.scoring.score import Score
 from sitr.documents.statements import forget_documents
 from sitr.errors import InputError
@@ -143,7 +144,8 @@ class Agent:
             lock.release()
 
     def preview(self, conversation: str) -> Preview:
-        return preview_of(workspace_of(self._state(conversation)[0], Act(conversation)))
+        with reusing_searches():
+            return preview_of(workspace_of(self._state(conversation)[0], Act(conversation)))
 
     def fork(self, conversation: str) -> str:
         copy = uuid4().hex
@@ -171,7 +173,8 @@ class Agent:
 
     def _run(self, saver: SqliteSaver, act: Act, given: State) -> Turn:
         graph = self._saving_to(saver)
-        state = graph.invoke(new_turn() | given, _THREAD, context=act, durability="sync")
+        with reusing_searches():
+            state = graph.invoke(new_turn() | given, _THREAD, context=act, durability="sync")
         keep_latest(saver)
         return Turn.of(act.conversation, cast(State, state))
 

@@ -30,7 +30,7 @@ def build_graph() -> StateGraph[State, Act]:
     graph.add_edge("discuss", "use_tools")
     graph.add_conditional_edges("use_tools", _after_tools, ["discuss", "review"])
     graph.add_edge("review", "respond")
-    graph.add_edge("execute", "respond")
+    graph.add_edge("execute", "review")
     graph.add_edge("respond", END)
     return graph
 

@@ -1,15 +1,12 @@
 """Figures and sample rows for a page to draw beside the chat."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from sitr.anonymization.k_anonymity.cost import Cost
 from sitr.anonymization.pipeline import costs_of_k
 from sitr.anonymization.selection.outcome import LeftOut
-from sitr.anonymization.verification.measures import Measures
 from sitr.assessment.usefulness import Usefulness
-from sitr.language import Text
-from sitr.release import rehearse
-from sitr.report.headline import headline
+from sitr.tools.rehearsal import rehearsal_of
 from sitr.tools.samples import SampleRow, sample_rows
 from sitr.tools.tool import Workspace
 
@@ -19,12 +16,9 @@ _ROWS = 8
 
 @dataclass(frozen=True)
 class Preview:
-    """By the quick search, which the real run matches or betters."""
-
-    before: Measures
-    after: Measures
-    cost: Cost
-    headline: list[Text]
+    # The report's JSON, as the release would have it.
+    fields: dict[str, Any]
+    is_estimate: bool
     usefulness: Usefulness
     # Masked. A column that is removed is absent from a row's `after`.
     rows: list[SampleRow]
@@ -35,15 +29,11 @@ class Preview:
 
 def preview_of(workspace: Workspace) -> Preview:
     """Raises what stops the plan from running."""
-    plan = workspace.plan
-    report = rehearse(workspace.source, plan, workspace.key, quick=True)
-    charted = sorted({*_CHARTED_K, plan.thresholds.k})
-    costs = costs_of_k(report.draft, charted) if plan.quasi_identifiers else {}
+    plan, report = workspace.plan, rehearsal_of(workspace)
+    costs = costs_of_k(report.draft, _CHARTED_K) if plan.quasi_identifiers else {}
     return Preview(
-        report.before,
-        report.after,
-        report.draft.cost,
-        headline(report.attacks),
+        report.fields,
+        report.is_estimate,
         report.usefulness,
         sample_rows(report.draft, _ROWS),
         {k: report.usefulness.loss_at(cost) if cost else None for k, cost in costs.items()},

@@ -67,9 +67,7 @@ MODEL_FAILED = Text(
     "The language model failed, so I have read your message without it. Nothing is lost. {error}",
     "تعطّل النموذج اللغوي فقرأت رسالتك من دونه، ولم يَضِع شيء. {error}",
 )
-TRIAL = Text(
-    "At k = {k}, a quick trial shows that {cost}", "عند k = {k} تُظهر تجربة سريعة ما يلي: {cost}"
-)
+TRIAL = Text("At k = {k}, {cost}", "عند k = {k} {cost}")
 WARNINGS = Text("Before you approve:", "قبل أن توافق:")
 LOSS_BEFORE = Text("Before, it was {loss:.1%}.", "وكان الضائع قبل ذلك {loss:.1%}.")
 TRIAL_CANCELLED = Text(

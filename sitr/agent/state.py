@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Annotated, Any, Literal, TypedDict
 
 from sitr.language import Language
+from sitr.report.figures import Figures
 
 STATE_VERSION = 1
 
@@ -27,6 +28,8 @@ _WHILE_TALKING = (
     "query_regulations",
     "brief_document",
     "preview_release",
+    "assess_risk",
+    "apply_remedy",
     "execute_pipeline",
 )
 TOOLS_OF_PHASE = {
@@ -139,9 +142,9 @@ class State(TypedDict, total=False):
     plan: dict[str, Any] | None
     # Each column's reason, in English and Arabic.
     reasons: dict[str, list[str]]
-    # The digest of the plan that the user was last shown, and the detail that it lost on trial.
+    # The digest of the plan that the user was last shown, and the figures of its trial.
     shown: str
-    loss: float | None
+    figures: Figures | None
     # Warnings already given, so that each is said once.
     told: list[str]
     focus: Focus

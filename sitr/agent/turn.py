@@ -8,6 +8,7 @@ from sitr.agent.workspaces import plan_of, reasons_of
 from sitr.classification.relations.date_order import ORDERS_TO_CHOOSE, unsettled_dates
 from sitr.language import Language, Text
 from sitr.plan.plan import ResolvedPlan
+from sitr.report.figures import Figures
 
 
 class Event(NamedTuple):
@@ -25,6 +26,7 @@ class Turn:
     reply: str
     tool_calls: list[ToolCall]
     plan: ResolvedPlan | None
+    figures: Figures | None
     reasons: dict[str, Text]
     released: Released | None
     transcript: list[Message]
@@ -51,6 +53,7 @@ class Turn:
             reply=next(replies, ""),
             tool_calls=state["ran"],
             plan=plan,
+            figures=state.get("figures"),
             reasons=reasons_of(state),
             released=state.get("released"),
             transcript=state["transcript"],

@@ -16,6 +16,7 @@ from sitr.source import Source
 from sitr.store.home import conversation_folder
 from sitr.store.keys import load_key
 from sitr.tables.read import ReadOptions
+from sitr.tools.rehearsal import forget_rehearsals
 from sitr.tools.tool import Workspace
 
 
@@ -57,6 +58,7 @@ def source_of(state: State) -> Source:
 
 def forget_sources() -> None:
     _read.cache_clear()
+    forget_rehearsals()
 
 
 def workspace_of(state: State, act: Act) -> Workspace:

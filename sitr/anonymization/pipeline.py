@@ -163,13 +163,19 @@ def apply(
 
 
 def costs_of_k(draft: Draft, values: Iterable[int]) -> dict[int, Cost | None]:
-    """By the quick search, so comparable with each other. None where k cannot be met."""
+    """The draft's own cost, and estimates for the other values. None where k cannot be met."""
     plan, counted = draft.plan, draft.counted
-    if counted is None:
-        return dict.fromkeys(values, Cost())
-    problems = {k: counted.problem(plan.with_thresholds(k=k).thresholds) for k in values}
-    found = {k: find_recoding(problem, plan.recoding, effort=0) for k, problem in problems.items()}
-    return {k: cost_of(counted, recoding) if recoding else None for k, recoding in found.items()}
+    costs: dict[int, Cost | None] = {plan.thresholds.k: draft.cost}
+    best: Cost | None = None
+    for k in sorted({*values, *costs}, reverse=True):
+        if counted and k not in costs:
+            problem = counted.problem(plan.with_thresholds(k=k).thresholds)
+            recoding = find_recoding(problem, plan.recoding, effort=0)
+            found = cost_of(counted, recoding) if recoding else None
+            # What meets a higher k meets this one.
+            costs[k] = min(filter(None, (found, best)), key=lambda cost: cost.loss, default=None)
+        best = costs.setdefault(k, draft.cost)
+    return dict(sorted(costs.items()))
 
 
 def _surveyed(batch: pl.DataFrame, plan: ResolvedPlan, shards: int) -> tuple[Survey, Pieces]:
@@ -219,7 +225,7 @@ class _Job(Generic[Seen]):
             who=shard.who,
             numbers=shard.marks[ROW],
             is_first=shard.marks[ROW][0] == self.numbers.start,
-            cells_blanked={name: lost for name in names if (lost := shard.blanked(name))},
+            cells_blanked={n: lost for n in names if (lost := shard.blanked(n, rows[_INDEX]))},
             input_rows=self.order.rows,
             cost=self.cost,
             input_numbers=rows[ROW].to_numpy(),

@@ -85,10 +85,12 @@ class Shard:
             self._before = before, original | distributions(self.subjects, treated, plan)
         return self._before
 
-    def blanked(self, name: str) -> int:
-        """Cells that could not be treated and were left blank."""
+    def blanked(self, name: str, rows: pl.Series) -> int:
+        """The cells of those rows that could not be treated and were left blank."""
         cells = self._given[name]
         blank = self.treated(name) == ""
+        if len(rows) < len(cells) and blank.any():
+            cells, blank = cells[rows], blank[rows]
         emptied = cells.filter(blank & (cells != "")) if blank.any() else cells.clear()
         return int((identities(emptied) != "").sum()) if len(emptied) else 0
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from sitr.anonymization.engines.opening import Opened
 from sitr.anonymization.pipeline import Draft, Run
 from sitr.anonymization.several import Joined
+from sitr.assessment.inference import SharedValues
+from sitr.assessment.knowledge import Knowledge
 from sitr.assessment.of_data import data_warnings
-from sitr.assessment.of_draft import Remains, draft_warnings, fixed_and_knowable
+from sitr.assessment.of_draft import draft_warnings
 from sitr.assessment.of_file import file_warnings
 from sitr.assessment.of_plan import key_warnings, pin_warnings, plan_warnings
 from sitr.assessment.of_public import public_warnings
@@ -29,12 +31,12 @@ _SAMPLED = Text(
 
 @dataclass(frozen=True)
 class Observed:
-    """What the warnings need from the rows, gathered shard by shard."""
+    """What the warnings and the attacks need from the rows, gathered shard by shard."""
 
     # From the first shard alone, which is a sample of whole people.
     of_data: list[ReleaseWarning]
-    knowable: list[str]
-    remains: Remains
+    known: Knowledge | None
+    shared: SharedValues
     paired: PairedRows
 
     @classmethod
@@ -43,15 +45,16 @@ class Observed:
         if draft.is_first and draft.source.height < draft.input_rows:
             text = _SAMPLED.fill(rows=draft.source.height, all=draft.input_rows)
             found.append(ReleaseWarning("sampled", text))
-        knowable = fixed_and_knowable(draft) if draft.is_first else []
-        return cls(found, knowable, Remains.of(draft), PairedRows.of(draft))
+        released = draft.table, draft.released_who, draft.plan
+        known = Knowledge.of(*released) if draft.is_first else None
+        return cls(found, known, SharedValues.of(*released), PairedRows.of(draft))
 
     @classmethod
     def added(cls, parts: list["Observed"]) -> "Observed":
         found = [warning for part in parts for warning in part.of_data]
-        knowable = [name for part in parts for name in part.knowable]
         paired = PairedRows.added([part.paired for part in parts])
-        return cls(found, knowable, Remains.added([part.remains for part in parts]), paired)
+        known = next((part.known for part in parts if part.known), None)
+        return cls(found, known, SharedValues.added([part.shared for part in parts]), paired)
 
 
 def find_warnings(run: Run[Observed], source: Opened | Joined, key: Key) -> list[ReleaseWarning]:
@@ -67,6 +70,6 @@ def find_warnings(run: Run[Observed], source: Opened | Joined, key: Key) -> list
         *public_warnings(plan, run.draft.cost),
         *pin_warnings(plan, run.draft.cost),
         *run.seen.of_data,
-        *draft_warnings(run.draft, run.seen.remains),
+        *draft_warnings(run.draft),
         *purpose_warnings(plan),
     ]

@@ -62,10 +62,6 @@ _NO_THRESHOLD = Text(
     "{names}: protected, but neither l nor t is set, so nothing is enforced.",
     "{names}: محمي، لكن لم تُحدَّد قيمة l ولا t، فلا يُطبَّق شيء.",
 )
-_OUTSIDE_K = Text(
-    "{names}: released outside k. Someone who knows a person's values there can find their rows.",
-    "{names}: يُنشر خارج k، ومن يعرف قيم شخص فيه يستطيع الوصول إلى صفوفه.",
-)
 
 
 def plan_warnings(plan: ResolvedPlan, has_repeats: bool) -> Iterator[ReleaseWarning]:
@@ -91,9 +87,6 @@ def plan_warnings(plan: ResolvedPlan, has_repeats: bool) -> Iterator[ReleaseWarn
     elif plan.thresholds.k == 1:
         fix = Fix(Text("set k to 5", "اجعل k = 5"), {"thresholds": {"k": 5}})
         yield ReleaseWarning("k_is_off", _K_IS_OFF, fix=fix)
-    if knowable:
-        text = _OUTSIDE_K.fill(names=listed(knowable))
-        yield ReleaseWarning("outside_k", text, tuple(knowable), give_role(Role.QUASI, *knowable))
     yield from _protection(plan, kept)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from sitr.language import Language, Text
+from sitr.report.figures import Figures
 
 
 @dataclass(frozen=True)
@@ -24,3 +25,5 @@ class Approval:
     language: Language = "en"
     reasons: Mapping[str, Text] = field(default_factory=dict)
     weakened: tuple[Weakening, ...] = ()
+    # Those that she was shown. A release that lacks them is not written.
+    figures: Figures | None = None

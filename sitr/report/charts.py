@@ -44,7 +44,7 @@ def risk_chart(before: Mapping[str, Any], after: Mapping[str, Any], language: La
     )
     was, now = Text("Before", "قبل").say(language), Text("After", "بعد").say(language)
     return Chart(
-        Text("Risk before and after", "الخطر قبل المعالجة وبعدها").say(language),
+        Text("By the quasi-identifiers alone", "بأشباه المعرّفات وحدها").say(language),
         [
             (label.say(language), (Bar(old, was, BEFORE_COLOUR), Bar(new, now)))
             for label, old, new in zip(labels, _risks(before), _risks(after), strict=True)

@@ -5,10 +5,9 @@ from sitr.plan.plan import Plan
 from sitr.techniques import TECHNIQUES
 
 _STILL_PERSONAL = Text(
-    "Pseudonymized data is still personal data, and kept values, shifted dates and times of day "
-    "can still single someone out.",
-    "البيانات المرمَّزة تظل بيانات شخصية، والقيم الباقية والتواريخ المزاحة وأوقات اليوم قد تكفي "
-    "لتمييز شخص بعينه.",
+    "Pseudonymized data is still personal data, and someone who knows more than the attacks assume "
+    "may find more people.",
+    "البيانات المرمَّزة تظل بيانات شخصية، ومن يعرف أكثر مما تفترضه الهجمات قد يصل إلى أشخاص أكثر.",
 )
 _PUBLISHED = Text(
     "This file is for the public. That no attack tried finds anyone is a measurement, not a legal "
@@ -37,12 +36,6 @@ _OF_GROUPS = (
         "l and t hold for this file alone.",
         "لا تشمل المقاييس إلا أشباه المعرّفات الواردة في الخطة. ويتحقق k في مجموع إصدارات المستلم "
         "الواحد المشتركة في الرموز، ما لم يُعرف متى انضم الشخص أو غادر. أما l و t فلهذا الملف وحده.",
-    ),
-    Text(
-        "If everyone in a group shares a kept value, knowing that a person is in the file reveals "
-        "it. Only l and t guard against that, and only in protected columns.",
-        "إذا اشترك أفراد مجموعة كلهم في قيمة باقية، كفى العلم بوجود الشخص في الملف لكشفها. ولا "
-        "يقي من ذلك إلا شرطا التنوع (l) والتقارب (t)، وفي الأعمدة المحمية فقط.",
     ),
     Text(
         "For k a blank is a value of its own, and all rows with a blank subject in a group count "

@@ -6,10 +6,10 @@ from sitr.language import Text
 from sitr.report.typography import percent
 
 _GROUPED = Text(
-    "Each person is in a group of at least {k:,} who share the traits that an outsider could know "
-    "(the quasi-identifiers). Before, {unique} of people were unique in those traits.",
-    "كل شخص في مجموعة لا يقل عدد أفرادها عن {k:,}، يتطابقون في الصفات التي قد يعرفها الآخرون "
-    "(أشباه المعرّفات). وكانت نسبة المنفردين بهذه الصفات قبل المعالجة {unique}.",
+    "Each person is in a group of at least {k:,} who share their quasi-identifiers, which are all "
+    "that k covers. Before, {unique} of people were unique in those traits.",
+    "كل شخص في مجموعة لا يقل عدد أفرادها عن {k:,}، يتطابقون في أشباه المعرّفات، وهي كل ما "
+    "تشمله k. وكانت نسبة المنفردين بهذه الصفات قبل المعالجة {unique}.",
 )
 _UNLINKED = Text(
     "Nothing links a person's rows. Protected columns aside, each row is the same as rows of at "

@@ -2,7 +2,7 @@
 
 import hashlib
 import platform
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
@@ -20,13 +20,15 @@ from sitr.anonymization.selection.outcome import LeftOut
 from sitr.anonymization.verification.measures import Measures
 from sitr.assessment import ReleaseWarning
 from sitr.assessment.attacks import Attack
+from sitr.assessment.inference import learnt_fields
+from sitr.assessment.remedies import Remedy
 from sitr.assessment.usefulness import Usefulness
 from sitr.files import read_bytes
 from sitr.language import Text
 from sitr.plan.file import json_text
 from sitr.plan.plan import ResolvedPlan
 from sitr.report.approval import Approval
-from sitr.report.headline import headline
+from sitr.report.headline import headline, learnt_of_groups
 from sitr.report.justification import justification
 from sitr.report.limits import limits
 from sitr.report.overview import overview
@@ -56,6 +58,15 @@ class Report:
     names: Mapping[str, str] = field(default_factory=dict)
     sha256: Mapping[str, str] = field(default_factory=dict)
     left_out: LeftOut = field(default_factory=LeftOut)
+    # By column, the share of people whose whole group has a value of theirs.
+    learnt: Mapping[str, float] = field(default_factory=dict)
+    remedies: Callable[[], list[Remedy]] = list
+    # Whether the groups were formed by less of a search than the release will have.
+    is_estimate: bool = False
+
+    @property
+    def headline(self) -> list[Text]:
+        return [*headline(self.attacks, self.after.people), *learnt_of_groups(self.learnt)]
 
     @property
     def plan(self) -> ResolvedPlan:
@@ -78,10 +89,11 @@ class Report:
             "run": uuid4().hex,
             "made_at": datetime.now(UTC).isoformat(timespec="seconds"),
             "files": {part: _file_name(name) for part, name in self.names.items()},
+            "headline": [text._asdict() for text in self.headline],
             "summary": [
                 text._asdict()
                 for text in (
-                    *headline(self.attacks),
+                    *self.headline,
                     *left_out_words(plan, self.left_out, self.before.rows),
                     *overview(self.before, self.after, cost, blanked, plan.is_public),
                     *in_brief(self.usefulness.figures),
@@ -89,6 +101,8 @@ class Report:
             ],
             "approval": approval and _approval(approval),
             "attacks": [attack.to_dict() for attack in self.attacks],
+            "learnt": learnt_fields(self.learnt),
+            "remedies": [remedy.to_dict(n) for n, remedy in enumerate(self.remedies(), 1)],
             "measures": self.after.to_dict(),
             "measures_before": {k: v for k, v in before.items() if k not in ("passed", "failures")},
             "rows_left_out": self.rows_left_out,

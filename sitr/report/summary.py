@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from sitr.assessment import ReleaseWarning
 from sitr.language import Text, joined, listed
 from sitr.plan.plan import ResolvedPlan
-from sitr.report.headline import headline
+from sitr.report.headline import some_names
 from sitr.report.levels import level_name
 from sitr.report.selection import left_out_words
+from sitr.report.typography import clipped
 from sitr.report.usefulness import in_brief, where_lost
 from sitr.techniques import TECHNIQUES
 from sitr.vocabulary.roles import Role
@@ -16,6 +17,12 @@ from sitr.vocabulary.roles import Role
 if TYPE_CHECKING:
     from sitr.report.record import Report
 
+ESTIMATE = Text(
+    "These figures are estimates, since the table is too large to search in full now. If the "
+    "release comes out materially worse, Sitr asks again before it writes.",
+    "هذه الأرقام تقديرية، لأن الجدول أكبر من أن يُستوفى البحث فيه الآن. فإن جاء الإصدار أسوأ منها "
+    "بقدر معتبر، سأل ستر من جديد قبل أن يكتبه.",
+)
 _DATE_ORDERS = {
     "dmy": Text("read day first", "يُقرأ باليوم أولًا"),
     "mdy": Text("read month first", "يُقرأ بالشهر أولًا"),
@@ -55,14 +62,35 @@ def treatments(plan: ResolvedPlan, only: Sequence[str] = ()) -> Text:
 
 def cost_sentence(report: "Report") -> Text:
     cost, usefulness = report.draft.cost, report.usefulness
+    ranked = sorted(usefulness.loss_by_column.items(), key=lambda item: -item[1])
     return Text(
-        "{dropped:,} rows are dropped and {loss:.1%} of the detail in {where} is lost.",
-        "يُحذف {dropped:,} من الصفوف ويضيع {loss:.1%} من تفاصيل {where}.",
+        "{dropped:,} rows are dropped and {loss:.1%} of the detail in {where} is lost ({most}).",
+        "يُحذف {dropped:,} من الصفوف ويضيع {loss:.1%} من تفاصيل {where} ({most}).",
     ).fill(
         dropped=cost.rows_dropped,
         loss=usefulness.loss,
         where=where_lost(cost.loss_by_column, usefulness.loss_by_column),
+        most=some_names([f"{clipped(name, 24)} {loss:.0%}" for name, loss in ranked]),
     )
+
+
+def risk_lines(report: "Report") -> list[Text]:
+    return [*[ESTIMATE] * report.is_estimate, *report.headline]
+
+
+def k_line(report: "Report") -> Text:
+    if report.after.k is None:
+        return Text("k: none, as there is no quasi-identifier", "k: لا يوجد شبه معرّف")
+    wording = Text(
+        "k: {k} (was {was}), which covers only {names}",
+        "قيمة k: {k} (كانت {was})، ولا تشمل إلا {names}",
+    )
+    if {*report.draft.plan.released} <= {*report.draft.plan.quasi_identifiers}:
+        wording = Text(
+            "k: {k} (was {was}), which covers {names}", "قيمة k: {k} (كانت {was})، وتشمل {names}"
+        )
+    names = some_names(list(report.draft.cost.loss_by_column))
+    return wording.fill(k=report.after.k, was=report.before.k, names=names)
 
 
 def measure_lines(report: "Report") -> Text:
@@ -70,25 +98,22 @@ def measure_lines(report: "Report") -> Text:
     lines = [
         Text("- Rows: {a.rows:,} of {b.rows:,}", "- الصفوف: {a.rows:,} من {b.rows:,}"),
         Text("- People: {a.people:,} of {b.people:,}", "- الأشخاص: {a.people:,} من {b.people:,}"),
+        Text("- {k}", "- {k}"),
     ]
-    if after.k is None:
-        lines.append(Text("- k: none, as there is no quasi-identifier", "- k: لا يوجد شبه معرّف"))
-    else:
+    if after.k is not None:
         lines += [
-            Text("- k: {a.k} (was {b.k})", "- قيمة k: {a.k} (كانت {b.k})"),
             Text(
-                "- Unique people, by the quasi-identifiers: {a.unique_people:,} "
-                "(was {b.unique_people:,})",
-                "- الفريدون بأشباه المعرّفات: {a.unique_people:,} (كانوا {b.unique_people:,})",
-            ),
-            Text(
-                "- Chance of picking someone out by the quasi-identifiers alone: highest "
-                "{a.highest_risk:.0%}, average {a.average_risk:.1%} (was {b.highest_risk:.0%} and "
-                "{b.average_risk:.1%})",
-                "- احتمال تمييز الشخص بأشباه المعرّفات وحدها: الأعلى {a.highest_risk:.0%} والمتوسط "
-                "{a.average_risk:.1%} (كانا {b.highest_risk:.0%} و{b.average_risk:.1%})",
+                "- Unique people, by those columns: {a.unique_people:,} (was {b.unique_people:,})",
+                "- الفريدون بتلك الأعمدة: {a.unique_people:,} (كانوا {b.unique_people:,})",
             ),
         ]
+    if after.k is not None and report.draft.plan.thresholds.max_risk is not None:
+        lines.append(
+            Text(
+                "- Average chance of picking someone out by those columns: {a.average_risk:.1%}",
+                "- متوسط احتمال تمييز الشخص بتلك الأعمدة: {a.average_risk:.1%}",
+            )
+        )
     if losses := report.usefulness.loss_by_column:
         lines.append(Text("- Detail lost: {losses}", "- التفاصيل الضائعة: {losses}"))
     if after.t is not None:
@@ -101,6 +126,7 @@ def measure_lines(report: "Report") -> Text:
     if cost.levels:
         lines.append(Text("- Levels: {levels}", "- المستويات: {levels}"))
     figures = joined(lines).fill(
+        k=k_line(report),
         a=after,
         b=before,
         losses=listed(f"{name} {loss:.0%}" for name, loss in losses.items()),
@@ -108,7 +134,7 @@ def measure_lines(report: "Report") -> Text:
     )
     selection = left_out_words(report.draft.plan, report.left_out, before.rows)
     useful = (_USEFUL.fill(brief=brief) for brief in in_brief(report.usefulness.figures))
-    return joined([*headline(report.attacks), *selection, figures, *useful])
+    return joined([*risk_lines(report), *selection, figures, *useful])
 
 
 def warning_line(warning: ReleaseWarning) -> Text:

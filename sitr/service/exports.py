@@ -12,6 +12,7 @@ from sitr.language import Language, Text
 from sitr.plan.file import json_text
 from sitr.regulations.purposes import PURPOSE_NAMES
 from sitr.report.render import render_report
+from sitr.report.typography import percent
 from sitr.store.audit import AuditEntry
 from sitr.store.home import NotFoundError
 from sitr.store.register import Entry
@@ -34,6 +35,7 @@ _REGISTER_HEADS = (
     Text("Rows", "الصفوف"),
     Text("People", "الأشخاص"),
     Text("k", "k"),
+    Text("Singled out by the worst attack", "من يمكن تمييزهم بأشد هجوم"),
     Text("Plan", "الخطة"),
     Text("Plan SHA-256", "بصمة الخطة (SHA-256)"),
     Text("Report", "التقرير"),
@@ -112,6 +114,7 @@ def _register_row(entry: Entry, language: Language) -> list[object]:
         _ABROAD[entry.abroad].say(language),
         entry.approver,
         *(entry.measures.get(name) for name in ("rows", "people", "k")),
+        None if entry.found is None else percent(entry.found),
         "; ".join(f"{name}: {column['technique']}" for name, column in columns),
         entry.plan_sha256,
         paper_name(entry, "report.pdf"),

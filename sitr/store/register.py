@@ -46,6 +46,11 @@ class Entry:
         return dict(self.report["measures"])
 
     @property
+    def found(self) -> float | None:
+        """By the worst attack. None if the release was not attacked."""
+        return max((attack["found"] for attack in self.report.get("attacks", ())), default=None)
+
+    @property
     def output_sha256(self) -> str:
         return str(self.report["sha256"].get("output", ""))
 

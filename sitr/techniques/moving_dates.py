@@ -15,6 +15,7 @@ from sitr.text.words import plain
 _BARE_YEAR = r"^\W*([1١][349٣٤٩]|20|٢٠)\d\d(\.0)?\W*$"
 _CLOCK = r"[T ][0-9]+:[0-9:.,]*[0-9]"
 _USUAL_CLOCK = r"^.[0-9]{1,2}:[0-9]{2}(:[0-9]{2}([.,][0-9]{1,9})?)?$"
+_ANY_CLOCK = r"\d+:[\d:.,]+\s*(?i:[apصم])?"
 _MIDNIGHT = " 00:00"
 _USUAL_UNIX_TIME = r"^1[0-9]{9}([0-9]{3}|\.[0-9]{1,9})?$"
 _SECONDS = {"hour": 3600, "day": 86_400, None: 1}
@@ -27,6 +28,18 @@ read_day = lru_cache(2**15)(read_date)
 def at_midnight(cells: pl.Series, order: DateOrder) -> Encoded:
     """The cells with the usual sorts of time set to midnight, which leaves few values to read."""
     return _days_and_times(cells, order)[0]
+
+
+def days_and_clocks(cells: pl.Series, order: DateOrder) -> tuple[pl.Series, pl.Series]:
+    """Each cell's day as a number, and a hash of its time of day. Both are null for no date."""
+    days, times = _days_and_times(cells.fill_null(""), order)
+    dates = (read_date(cell, DateStyle(order)) for cell in days.values)
+    numbers = days.per_row(pl.Series([date and date.day for date in dates], dtype=pl.Int64))
+    if order == "unix":
+        clocks = (cells.str.head(10).cast(pl.Int64, strict=False) % _SECONDS["day"]).hash()
+    else:
+        clocks = times.hash(1) ^ days.per_row(days.values.str.extract(_ANY_CLOCK, 0).hash())
+    return numbers, clocks.set(numbers.is_null(), None)
 
 
 def _days_and_times(cells: pl.Series, order: DateOrder) -> tuple[Encoded, pl.Series]:

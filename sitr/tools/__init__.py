@@ -3,6 +3,8 @@
 from typing import Any
 
 from sitr.tools import (
+    apply_remedy,
+    assess_risk,
     brief_document,
     classify_columns,
     execute_pipeline,
@@ -24,6 +26,8 @@ TOOLS: dict[str, Tool[Any]] = {
         query_regulations,
         brief_document,
         preview_release,
+        assess_risk,
+        apply_remedy,
         execute_pipeline,
     )
 }

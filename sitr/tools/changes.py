@@ -18,7 +18,7 @@ _NAMES = {
     "l": Text("l", "قيمة l"),
     "t": Text("t", "قيمة t"),
     "max_suppression": Text("The share of rows that may be dropped", "نسبة الصفوف الجائز حذفها"),
-    "max_risk": Text("The limit on average risk", "حد متوسط الخطر"),
+    "max_risk": Text("The limit on average risk by the traits", "حد متوسط الخطر بحسب الصفات"),
     "rows": Text("The filter on rows", "شروط الصفوف"),
     "sample": Text("The share of people sent", "نسبة الأشخاص في العينة"),
     "protect": Text("The list of protected columns", "الأعمدة المحمية"),

@@ -10,9 +10,11 @@ from sitr.errors import InputError
 from sitr.fields import Frozen
 from sitr.language import Text, joined
 from sitr.release import release
+from sitr.report.figures import FiguresChangedError
 from sitr.report.limits import legal_standing
 from sitr.report.summary import measure_lines, warning_line
 from sitr.store.home import private_folder
+from sitr.tools.rehearsal import keep_as_rehearsal
 from sitr.tools.tool import Outcome, Tool, Workspace
 
 _DONE = Text(
@@ -54,6 +56,9 @@ def run(workspace: Workspace, arguments: ExecuteArguments) -> Outcome:
         report = release(
             [workspace.source.opened], workspace.plan, workspace.key, destination, approval
         )
+    except FiguresChangedError as error:
+        keep_as_rehearsal(workspace, error.report)
+        raise
     finally:
         # Succeeds only on the empty folder of a failed run.
         with suppress(OSError):

@@ -1,6 +1,7 @@
 """Answer a question about the data, the plan or what a change would cost. Nothing is written."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal
 
 from sitr.anonymization.engines.local import held
@@ -11,11 +12,11 @@ from sitr.classification.classify import Proposal, with_choices
 from sitr.fields import Frozen, GroupSize, Share
 from sitr.language import Text, joined, listed
 from sitr.plan.plan import ResolvedPlan
-from sitr.release import rehearse
 from sitr.report.record import Report
 from sitr.report.selection import left_out_words
 from sitr.report.summary import cost_sentence, measure_lines, treatment, treatments
 from sitr.tools.changes import settings
+from sitr.tools.rehearsal import rehearsal_of
 from sitr.tools.samples import sample_rows
 from sitr.tools.tool import Outcome, Tool, Workspace
 from sitr.vocabulary.roles import Role
@@ -77,7 +78,7 @@ def run(workspace: Workspace, arguments: PreviewArguments) -> Outcome:
     if describe := _DESCRIPTIONS.get(arguments.about):
         return Outcome(describe(workspace, arguments.columns))
     plan = _supposed(workspace, arguments)
-    report = rehearse(workspace.source, plan, workspace.key)
+    report = rehearsal_of(replace(workspace, current_plan=plan))
     lines = []
     if arguments.role and arguments.columns:
         how = treatment(plan, arguments.columns[0])
@@ -117,12 +118,13 @@ def _answer_first(about: About, report: Report) -> list[Text]:
 
 def _other_k(report: Report, current: int) -> list[Text]:
     draft = report.draft
-    costs = costs_of_k(draft, sorted({*_USUAL_K, current, draft.plan.thresholds.k}))
-    return [Text("By a quicker, rougher search:", "ببحث أسرع وأقل دقة:")] + [
+    costs = costs_of_k(draft, (*_USUAL_K, current))
+    return [Text("With other values of k, estimated:", "وبقيم أخرى لـ k، تقديرًا:")] + [
         _COST.fill(k=k, loss=report.usefulness.loss_at(cost), dropped=cost.rows_dropped)
         if cost
         else _IMPOSSIBLE.fill(k=k)
         for k, cost in costs.items()
+        if k != draft.plan.thresholds.k
     ]
 
 
@@ -174,7 +176,7 @@ _DESCRIPTIONS: dict[str, Callable[[Workspace, tuple[str, ...]], Text]] = {
 
 TOOL = Tool(
     "preview_release",
-    "Answer a question about the data or the plan (unique people, risk, loss, size, columns), or "
+    "Answer a question about the data or the plan (unique people, loss, size, columns), or "
     "try other thresholds or roles, without changing or writing anything.",
     PreviewArguments,
     run,

@@ -48,14 +48,10 @@ def merged(fields, change):
 @pytest.mark.parametrize(
     ("code", "message"),
     [
-        ("nearly_unique", "hello"),
-        ("times_of_day", "hello"),
         ("short_date_span", "hello"),
-        ("knowable_columns", "hello"),
         ("gives_back_value", "keep gender_code"),
         ("gives_back_offset", "keep month"),
         ("k_is_off", "set k to 1"),
-        ("outside_k", "keep city"),
         ("no_quasi_identifier", "keep city, sex and gender_code"),
         ("identifier_kept", "keep customer_id"),
         ("subject_dropped", "remove customer_id"),

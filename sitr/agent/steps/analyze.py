@@ -28,7 +28,7 @@ def analyze(state: State, act: Act) -> State:
         plan=None,
         reasons={},
         shown="",
-        loss=None,
+        figures=None,
         told=[],
         history=[],
         weakened={},

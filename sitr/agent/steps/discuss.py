@@ -12,12 +12,13 @@ from sitr.agent.understanding.document_requests import about_documents
 from sitr.agent.understanding.marking import Marked
 from sitr.agent.understanding.numbers import NUMBER, number_in
 from sitr.agent.understanding.reading import Reading, read
+from sitr.agent.understanding.risk_requests import about_risk
 from sitr.agent.understanding.row_requests import row_requests
 from sitr.agent.workspaces import plan_of, source_of
 from sitr.documents.storage import saved_documents
 from sitr.text.words import fold
 
-_CHANGING = ("update_classification", "update_thresholds", "filter_rows")
+_CHANGING = ("update_classification", "update_thresholds", "filter_rows", "apply_remedy")
 _REVERSAL = re.compile(
     r"\b(?:reverse|decrypt|decode|unmask|re-?identify|de-?anonymi[sz]e|عكس|اعكس|فك)\b.*"
     r"(?:pseudonyms?\b|token|hash|رمز|رموز|ترميز)|(?:pseudonym|token)s? be reversed"
@@ -45,7 +46,7 @@ def discuss(state: State, act: Act) -> State:
     rest = read(rows.rest, act.masked, plan, focus, arbiter) if rows.leaves_more else None
     reading = rows.beside(rest, focus, act.message)
     attached = bool(saved_documents(act.conversation))
-    reading = about_documents(act.message, act.masked, reading, attached)
+    reading = about_risk(act.message, about_documents(act.message, act.masked, reading, attached))
     if free and not any(call["name"] == UNDO for call in reading.calls):
         reading = _chosen_freely(state, act, reading, consultant)
         update["may_retry"] = reading.by == "model" and not state["refused"]

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from sitr.agent.act import Act
+from sitr.agent.act import Act, saying
 from sitr.agent.state import Happening, Phase, State, ToolCall
 from sitr.agent.steps.calling import call_tool, failed, taken_up
 from sitr.agent.weakening import still_weakened
 from sitr.agent.workspaces import plan_of, reasons_of, workspace_of
 from sitr.report.approval import Approval
+from sitr.report.figures import FiguresChangedError
 
 
 def execute(state: State, act: Act) -> State:
@@ -20,11 +21,16 @@ def execute(state: State, act: Act) -> State:
         language=state["language"],
         reasons=reasons_of(state),
         weakened=still_weakened(state, plan_of(state)),
+        figures=state.get("figures"),
     )
     detail = {"plan_sha256": approval.plan_sha256, "approver": approval.approver}
     events = [Happening(kind="approval", detail=detail)]
     try:
         outcome = call_tool(call, state, replace(workspace_of(state, act), approval=approval))
+    except FiguresChangedError as error:
+        # The review that follows shows the new figures, and asks again.
+        again = State(phase=Phase.DISCUSSING.value, shown="", asked=True, ran=[call], events=events)
+        return saying(state, error.text) | again
     except Exception as error:
         return failed(state, error) | State(ran=[call], events=events)
     events.append(Happening(kind="release", detail=detail))

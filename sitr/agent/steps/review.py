@@ -7,32 +7,30 @@ from sitr.agent.workspaces import plan_of, workspace_of
 from sitr.errors import explained_failure
 from sitr.language import Text, joined
 from sitr.progress import CancelledError, said
-from sitr.release import rehearse
-from sitr.report.headline import headline
+from sitr.report.figures import Figures, figures_of
+from sitr.report.headline import remedy_lines
 from sitr.report.record import Report
-from sitr.report.summary import cost_sentence, warning_line
+from sitr.report.summary import cost_sentence, risk_lines, warning_line
 from sitr.report.usefulness import in_brief
+from sitr.tools.rehearsal import rehearsal_of
 
 
 def review(state: State, act: Act) -> State:
-    """Says what the plan costs and what to beware of."""
+    """Says what the plan costs, whom it leaves to be found, and what to beware of."""
     if not state.get("plan") or (plan := plan_of(state)).digest == state.get("shown"):
         return {}
-    update = State(shown=plan.digest, status=0, loss=None)
+    update = State(shown=plan.digest, status=0, figures=None)
     try:
-        workspace = workspace_of(state, act)
-        report = rehearse(workspace.source, plan, workspace.key, quick=True)
+        report = rehearsal_of(workspace_of(state, act))
+        remedies = remedy_lines(report.remedies())
     except CancelledError:
         return update | saying(state, replies.TRIAL_CANCELLED)
     except Exception as error:
         failure = explained_failure(error)
         update["status"] = failure.exit_status
         return update | saying(state, replies.CANNOT_RUN.fill(error=failure.text))
-    parts = []
-    if plan.quasi_identifiers:
-        update["loss"] = report.usefulness.loss
-        parts.append(_trial(plan.thresholds.k, report, state.get("loss")))
-    parts += headline(report.attacks)
+    parts = [_cost(report, state.get("figures"))] if plan.quasi_identifiers else []
+    parts += [joined(lines) for lines in (risk_lines(report), remedies) if lines]
     parts += in_brief(report.usefulness.figures)
     warnings = {"/".join((c.code, *c.columns)): c for c in report.warnings}
     if new := [c for key, c in warnings.items() if key not in state.get("told", ())]:
@@ -41,7 +39,7 @@ def review(state: State, act: Act) -> State:
         parts += [replies.ASK_RECIPIENT, replies.INVITE]
     elif not state.get("question"):
         parts.append(replies.ASK_AGAIN)
-    return update | State(told=list(warnings)) | saying(state, *parts)
+    return update | State(told=list(warnings), figures=figures_of(report)) | saying(state, *parts)
 
 
 def respond(state: State, act: Act) -> State:
@@ -53,8 +51,8 @@ def respond(state: State, act: Act) -> State:
     return update | {"transcript": [{"role": "assistant", "content": "\n\n".join(parts)}]}
 
 
-def _trial(k: int, report: Report, loss_before: float | None) -> Text:
-    trial = replies.TRIAL.fill(k=k, cost=cost_sentence(report))
-    if loss_before is None or f"{loss_before:.1%}" == f"{report.usefulness.loss:.1%}":
+def _cost(report: Report, before: Figures | None) -> Text:
+    trial = replies.TRIAL.fill(k=report.draft.plan.thresholds.k, cost=cost_sentence(report))
+    if not before or f"{(loss := before['loss']):.1%}" == f"{report.usefulness.loss:.1%}":
         return trial
-    return joined([trial, replies.LOSS_BEFORE.fill(loss=loss_before)], " ")
+    return joined([trial, replies.LOSS_BEFORE.fill(loss=loss)], " ")

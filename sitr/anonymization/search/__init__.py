@@ -7,6 +7,7 @@ import numpy as np
 from sitr.anonymization.search.global_recoding import recode_globally
 from sitr.anonymization.search.local_recoding import recode_locally
 from sitr.anonymization.search.problem import Axis, Problem, Protected, Recoding
+from sitr.anonymization.search.reuse import reused
 from sitr.anonymization.search.tally import Tally
 from sitr.anonymization.search.thresholds import Criteria
 from sitr.anonymization.search.units import singles_wanted
@@ -14,6 +15,7 @@ from sitr.anonymization.search.units import singles_wanted
 __all__ = ["Axis", "Problem", "Protected", "Recoding", "search", "singles_wanted"]
 
 
+@reused
 def search(
     problem: Problem, recoding: Literal["local", "global"], *, effort: float = 1.0
 ) -> Recoding | None:

@@ -34,8 +34,10 @@ def first_page(words: Wording) -> Iterator[Block]:
     yield facts(*release_facts(words, _LONGEST_NAME), approver(words, _LONGEST_NAME))
     yield Paragraph(words.say("In brief", "الخلاصة"), "heading")
     yield from _exposed(words)
+    headline = fields.get("headline", [])[:1]
+    yield from (Paragraph(words.prose(sentence), "strong") for sentence in headline)
     yield Tiles(list(_tiles(words)))
-    yield Bullets([words.prose(sentence) for sentence in fields["summary"]])
+    yield Bullets([words.prose(sentence) for sentence in fields["summary"][len(headline) :]])
     yield facts(*_fates(words), style="small")
     yield from _warnings(words)
     yield Notice([Paragraph(words.prose(limit), "small") for limit in fields["limits"][:2]])
@@ -62,12 +64,6 @@ def _tiles(words: Wording) -> Iterator[Cell]:
         return
     smallest = words.say("Smallest group (k)", "أصغر مجموعة (k)")
     yield tile(words.number(after["k"]), smallest, was(words.number(before["k"])))
-    # Reports of release 0.1.0 hold no attacks.
-    if "attacks" not in words.fields:
-        highest = words.say("Highest risk", "أعلى خطر للتعرف")
-        yield tile(
-            words.share(after["highest_risk"]), highest, was(words.share(before["highest_risk"]))
-        )
     lost = words.say("Detail lost", "التفاصيل المفقودة")
     where = words.say("in the quasi-identifiers", "في أشباه المعرّفات")
     yield tile(words.share(words.fields["loss"]), lost, where)

@@ -5,7 +5,7 @@ from typing import Any
 
 from sitr.report.blocks import Block, Bullets, Cell, Paragraph, TableBlock
 from sitr.report.charts import loss_chart, risk_chart
-from sitr.report.headline import KNOWLEDGE
+from sitr.report.headline import KNOWLEDGE, share_found
 from sitr.report.typography import isolated
 from sitr.report.wording import Wording
 
@@ -24,6 +24,21 @@ def risk(words: Wording) -> Iterator[Block]:
         titles = say("Someone who knows|Columns|Singled out", "من يعرف|الأعمدة|من يمكن تمييزهم")
         rows = [_attack(words, attack) for attack in attacks]
         yield TableBlock((0.3, 0.48, 0.22), rows, titles.split("|"))
+    if remedies := words.fields.get("remedies"):
+        titles = say(
+            "Remedy tried, and not applied|Singled out|Cost",
+            "حل جُرِّب ولم يُطبَّق|من يمكن تمييزهم|التكلفة",
+        )
+        rows = [_remedy(words, remedy) for remedy in remedies]
+        yield TableBlock((0.42, 0.2, 0.38), rows, titles.split("|"))
+    if learnt := [each for each in words.fields.get("learnt", ()) if each["share"]]:
+        titles = say(
+            "A value that a whole group shares, in|People it is learnt of",
+            "قيمة تشترك فيها مجموعة كلها، في|من تُعرف عنهم",
+        )
+        rows = [_row(isolated(each["column"], 60), words.share(each["share"])) for each in learnt]
+        yield TableBlock((0.62, 0.38), rows, titles.split("|"))
+    yield Paragraph(say("What k covers", "ما تشمله k"), "subheading")
     if after["k"] is None:
         yield Paragraph(
             say(
@@ -34,11 +49,12 @@ def risk(words: Wording) -> Iterator[Block]:
         return
     yield Paragraph(
         say(
-            "A group is the people who share all quasi-identifiers. A person's risk is one over "
-            "the size of their group: the chance of picking them out, for someone who knows those "
-            "traits and that they are in the file.",
-            "المجموعة هي الأشخاص المتطابقون في أشباه المعرّفات كلها. وخطر الشخص هو واحد مقسومًا على "
-            "عدد أفراد مجموعته، أي احتمال أن يميّزه من يعرف تلك الصفات ويعلم بوجوده في الملف.",
+            "A group is the people who share all quasi-identifiers. Someone who knows only those, "
+            "and that a person is in the file, picks them out with a chance of one over the size "
+            "of their group. These figures say nothing of the other columns.",
+            "المجموعة هي الأشخاص المتطابقون في أشباه المعرّفات كلها. ومن لا يعرف إلا هذه الصفات، "
+            "ويعلم بوجود الشخص في الملف، يميّزه باحتمال قدره واحد مقسومًا على عدد أفراد مجموعته. "
+            "ولا تدل هذه الأرقام على شيء في بقية الأعمدة.",
         )
     )
     yield risk_chart(before, after, words.language)
@@ -52,6 +68,13 @@ def _attack(words: Wording, attack: Mapping[str, Any]) -> Sequence[Cell]:
     bounds = " – ".join(map(words.share, attack.get("interval", ())))
     found = words.share(attack["found"]) + f" ({bounds})" * bool(bounds)
     return _row(KNOWLEDGE[attack["knows"]].say(words.language), words.listed(names), found)
+
+
+def _remedy(words: Wording, remedy: Mapping[str, Any]) -> Sequence[Cell]:
+    found = words.prose(share_found(remedy["found"], not remedy["estimate"])._asdict())
+    if not remedy["helps"]:
+        found += words.say(": little or no help", ": لا يكاد يفيد")
+    return _row(words.prose(remedy["action"]), found, words.prose(remedy["cost"]))
 
 
 def _measures(words: Wording) -> Iterator[Sequence[Cell]]:
@@ -72,7 +95,8 @@ def _measures(words: Wording) -> Iterator[Sequence[Cell]]:
         yield _row(label, number(before[key]), number(after[key]), required)
     risks = before["average_risk"], after["average_risk"]
     required = most(wanted["max_risk"], words.share(wanted["max_risk"]))
-    yield _row(say("Average risk", "متوسط الخطر"), *map(words.share, risks), required)
+    label = say("Average chance of picking a person out", "متوسط احتمال تمييز الشخص")
+    yield _row(label, *map(words.share, risks), required)
     for name, now in after["columns"].items():
         if not now["protected"]:
             continue

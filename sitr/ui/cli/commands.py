@@ -11,9 +11,11 @@ from sitr.anonymization.several import Joined
 from sitr.anonymization.several.members import in_turn, members_of
 from sitr.anonymization.several.owners import links
 from sitr.anonymization.verification import verify
+from sitr.assessment.inference import learnt_fields
 from sitr.assessment.of_data import ambiguous_dates
 from sitr.assessment.of_file import file_warnings
 from sitr.assessment.of_several import reading_warnings
+from sitr.assessment.risk import attacked_file
 from sitr.classification.sampled import resolve_released
 from sitr.classification.several import resolve_several_released
 from sitr.destination import Destination
@@ -22,6 +24,7 @@ from sitr.plan.conditions import Selection
 from sitr.plan.file import json_text, load_plan
 from sitr.plan.plan import Plan
 from sitr.release import release
+from sitr.report.headline import headline, learnt_of_groups, remedy_lines
 from sitr.report.limits import legal_standing
 from sitr.report.summary import measure_lines
 from sitr.store.actors import OWNER
@@ -102,6 +105,8 @@ def anonymize(
         report = release(sources, plan, load_key(key_file, plan.key_fingerprint), destination)
     tell(f"Wrote {destination.output}, read it back and measured it:")
     tell(measure_lines(report).en)
+    for line in remedy_lines(report.remedies(), for_plan_file=True):
+        tell(line.en)
     for warning in remarks + [warning.for_plan_file() for warning in report.warnings]:
         tell(f"Warning: {warning}")
     tell(legal_standing(plan).en)
@@ -127,8 +132,13 @@ def check(released: Sequence[Path], plan_file: Path) -> None:
         plan = resolve_several_released(plan, members)
         joined = Joined.of(members, plan)
         table, plan = joined.table, joined.judged_by(plan)
-    measures = verify.check(table, plan.changed(**plan.fitted()))
-    print(json_text(measures.to_dict()), end="", flush=True)
+    plan = plan.changed(**plan.fitted())
+    measures = verify.check(table, plan)
+    attacks, learnt = attacked_file(table, plan, has_subject=measures.people is not None)
+    risk = {"attacks": [attack.to_dict() for attack in attacks], "learnt": learnt_fields(learnt)}
+    print(json_text(measures.to_dict() | risk), end="", flush=True)
+    for line in (*headline(attacks, measures.people or measures.rows), *learnt_of_groups(learnt)):
+        tell(line.en)
     for source in sources:
         for warning in file_warnings(source.remarks):
             tell(f"Warning: {source.name}: {warning.text.en}")

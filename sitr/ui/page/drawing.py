@@ -13,6 +13,8 @@ from sitr.language import Language, Text
 from sitr.regulations.provisions import all_provisions
 from sitr.regulations.purposes import PURPOSE_NAMES, purpose_reason
 from sitr.report import charts, selection, typography
+from sitr.report.headline import KNOWLEDGE, share_found
+from sitr.report.summary import ESTIMATE
 from sitr.techniques import TECHNIQUES
 from sitr.tools.samples import HIDDEN
 from sitr.ui.page import columns, wording
@@ -59,7 +61,9 @@ def draw(request: PageRequest, keep_days: float, held: Collection[str] = ()) -> 
     tab = view.tab if view.tab in PANELS else "plan"
     trial = None
     if page_session and turn and plan and PANELS[tab].tries_plan and view.screen == "work":
-        trial = page_session.trial_of(digest, partial(session.preview, turn.conversation))
+        trial = page_session.trial_of(
+            f"{digest} {turn.figures}", partial(session.preview, turn.conversation)
+        )
     unnamed = turn is not None and turn.conversation != view.conversation
     unfinished = busy or unnamed or bool(trial and trial.job.running)
     conversations = {each.id: each for each in session.conversations()}
@@ -117,7 +121,10 @@ def _templates(language: Language) -> Environment:
         "selection": selection,
         "percent": typography.percent,
         "purpose_reason": purpose_reason,
+        "share_found": share_found,
+        "ESTIMATE": ESTIMATE,
         "HIDDEN": HIDDEN,
+        "KNOWLEDGE": KNOWLEDGE,
         "PANELS": PANELS,
         "PURPOSE_NAMES": PURPOSE_NAMES,
         "ROLE_NAMES": ROLE_NAMES,

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from sitr.agent.approval import is_plain_approval
 from sitr.agent.conversation import Turn
-from sitr.agent.state import Phase
+from sitr.agent.state import Phase, ToolCall
 from sitr.errors import InputError
 from sitr.language import Language, Text
 from sitr.scrubbing.masking import masked
@@ -142,6 +142,9 @@ class PageRequest:
             # A yes is for the question that she saw, not for one that another tab has raised.
             case "answer" if action.field == str(len(turn.transcript)):
                 return partial(session.answer, conversation, action.value == "yes")
+            case "remedy" if turn.plan and seen == turn.plan.digest:
+                call = ToolCall(name="apply_remedy", arguments={"number": action.value})
+                return partial(session.press, conversation, [call], seen)
             case "column" | "setting" | "rows" if turn.plan:
                 return partial(session.press, conversation, [call_for(action, turn.plan)], seen)
         return None

@@ -1,0 +1,226 @@
+"""What someone could know of a person, and each released row as that attacker sees it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from sitr.anonymization.engines import (
+    BYTES_A_CELL,
+    FILE,
+    ROW,
+    WHO,
+    Pieces,
+    Shards,
+    Stage,
+    dealt,
+    nothing,
+    shards_for,
+)
+from sitr.classification.column.headers import mentions
+from sitr.language import Text
+from sitr.plan.plan import Plan
+from sitr.techniques.mask import Mask
+from sitr.techniques.moving_dates import days_and_clocks
+from sitr.techniques.pseudonymize import Pseudonymize
+from sitr.techniques.stand_in import StandIn
+from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.roles import Role
+
+ATTACKING = Stage(Text("Trying to single people out", "محاولة تمييز الأشخاص"), 0.8, 0.8)
+# Whose the rows with a blank subject are.
+NOBODY = 0
+_IS_EVENT = " is event"
+_ROWS_JUDGED = 20_000
+_MOST_VARYING = 0.1
+_KNOWABLE = (
+    r"tenure|seniority|years (at|in|of|with|since)|working years|experience|grade|level|band|"
+    r"department|dept|division|unit|team|shift|distance|height|weight|"
+    r"خدمه|خبره|درجه وظيفيه|مرتبه|قسم|اداره|وحده|طول|وزن"
+)
+
+
+def values_shown(plan: Plan) -> list[str]:
+    if plan.is_public:
+        # All but the protected columns are under k, and those are what an attacker wants to learn.
+        return [n for n in plan.quasi_identifiers if not plan.columns[n].as_contracted.is_quasi]
+    return [n for n, c in plan.columns.items() if c.role is Role.KEPT or isinstance(c, Mask)]
+
+
+def dates_shown(plan: Plan) -> list[str]:
+    return [name for name in plan.with_role(Role.DATE) if not plan.columns[name].is_quasi]
+
+
+def tokens_shown(plan: Plan) -> list[str]:
+    return [n for n, c in plan.columns.items() if isinstance(c, Pseudonymize | StandIn)]
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    plan: Plan
+    # Of the columns outside k: about how many values each has, and those that stay with a person.
+    variety: dict[str, int]
+    fixed: tuple[str, ...]
+    # The shifted columns that hold a time of day.
+    timed: tuple[str, ...]
+    # The column that best shows two rows to be one person's.
+    key: str | None
+    # Whether the rows are of several files.
+    is_joined: bool = False
+
+    @classmethod
+    def of(cls, rows: pl.DataFrame, who: pl.Series, plan: Plan) -> "Knowledge":
+        """From all the released rows of some people, and whose they are."""
+        rows = rows.with_columns(who.alias(WHO))
+        if rows.height > _ROWS_JUDGED:
+            rows = rows.filter(who.hash() % (1 + rows.height // _ROWS_JUDGED) == 0)
+        rows = rows.filter(pl.col(WHO) != "").fill_null("")
+        names = [name for name in values_shown(plan) + dates_shown(plan) if name in rows.columns]
+        dates = (name for name in dates_shown(plan) if name in names)
+        return cls(
+            plan,
+            {name: rows[name].n_unique() for name in names},
+            _fixed(rows, names),
+            tuple(name for name in dates if _read(rows[name], plan)[1].drop_nulls().n_unique() > 1),
+            _best_key(rows, plan),
+        )
+
+    @cached_property
+    def outside_k(self) -> tuple[str, ...]:
+        """The traits that k does not cover."""
+        shown = () if self.plan.is_public else values_shown(self.plan)
+        return tuple(n for n in self.fixed if n in shown and _is_knowable(n, self.plan))
+
+    @cached_property
+    def under_k(self) -> tuple[str, ...]:
+        return tuple(name for name in self.plan.quasi_identifiers if name not in self.values)
+
+    @property
+    def traits(self) -> tuple[str, ...]:
+        return self.under_k + self.outside_k
+
+    @cached_property
+    def values(self) -> tuple[str, ...]:
+        """What else a row shows as it was."""
+        shown = (name for name in values_shown(self.plan) if name in self.variety)
+        return tuple(name for name in shown if name not in self.outside_k)
+
+    @cached_property
+    def dates(self) -> tuple[str, ...]:
+        return tuple(name for name in dates_shown(self.plan) if name in self.variety)
+
+    @property
+    def of_one_row(self) -> tuple[str, ...]:
+        """A shift keeps times of day, the days between dates and, if by whole weeks, weekdays."""
+        all_tell = self.plan.shift_weeks or len(self.dates) > 1
+        return self.values + (self.dates if all_tell else self.timed)
+
+    def most_telling(self, names: tuple[str, ...]) -> tuple[str, ...]:
+        """A shifted date tells less than its many values suggest."""
+        return tuple(sorted(names, key=lambda name: (name in self.dates, -self.variety[name])))
+
+    def facts(self, released: Shards[pl.DataFrame], rows: int) -> Shards[pl.DataFrame]:
+        """Of each `row`, as hashes: `who`, their `group` under k, their `traits`, those with its
+        `event`, and a `link` that their rows share; and its `day`. A shard holds whole links."""
+        count = shards_for(5 * BYTES_A_CELL * rows)
+
+        def by(cells: pl.DataFrame, hashes: pl.Series) -> tuple[None, Pieces]:
+            return None, dealt(cells, hashes % count) if count > 1 else [(0, cells)]
+
+        def by_link(cells: pl.DataFrame) -> tuple[None, Pieces]:
+            hashed = self._hashed(self._as_joined(cells) if self.is_joined and self.key else cells)
+            return by(hashed, hashed["link"])
+
+        if self.is_joined and self.key:
+            count = shards_for(BYTES_A_CELL * rows * (5 + len(self.plan.released)))
+            released = released.regrouped(
+                lambda cells: by(cells, self._who(cells)), nothing, count, ATTACKING
+            )[1]
+        return released.regrouped(by_link, nothing, count, ATTACKING)[1]
+
+    def _who(self, rows: pl.DataFrame) -> pl.Series:
+        if self.plan.subject is None:
+            return rows[ROW].hash()
+        who = rows[WHO if WHO in rows.columns else self.plan.subject]
+        return who.hash().set(who == "", NOBODY)
+
+    def _as_joined(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Each event gains what other files say of its person, whose own row is then no event."""
+        who, names = pl.lit(self._who(rows)), [*self.variety]
+        is_event = pl.any_horizontal(
+            False, *(pl.col(name).is_not_null() for name in names if name not in self.fixed)
+        )
+        is_first = pl.col(FILE) == pl.col(FILE).min().over(who)
+        stated = (
+            pl.coalesce(n, pl.when(who != NOBODY).then(pl.min(n).over(who))) for n in self.fixed
+        )
+        is_known = is_event | (is_first & ~is_event.any().over(who))
+        return rows.with_columns(*stated, is_known.alias(_IS_EVENT))
+
+    def _hashed(self, rows: pl.DataFrame) -> pl.DataFrame:
+        def hashed(*cells: pl.Series) -> pl.Series:
+            if len(cells) < 2:
+                return cells[0].hash() if cells else pl.zeros(rows.height, pl.UInt64, eager=True)
+            return pl.DataFrame({str(n): each for n, each in enumerate(cells)}).hash_rows()
+
+        who = self._who(rows)
+        group = hashed(*(rows[name] for name in self.under_k))
+        traits = hashed(group, *(rows[name] for name in self.outside_k))
+        # Rows are told apart by a date that changes, such as the visit's and not the enrolment's.
+        dated = sorted(self.dates, key=self.fixed.__contains__)
+        read = {name: _read(rows[name], self.plan) for name in dated}
+        days = [numbers for numbers, _ in read.values()]
+        day = pl.select(
+            pl.coalesce(*days, pl.repeat(None, rows.height, dtype=pl.Int64))
+        ).to_series()
+        event = hashed(
+            traits,
+            *(rows[name] for name in self.values),
+            *(read[name][1] for name in self.timed),
+            *(each - day for each in days if len(days) > 1),
+            *([day % 7] if days and self.plan.shift_weeks else []),
+        )
+        if _IS_EVENT in rows.columns:
+            event = event.set(~rows[_IS_EVENT], None)
+        link = group
+        if self.key:
+            link = who if self.key == self.plan.subject else hashed(rows[self.key])
+        facts = {"row": rows[ROW], "who": who, "group": group, "traits": traits, "event": event}
+        return pl.DataFrame(facts | {"link": link, "day": day})
+
+
+def _read(cells: pl.Series, plan: Plan) -> tuple[pl.Series, pl.Series]:
+    return days_and_clocks(cells, plan.columns[cells.name].date_order or "dmy")
+
+
+def _is_knowable(name: str, plan: Plan) -> bool:
+    column = plan.columns[name]
+    if column.usual_role in (Role.QUASI, Role.DIRECT, Role.LINKAGE):
+        return True
+    return column.kind in (Kind.NUMBER, Kind.CATEGORY) and mentions(name, _KNOWABLE)
+
+
+def _fixed(rows: pl.DataFrame, names: list[str]) -> tuple[str, ...]:
+    """Judged by the people who have it on several rows."""
+    rows = rows.select(WHO, *names).filter(pl.col(WHO).is_duplicated())
+
+    def is_fixed(name: str) -> bool:
+        people = rows.filter(rows[name] != "").group_by(WHO)
+        counts = people.agg(rows=pl.len(), values=pl.col(name).hash().n_unique())
+        return int((counts["values"] > 1).sum()) <= _MOST_VARYING * int((counts["rows"] > 1).sum())
+
+    return tuple(name for name in names if rows.is_empty() or is_fixed(name))
+
+
+def _best_key(rows: pl.DataFrame, plan: Plan) -> str | None:
+    """Without the subject's own, an account's token still ties rows together. A shop's does not."""
+    tokens = [name for name in tokens_shown(plan) if name in rows.columns]
+    if plan.subject is None or plan.subject in (*tokens, *values_shown(plan)):
+        return plan.subject
+    threads = {}
+    for name in tokens:
+        own = rows.filter(rows[name] != "")
+        count = own.select(WHO, name).n_unique()
+        if count < own.height and own[name].n_unique() > count / 2:
+            threads[name] = count + rows.height - own.height
+    return min(threads, key=threads.__getitem__, default=None)

@@ -1,0 +1,44 @@
+"""Put one of the remedies that were tried into the plan."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from sitr.classification.classify import Proposal, with_choices
+from sitr.errors import InputError
+from sitr.fields import Frozen
+from sitr.language import Text, joined
+from sitr.regulations.cite import cited
+from sitr.tools.changes import differences
+from sitr.tools.rehearsal import rehearsal_of
+from sitr.tools.tool import Outcome, Tool, Workspace
+
+_NONE = Text("This plan has no remedy to apply.", "ليس لهذه الخطة حل يُطبَّق.")
+_NO_SUCH = Text(
+    "There is no remedy {number}. Ask “what is the risk?” to see them.",
+    "لا يوجد حل برقم {number}. اسأل «ما الخطر؟» لتراها.",
+)
+
+
+class RemedyArguments(Frozen):
+    number: Annotated[int, Field(ge=1)]
+
+
+def run(workspace: Workspace, arguments: RemedyArguments) -> Outcome:
+    before, remedies = workspace.plan, rehearsal_of(workspace).remedies()
+    if arguments.number > len(remedies):
+        raise InputError(_NO_SUCH.fill(number=arguments.number) if remedies else _NONE)
+    settings = dict(remedies[arguments.number - 1].step.change)
+    columns = settings.pop("columns", {})
+    proposal = Proposal(before.changed(**settings), dict(workspace.reasons))
+    proposal = with_choices(proposal, workspace.source.table, columns)
+    plan = cited(proposal.plan)
+    return Outcome(joined(differences(before, plan)), plan, proposal.reasons)
+
+
+TOOL = Tool(
+    "apply_remedy",
+    "Apply a remedy from the numbered list that was last shown.",
+    RemedyArguments,
+    run,
+)
