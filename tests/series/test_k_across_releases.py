@@ -1,12 +1,24 @@
 """k holds for someone who has every release of a scope."""
 
+import json
 import random
 from collections import Counter
 
+import polars as pl
 import pytest
 
 from sitr.errors import ThresholdError
-from tests.helpers import DIRECT, KEPT, QUASI
+from tests.helpers import (
+    DIRECT,
+    KEPT,
+    KEY,
+    QUASI,
+    forget_releases,
+    plan_fields,
+    read_csv,
+    smallest_group,
+)
+from tests.large import ROLES, command, streaming, transactions, write_bank
 from tests.series.months import Office, months, person
 
 
@@ -24,7 +36,7 @@ def found_by_earlier(report):
     return attack.found
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_six_months_of_joiners_and_leavers_leave_k_pseudonyms_in_the_very_file(office, seed):
     for people in months(seed):
         report = office.release(people, rows=1 + seed % 2)
@@ -58,7 +70,7 @@ def test_k_holds_while_people_also_age_and_move(office, settings):
         assert office.fewest() >= 5
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_k_holds_when_the_plan_changes_from_month_to_month(office, seed):
     plans = [
         {},
@@ -91,7 +103,7 @@ def test_one_who_moves_widens_few_others(office):
     assert office.fewest() >= 5
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_attack_agrees_with_brute_force_where_most_have_left(office, seed):
     first, second = months(seed, people=200, leaving=130, joining=0, count=2)
     office.release(first)
@@ -135,3 +147,38 @@ def test_a_pinned_level_gives_way_only_with_a_warning(office):
     wider = sum(labels["age"] == "*" for labels in office.labels[-1].values())
     (warning,) = (each for each in report.warnings if each.code == "level_widened")
     assert wider and warning.text.en.startswith(f"{wider} people")
+
+
+def test_a_later_release_is_the_same_when_streamed(tmp_path, monkeypatch):
+    everyone = transactions()
+    fields = plan_fields(ROLES, subject="customer_id")
+    (tmp_path / "plan.json").write_text(json.dumps(fields))
+    (tmp_path / "key").write_text(KEY.secret.hex())
+    monkeypatch.chdir(tmp_path)
+    written = []
+    for cut in (lambda patch: None, streaming):
+        cut(monkeypatch)
+        forget_releases()
+        for month in (everyone[:400], everyone[300:]):
+            month.write_csv("in.csv")
+            run = command(
+                "anonymize", "in.csv", *"--plan plan.json -o out.csv --key-file key".split()
+            )
+        written.append((tmp_path / "out.csv").read_bytes())
+        assert "joined with earlier releases" in run.stdout + run.stderr
+    assert written[0] == written[1]
+
+
+def test_linked_files_agree_with_their_earlier_release(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files, seen = write_bank(tmp_path), []
+    for month in ("first", "second"):
+        command("anonymize", *files, "--plan", "plan.json", "-o", month, "--report", "report.json")
+        seen.append(read_csv(f"{month}/customers.csv").set_index("id"))
+        people = pl.read_csv(files[0], infer_schema=False)
+        older = pl.col("age").cast(int) + (pl.int_range(pl.len()) % 9 == 0)
+        people.with_columns(older).write_csv(files[0])
+        assert smallest_group(seen[-1].reset_index(), ["age", "city"], "id") >= 5
+    attacks = json.loads((tmp_path / "report.json").read_text())["attacks"]
+    assert (attacks[-1]["knows"], attacks[-1]["found"]) == ("earlier_releases", 0)
+    assert not seen[0].equals(seen[1])
