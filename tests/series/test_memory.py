@@ -84,6 +84,15 @@ def test_only_tables_of_the_same_people_affect_each_other(
     assert after.equals(read_csv(tmp_path / "out.csv")) != are_related
 
 
+def test_wide_labels_still_show_that_the_people_are_the_same(tmp_path):
+    data = table(1, names=("age",), count=600)
+    for level in ("bands of 40", "bands of 5"):
+        roles = {"id": LINKAGE, "age": {"role": QUASI, "level": level}}
+        report = released(data, planned(data, roles, subject="id"), tmp_path / "out.csv")
+        data = data[3:]
+    assert follows(report)
+
+
 def test_another_scope_has_other_pseudonyms_and_so_no_bearing(tmp_path):
     release(table(1), tmp_path, scope="a")
     assert not follows(release(table(1)[9:], tmp_path, scope="b"))

@@ -14,6 +14,7 @@ from sitr.text.words import fold, words
 from sitr.vocabulary.kinds import Kind
 
 _FEWEST_PAIRS = 10
+_MOST_ASKED = 5_000
 _VAGUE_KINDS = (Kind.CATEGORY, Kind.NUMBER, Kind.DATE)
 _ANY_KEY = {"id", "no", "number", "key", "serial", "رقم", "الرقم", "معرف", "المعرف", "م"}
 
@@ -40,27 +41,33 @@ def is_related(plan: Plan, roll: Roll, trees: Sequence[Tree], earlier: Remembere
     """Yes, if those who shared a label then are alike now. With no column to judge by, it is."""
     written = earlier.written
     person = roll.find(written[ID].to_numpy())
-    if (person < 0).all():
+    # They are in the order of their keyed ids, so the first are a sample.
+    asked = np.flatnonzero(person >= 0)[:_MOST_ASKED]
+    if not len(asked):
         return False
     agreements = []
     for axis, name in columns_then(plan, trees, earlier).items():
-        label = written[name].to_numpy()
-        tells = (person >= 0) & (np.array(earlier.labels[name]) != STAR)[label]
-        agreements += list(_agreements(trees[axis], person[tells], label[tells]))
+        label = written[name].to_numpy()[asked]
+        tells = (np.array(earlier.labels[name]) != STAR)[label]
+        agreements += list(_agreements(trees[axis], person[asked][tells], label[tells]))
     if agreements:
-        return max(agreements) > 0.5
+        return any(agreements)
     key = words(earlier.subject)
     is_same_key = key == words(str(plan.joins_by)) and not _ANY_KEY.issuperset(key)
     return is_same_key or not roll.are_counters
 
 
-def _agreements(tree: Tree, person: Ints, label: Ints) -> Iterator[float]:
-    """Cohen's kappa at each level, over pairs of people who had one label."""
+def _agreements(tree: Tree, person: Ints, label: Ints) -> Iterator[bool]:
+    """At each level, whether pairs of people who had one label agree more than chance would have.
+
+    A wide label can agree only a little, and a few pairs must agree a lot.
+    """
     order = np.argsort(label, kind="stable")
     is_pair = label[order][1:] == label[order][:-1]
-    if is_pair.sum() < _FEWEST_PAIRS or len(np.unique(label)) == 1:
+    if (pairs := int(is_pair.sum())) < _FEWEST_PAIRS or label.min() == label.max():
         return
     for nodes in tree.above[tree.values[person[order]]].T:
         chance = float(((np.bincount(nodes) / len(nodes)) ** 2).sum())
-        if (1 - chance) * is_pair.sum() >= _FEWEST_PAIRS / 2:
-            yield (float((nodes[1:] == nodes[:-1])[is_pair].mean()) - chance) / (1 - chance)
+        if (1 - chance) * pairs >= _FEWEST_PAIRS / 2:
+            excess = float((nodes[1:] == nodes[:-1])[is_pair].mean()) - chance
+            yield excess > min((1 - chance) / 2, 4 * (chance * (1 - chance) / pairs) ** 0.5)
