@@ -38,6 +38,7 @@ def classify(
     recipient: str = "",
     rows: Sequence[Mapping[str, Any] | str] = (),
     sample: float | None = None,
+    outcome: str | None = None,
     key_file: str | PathLike[str] | None = None,
     measurements: Sequence[str] = (),
     outline: Outline | None = None,
@@ -47,6 +48,7 @@ def classify(
 
     `audience="public"` puts every column under k, and leaves no pseudonym, day or free text.
     `rows` are conditions, as in a plan or as "age >= 18", and `sample` is a share of the people.
+    `outcome` is a column that the recipient will predict, for the report to score a model of.
     `measurements` names columns whose long, rounded numbers are no keys. `outline` says what
     becomes of blanks below a key, and `header_rows="1"` that the columns' names are no people's.
     """
@@ -54,7 +56,7 @@ def classify(
     fingerprint = fingerprint_for_plans(None if key_file is None else Path(key_file))
     answers = {"measurements": measurements, "outline": outline, "header_rows": header_rows}
     source, _ = _opened(frame, ReadOptions().given(answers))
-    settings = {"audience": audience, "purposes": purposes, "scope": recipient}
+    settings = {"audience": audience, "purposes": purposes, "scope": recipient, "outcome": outcome}
     plan = propose_for_files([source], **settings, **dict(Selection.of(rows, sample))).plan
     return plan.changed(key_fingerprint=fingerprint).to_dict()
 

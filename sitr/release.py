@@ -11,6 +11,7 @@ from sitr.anonymization.engines.opening import Opened
 from sitr.anonymization.output import verify_unwritten
 from sitr.anonymization.verification.last_look import last_look
 from sitr.assessment import Observed, find_warnings
+from sitr.assessment.of_dates import date_warnings
 from sitr.assessment.of_selection import selection_warnings
 from sitr.assessment.of_series import series_warnings
 from sitr.assessment.risk import attacked
@@ -79,6 +80,7 @@ def release(
         draft = replace(run.draft, plan=given.plan)
         usefulness = Usefulness(run.seen.paired, draft)
         warnings = find_warnings(replace(run, draft=draft), given.source, key)
+        warnings += date_warnings(usefulness)
         warnings += selection_warnings(given.plan, selected.left_out)
         warnings += series_warnings(grouping.standing, unremembered(key, given.plan.scope))
         report = Report(

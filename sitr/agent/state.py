@@ -29,6 +29,7 @@ _WHILE_TALKING = (
     "brief_document",
     "preview_release",
     "assess_risk",
+    "assess_usefulness",
     "apply_remedy",
     "execute_pipeline",
 )

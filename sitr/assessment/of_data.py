@@ -10,7 +10,7 @@ from sitr.classification.relations.date_order import WHICH_ORDER, unsettled_date
 from sitr.classification.relations.per_person import Relations
 from sitr.classification.relations.shift_leaks import ShiftLeaks
 from sitr.classification.relations.subject import Candidates
-from sitr.language import Text, listed
+from sitr.language import Text
 from sitr.plan.plan import ResolvedPlan
 from sitr.tables.cells import encoded
 from sitr.techniques.keep import Keep
@@ -26,14 +26,6 @@ _COUNTED_TWICE = Text(
     "another. If they are one person, k is overstated.",
     "{count:,} ممن عُدّوا أشخاصًا مستقلين يطابقون غيرهم في {name} وفي الصفات. إن كانوا شخصًا واحدًا "
     "فقيمة k الحقيقية أقل.",
-)
-_SHORT_SPAN = Text(
-    "The dates span {span} days, less than the shift of up to {most}. Trends over time will be "
-    "lost, and each person's offset can be estimated. A smaller shift keeps trends, and "
-    "generalizing {name} releases it unshifted, under k.",
-    "تمتد التواريخ {span} يومًا، وهذا أقل من الإزاحة التي تبلغ {most}. ستضيع الاتجاهات الزمنية "
-    "ويمكن تقدير إزاحة كل شخص. الإزاحة الأصغر تحفظ الاتجاهات، "
-    "وتعميم {name} ينشره بلا إزاحة ضمن k.",
 )
 
 
@@ -60,7 +52,6 @@ def data_warnings(
             fix = give_role(Role.DATE if unshifted else Role.DIRECT, name)
             yield ReleaseWarning("gives_back_offset", text, (name,), fix)
     yield from ambiguous_dates(plan)
-    yield from _short_span(leaks, plan)
 
 
 def _counted_twice(table: pl.DataFrame, plan: ResolvedPlan) -> Iterator[ReleaseWarning]:
@@ -76,20 +67,3 @@ def ambiguous_dates(plan: ResolvedPlan) -> Iterator[ReleaseWarning]:
         say = Text("read {name} month first", "اقرأ {name} بالشهر أولًا")
         fix = set_option(say, name, date_order="mdy")
         yield ReleaseWarning("ambiguous_dates", WHICH_ORDER.fill(name=name), (name,), fix)
-
-
-def _short_span(leaks: ShiftLeaks, plan: ResolvedPlan) -> Iterator[ReleaseWarning]:
-    spans = {
-        name: int(days.max() - days.min())
-        for name, calendar in leaks.shifted.items()
-        if len(days := calendar["number"].drop_nulls().to_numpy())
-    }
-    short = [name for name, span in spans.items() if 0 < span < plan.max_shift_days]
-    if short:
-        span = min(spans[name] for name in short)
-        most = max(span // 12, 7 if plan.shift_weeks else 1)
-        say = Text("shift by at most {most} days", "اجعل أقصى إزاحة {most} يومًا").fill(most=most)
-        text = _SHORT_SPAN.fill(span=span, most=plan.max_shift_days, name=listed(short))
-        yield ReleaseWarning(
-            "short_date_span", text, tuple(short), Fix(say, {"max_shift_days": most})
-        )

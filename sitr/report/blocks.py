@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from sitr.language import Language
-from sitr.report.charts import Chart
+from sitr.report.charts import Chart, Histogram
 
 Style = Literal["title", "heading", "subheading", "figure", "body", "strong", "small", "note"]
 
@@ -43,7 +43,7 @@ class Notice:
     tone: Literal["plain", "warning", "danger"] = "plain"
 
 
-Block = Paragraph | TableBlock | Bullets | Tiles | Notice | Chart
+Block = Paragraph | TableBlock | Bullets | Tiles | Notice | Chart | Histogram
 
 
 @dataclass(frozen=True)

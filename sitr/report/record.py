@@ -1,4 +1,4 @@
-"""What was released, how, and what it does not protect against. It holds no cell."""
+"""What was released, how, and what it does not protect against. It holds no identifier."""
 
 import hashlib
 import platform

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
+from sitr.assessment.usefulness.variable import BLURRED, KEPT
 from sitr.language import Text, joined, listed
 from sitr.report.typography import clipped, percent
+from sitr.report.wording import sentence_case
 from sitr.saudi.calendars import GREGORIAN_MONTHS, HIJRI_MONTHS, WEEKDAYS
 
-Figures = Mapping[str, Any]
+UsefulnessFigures = Mapping[str, Any]
 
-# The shares of a pattern from which it is said to be kept, and to be only blurred.
-KEPT, BLURRED = 0.8, 0.4
 _MOST_NAMED = 3
 _LONGEST_NAME = 30
 PARTS = {
@@ -21,9 +21,9 @@ PARTS = {
     "weekday": Text("weekday", "يوم الأسبوع"),
 }
 _FATES = (
-    Text("kept", "محفوظ"),
-    Text("blurred", "مشوَّش"),
-    Text("lost", "مفقود"),
+    Text("kept", "حفظ"),
+    Text("blurred", "تشويش"),
+    Text("lost", "ضياع"),
 )
 _VERDICTS = (
     Text("The release keeps {what}.", "يحفظ الإصدار {what}."),
@@ -94,8 +94,28 @@ _PEAK = Text(
     "The busiest, {name}, has about {before:,} rows in the original and {after} in the release.",
     "أعلاها {name}، وفيه نحو {before:,} من الصفوف في الأصل، و{after} في الإصدار.",
 )
-_CALENDAR = Text(
-    "{name} by {part}: {fate} ({kept} left).", "{name} بحسب {part}: {fate} (بقي {kept})."
+_FATE = Text("{fate} ({kept} left)", "{fate} (بقي {kept})")
+_CALENDAR = Text("{name} by {part}: {fate}.", "{name} بحسب {part}: {fate}.")
+_OF_COLUMN = Text("The spread of {name}: {fate}.", "توزيع {name}: {fate}.")
+_HIDDEN = Text("{share} of its cells are hidden.", "حُجب {share} من خلاياه.")
+_OF_RELATION = Text("The relation between {pair}: {fate}.", "العلاقة بين {pair}: {fate}.")
+_STRENGTH = Text(
+    "{fate}. Strength {after:.2f}, was {before:.2f}.",
+    "{fate}. القوة {after:.2f} وكانت {before:.2f}.",
+)
+NO_RELATION = Text(
+    "No two columns of the original are related beyond what chance would give.",
+    "ليس بين أي عمودين في الأصل علاقة تتجاوز ما تفسره المصادفة.",
+)
+HOW_SCORED = Text(
+    "Both models are scored on the original rows of people whom they never saw. A better model "
+    "may lose more.",
+    "اختُبر النموذجان على الصفوف الأصلية لأشخاص لم يُدرَّبا عليهم. وقد يخسر نموذج أقوى أكثر من ذلك.",
+)
+WITHHELD = Text(
+    "Counts are rounded, and those of fewer than k people are left out, so that these figures "
+    "describe no one.",
+    "الأعداد مقرَّبة، وحُذف منها ما يخص أقل من k من الأشخاص، حتى لا تدل هذه الأرقام على أحد.",
 )
 _WAS_EVEN = Text("The original's counts are about even.", "أعداد الأصل متقاربة.")
 _NEARLY_NONE = Text("almost none", "ما يقارب الصفر")
@@ -105,8 +125,13 @@ def _grade(kept: float) -> int:
     return (kept < KEPT) + (kept < BLURRED)
 
 
-def fate(kept: float) -> Text:
-    return _FATES[_grade(kept)]
+def _fate(kept: float) -> Text:
+    return _FATE.fill(fate=_FATES[_grade(kept)], kept=f"{kept:.0%}")
+
+
+def shown_loss(fields: UsefulnessFigures) -> UsefulnessFigures:
+    """Of a report, the `loss` and `loss_by_column` with the dates. An older one has no such."""
+    return fields.get("usefulness") or fields
 
 
 def where_lost(by_the_search: Collection[str], counted: Collection[str]) -> Text:
@@ -118,7 +143,7 @@ def where_lost(by_the_search: Collection[str], counted: Collection[str]) -> Text
     return Text("the dates", "التواريخ")
 
 
-def in_brief(figures: Figures) -> list[Text]:
+def in_brief(figures: UsefulnessFigures) -> list[Text]:
     """One short paragraph for a reader who is no analyst. Nothing, if nothing was compared."""
     if figures.get("too_few_people"):
         return [_TOO_FEW]
@@ -133,12 +158,14 @@ def in_brief(figures: Figures) -> list[Text]:
     if figures["people_lost"]["hit_harder"]:
         sentences.append(_hit(figures["people_lost"]["hit_harder"][:1]))
     sentences += model_sentence(figures)
-    if sentences and figures["sample"]:
-        sentences.append(_SAMPLE.fill(**figures["sample"]))
-    return [joined(sentences, " ")] if sentences else []
+    return [joined(sentences + sample_sentence(figures), " ")] if sentences else []
 
 
-def _of_grade(figures: Figures, grade: int) -> Iterator[Text]:
+def sample_sentence(figures: UsefulnessFigures) -> list[Text]:
+    return [_SAMPLE.fill(**figures["sample"])] if figures["sample"] else []
+
+
+def _of_grade(figures: UsefulnessFigures, grade: int) -> Iterator[Text]:
     """The patterns that are kept, blurred or lost."""
     # Counts that were even have nothing to keep, and the Hijri months go as the others do.
     calendar = [
@@ -169,14 +196,14 @@ def _and(parts: Sequence[Text]) -> Text:
     return Text("; and ".join(filter(None, ("; ".join(first), last))), joined(parts, "، و").ar)
 
 
-def model_sentence(figures: Figures) -> list[Text]:
+def model_sentence(figures: UsefulnessFigures) -> list[Text]:
     if not (model := figures.get("model")):
         return []
     wording = _NO_MODEL if model["before"] is None else _MODEL
     return [wording.fill(**model, scale=_SCALES[model["measure"]])]
 
 
-def people_sentence(figures: Figures) -> Text:
+def people_sentence(figures: UsefulnessFigures) -> Text:
     lost = figures["people_lost"]
     if not (lost["dropped"] or lost["starred"]):
         return _NOBODY_LOST
@@ -186,7 +213,7 @@ def people_sentence(figures: Figures) -> Text:
     return joined([shares, verdict], " ")
 
 
-def _hit(groups: Sequence[Figures]) -> Text:
+def _hit(groups: Sequence[UsefulnessFigures]) -> Text:
     named = (
         _GROUP.fill(column=g["column"], value=bin_name(g["value"]), share=percent(g["lost"]))
         for g in groups
@@ -213,16 +240,16 @@ def bin_name(value: str | None, part: str | None = None, is_short: bool = False)
     return Text(value, value) if value else Text("blank", "فارغ")
 
 
-def _first_of(relation: Figures) -> Text:
+def _first_of(relation: UsefulnessFigures) -> Text:
     name, part = relation["columns"][0], relation["part"]
     return _PART_OF.fill(part=PARTS[part], name=name) if part else Text(name, name)
 
 
-def relation_name(relation: Figures) -> Text:
+def relation_name(relation: UsefulnessFigures) -> Text:
     return _PAIR.fill(a=_first_of(relation), b=relation["columns"][1])
 
 
-def relation_example(relation: Figures) -> list[Text]:
+def relation_example(relation: UsefulnessFigures) -> list[Text]:
     if not (example := relation["example"]):
         return []
     among = [bin_name(value, relation["part"]) for value in example["among"]]
@@ -238,9 +265,9 @@ def relation_example(relation: Figures) -> list[Text]:
     ]
 
 
-def calendar_sentence(entry: Figures) -> Text:
+def calendar_sentence(entry: UsefulnessFigures) -> Text:
     name, part, kept = entry["column"], entry["part"], entry["kept"]
-    verdict = _CALENDAR.fill(name=name, part=PARTS[part], fate=fate(kept), kept=percent(kept))
+    verdict = _CALENDAR.fill(name=name, part=PARTS[part], fate=_fate(kept))
     if not entry["has_pattern"]:
         return joined([verdict, _WAS_EVEN], " ")
     peak = max(entry["counts"], key=lambda each: each["before"] or 0, default=None)
@@ -249,3 +276,19 @@ def calendar_sentence(entry: Figures) -> Text:
     after = f"{peak['after']:,}" if peak["after"] else _NEARLY_NONE
     busiest = _PEAK.fill(name=bin_name(peak["value"], part), before=peak["before"], after=after)
     return joined([verdict, busiest], " ")
+
+
+def spread_sentence(entry: UsefulnessFigures) -> Text:
+    verdict = _OF_COLUMN.fill(name=entry["column"], fate=_fate(1 - entry["distance"]))
+    hidden = [_HIDDEN.fill(share=percent(entry["hidden"]))] * bool(entry["hidden"])
+    return joined([verdict, *hidden], " ")
+
+
+def relation_verdict(relation: UsefulnessFigures) -> Text:
+    verdict = _STRENGTH.fill(**relation, fate=_fate(relation["kept"]))
+    return verdict._replace(en=sentence_case(verdict.en))
+
+
+def relation_sentence(relation: UsefulnessFigures) -> Text:
+    verdict = _OF_RELATION.fill(pair=relation_name(relation), fate=_fate(relation["kept"]))
+    return joined([verdict, *relation_example(relation)], " ")

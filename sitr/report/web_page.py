@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from sitr.language import Language
 from sitr.report.blocks import Block, Bullets, Notice, Paragraph, ReportDocument, TableBlock, Tiles
-from sitr.report.charts import Chart, svg
+from sitr.report.charts import Chart, Histogram, svg
 from sitr.report.typography import html_text
 
 _HEADINGS = {"title": "h1", "heading": "h2", "subheading": "h3"}
@@ -28,10 +28,10 @@ def web_page(document: ReportDocument) -> str:
 <body>
 <main>
 <section class="first">
-{_blocks(document.first_page, language)}
+{html_of(document.first_page, language)}
 </section>
 <section>
-{_blocks(document.details, language)}
+{html_of(document.details, language)}
 </section>
 </main>
 <footer class="note">{html_text(document.footer)}</footer>
@@ -40,7 +40,7 @@ def web_page(document: ReportDocument) -> str:
 """
 
 
-def _blocks(blocks: Iterable[Block], language: Language) -> str:
+def html_of(blocks: Iterable[Block], language: Language) -> str:
     return "\n".join(_block(block, language) for block in blocks)
 
 
@@ -57,7 +57,7 @@ def _block(block: Block, language: Language) -> str:
             return f'<div class="tiles">{tiles}</div>'
         case Notice():
             return f'<aside class="{block.tone}">{_paragraphs(block.paragraphs)}</aside>'
-        case Chart():
+        case Chart() | Histogram():
             caption = f"<figcaption>{html_text(block.title)}</figcaption>"
             return f"<figure>{caption}{svg(block, language)}</figure>"
 

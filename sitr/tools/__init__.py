@@ -5,6 +5,7 @@ from typing import Any
 from sitr.tools import (
     apply_remedy,
     assess_risk,
+    assess_usefulness,
     brief_document,
     classify_columns,
     execute_pipeline,
@@ -27,6 +28,7 @@ TOOLS: dict[str, Tool[Any]] = {
         brief_document,
         preview_release,
         assess_risk,
+        assess_usefulness,
         apply_remedy,
         execute_pipeline,
     )

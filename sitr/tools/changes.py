@@ -27,6 +27,7 @@ _NAMES = {
     "audience": Text("The audience", "الجمهور"),
     "scope": Text("The recipient", "الجهة المستلمة"),
     "purposes": Text("The purpose", "الغرض"),
+    "outcome": Text("The outcome to predict", "عمود النتيجة"),
     "abroad": Text("The destination", "الوجهة"),
     "keep_order": Text("Keeping the order of rows", "حفظ ترتيب الصفوف"),
     "max_shift_days": Text("The longest date shift in days", "أقصى إزاحة للتواريخ بالأيام"),

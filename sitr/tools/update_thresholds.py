@@ -39,7 +39,7 @@ _NOTES = {
 
 
 class ThresholdArguments(Frozen):
-    """A field left out stays as it is. Null turns off l, t, max_risk, NER or the subject."""
+    """A field left out stays as it is. Null turns off l, t, max_risk, NER, subject or outcome."""
 
     k: GroupSize = 5
     l: GroupSize | None = None
@@ -53,6 +53,7 @@ class ThresholdArguments(Frozen):
     audience: Audience = "contracted"
     scope: str = ""
     purposes: tuple[Purpose, ...] = ()
+    outcome: str | None = None
     abroad: bool | None = None
     keep_order: bool = False
     max_shift_days: ShiftDays = 365
@@ -69,7 +70,9 @@ class ThresholdArguments(Frozen):
 def run(workspace: Workspace, arguments: ThresholdArguments) -> Outcome:
     before, fields = workspace.plan, arguments.model_dump(exclude_unset=True)
     workspace.require_columns(
-        filter(None, (*arguments.protect, *arguments.unprotect, arguments.subject))
+        filter(
+            None, (*arguments.protect, *arguments.unprotect, arguments.subject, arguments.outcome)
+        )
     )
     for name in arguments.protect:
         if before.columns[name].as_contracted.role is not Role.KEPT:
@@ -111,7 +114,8 @@ def _what_the_purpose_means(plan: ResolvedPlan) -> list[Text]:
 TOOL = Tool(
     "update_thresholds",
     "Change k, l, t or another setting of the whole release, such as its recipient (scope), its "
-    "purposes, whether it goes abroad, or whether it is public (audience).",
+    "purposes, the outcome column that they will predict, "
+    "whether it goes abroad, or whether it is public (audience).",
     ThresholdArguments,
     run,
 )

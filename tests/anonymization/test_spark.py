@@ -57,7 +57,15 @@ def by_both_engines(tmp_path, *files, selection=()):
         found[engine] = parts, json.loads(report.read_text())
     (parts, report), (spark_parts, spark_report) = found.values()
     assert spark_parts == parts and len(parts) > 1
-    for name in ("measures", "measures_before", "loss", "cells_blanked", "rows_filtered", "sha256"):
+    for name in (
+        "measures",
+        "measures_before",
+        "loss",
+        "usefulness",
+        "cells_blanked",
+        "rows_filtered",
+        "sha256",
+    ):
         assert spark_report[name] == report[name]
     assert spark_report["versions"].keys() - report["versions"].keys() == {"pyspark"}
 

@@ -28,6 +28,7 @@ from tests.service.people import (
 )
 from tests.ui.browsing import PATIENCE_MS, Server, Tab, launched_chromium
 from tests.ui.calls import act, plan_on, upload
+from tests.usefulness.purchases import purchases
 
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 800}
 # Scrolls the plan, and notes each of its rows, and the proposal, that is then changed or removed.
@@ -142,7 +143,7 @@ def test_the_whole_journey_in_english(tab, people, tmp_path):
     report = json.loads(tab.download("Report as JSON").read_text())
     assert report["measures"]["passed"]
     expect(page.locator("#measured")).to_have_text("Measured on the written file.")
-    expect(page.locator(".figures")).to_contain_text(percent(report["loss"]))
+    expect(page.locator(".figures")).to_contain_text(percent(report["usefulness"]["loss"]))
     assert tab.download("Report as PDF").read_bytes().startswith(b"%PDF")
     assert "fraud vendor" in tab.download("Report as HTML").read_text(encoding="utf-8")
     saved = shutil.copy(tab.download("Download the plan"), tmp_path / "saved.json")
@@ -460,3 +461,20 @@ def test_conditions_and_a_sample_are_set_in_the_rows_tab(tab, people):
     tab.press("Remove the condition: age is at least 30")
     expect(conditions).to_have_count(0)
     expect(counts.first).to_have_text("0")
+
+
+def test_usefulness_is_plotted_and_the_seasons_are_kept_in_one_step(owner, tmp_path):
+    data = purchases(people=150, rows=2_000).rename({"amount": "<b>amount</b>"})
+    data.write_csv(tmp_path / "purchases.csv")
+    owner.press("New conversation")
+    owner.give(tmp_path / "purchases.csv")
+    owner.show("Usefulness")
+    brief, findings = owner.page.locator("#useful-for"), owner.page.locator("#findings")
+    expect(brief).to_contain_text("It loses the counts by month")
+    expect(findings.get_by_role("img", name="Rows by month")).to_be_visible()
+    expect(findings).to_contain_text("Friday or Saturday")
+    owner.choose("What will the recipient predict?", "<b>amount</b>")
+    expect(brief).to_contain_text("A simple model of <b>amount</b>")
+    owner.page.locator("#season-1").click()
+    expect(brief).to_contain_text("It blurs the counts by month")
+    owner.settle().show("Plan")

@@ -14,6 +14,7 @@ from sitr.agent.understanding.numbers import NUMBER, number_in
 from sitr.agent.understanding.reading import Reading, read
 from sitr.agent.understanding.risk_requests import about_risk
 from sitr.agent.understanding.row_requests import row_requests
+from sitr.agent.understanding.usefulness_requests import about_usefulness
 from sitr.agent.workspaces import plan_of, source_of
 from sitr.documents.storage import saved_documents
 from sitr.text.words import fold
@@ -47,6 +48,7 @@ def discuss(state: State, act: Act) -> State:
     reading = rows.beside(rest, focus, act.message)
     attached = bool(saved_documents(act.conversation))
     reading = about_risk(act.message, about_documents(act.message, act.masked, reading, attached))
+    reading = about_usefulness(act.message, plan, reading)
     if free and not any(call["name"] == UNDO for call in reading.calls):
         reading = _chosen_freely(state, act, reading, consultant)
         update["may_retry"] = reading.by == "model" and not state["refused"]
@@ -90,7 +92,7 @@ def _chosen_freely(state: State, act: Act, reading: Reading, consultant: Consult
 def _is_grounded(call: ToolCall, columns: list[str], numbers: set[float]) -> bool:
     """Whether the change is made of the message's own columns and numbers."""
     for name, value in call["arguments"].items():
-        if name in ("columns", "protect", "unprotect", "subject"):
+        if name in ("columns", "protect", "unprotect", "subject", "outcome"):
             if not all(each in columns for each in (value if isinstance(value, list) else [value])):
                 return False
         elif name != "weight" and type(value) in (int, float) and value not in numbers:

@@ -29,7 +29,7 @@ def review(state: State, act: Act) -> State:
         failure = explained_failure(error)
         update["status"] = failure.exit_status
         return update | saying(state, replies.CANNOT_RUN.fill(error=failure.text))
-    parts = [_cost(report, state.get("figures"))] if plan.quasi_identifiers else []
+    parts = [_cost(report, state.get("figures"))] if report.usefulness.loss_by_column else []
     parts += [joined(lines) for lines in (risk_lines(report), remedies) if lines]
     parts += in_brief(report.usefulness.figures)
     warnings = {"/".join((c.code, *c.columns)): c for c in report.warnings}
@@ -52,7 +52,9 @@ def respond(state: State, act: Act) -> State:
 
 
 def _cost(report: Report, before: Figures | None) -> Text:
-    trial = replies.TRIAL.fill(k=report.draft.plan.thresholds.k, cost=cost_sentence(report))
+    plan, trial = report.draft.plan, cost_sentence(report)
+    if plan.quasi_identifiers:
+        trial = replies.TRIAL.fill(k=plan.thresholds.k, cost=trial)
     if not before or f"{(loss := before['loss']):.1%}" == f"{report.usefulness.loss:.1%}":
         return trial
     return joined([trial, replies.LOSS_BEFORE.fill(loss=loss)], " ")

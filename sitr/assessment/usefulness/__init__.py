@@ -18,6 +18,7 @@ from sitr.assessment.usefulness.dropped import who_is_lost
 from sitr.assessment.usefulness.model import model_scores
 from sitr.assessment.usefulness.relations import strongest_relations
 from sitr.assessment.usefulness.sample import PairedRows, compared
+from sitr.assessment.usefulness.seasons import ways_to_keep_seasons
 from sitr.assessment.usefulness.values import variable_of
 from sitr.assessment.usefulness.variable import Variable
 from sitr.vocabulary.kinds import Kind
@@ -49,6 +50,17 @@ class Usefulness:
             or (columns[name].role is Role.DATE and not columns[name].is_quasi)
         )
         return {dates.column: dates for dates in found if (dates.days >= 0).any()}
+
+    @property
+    def shifted(self) -> list[Dates]:
+        columns = self.draft.plan.columns
+        return [dates for name, dates in self.dates.items() if columns[name].role is Role.DATE]
+
+    @cached_property
+    def seasons(self) -> dict[str, Any] | None:
+        if self.rows.people() < 2 * self.least:
+            return None
+        return ways_to_keep_seasons(self.shifted, self.rows, self.draft.plan)
 
     @cached_property
     def date_losses(self) -> dict[str, float]:
@@ -87,11 +99,12 @@ class Usefulness:
         return found | {
             "distributions": [self._distribution(each) for each in released if not each.part],
             "calendar": [
-                self.calendar(dates, part)
+                self._calendar(dates, part)
                 for name, dates in self.dates.items()
                 if name in kept and rows.people(dates.days >= 0) >= 2 * self.least
                 for part in dates.parts
             ],
+            "seasons": self.seasons,
             "relations": strongest_relations(released, rows, self.least, plan.outcome),
             "people_lost": who_is_lost(released, quasi, rows, self.least),
             "model": self._model(),
@@ -119,12 +132,13 @@ class Usefulness:
         return {
             "column": variable.column,
             "ranges": variable.numbers is not None,
+            "rows": round(variable.counts_before.sum() * self._scale / self._step) * self._step,
             "distance": round(variable.distance, 3),
             "hidden": round(variable.hidden, 3),
             "counts": self._counts(variable),
         }
 
-    def calendar(self, dates: Dates, part: str) -> dict[str, Any]:
+    def _calendar(self, dates: Dates, part: str) -> dict[str, Any]:
         variable, plan = dates.by(part), self.draft.plan
         kept, has_pattern = dates.kept(variable, self.rows.person)
         is_moved = plan.columns[dates.column].role is Role.DATE and variable.is_changed
@@ -138,13 +152,20 @@ class Usefulness:
             "counts": [] if is_telling else self._counts(variable),
         }
 
+    @property
+    def _scale(self) -> float:
+        return self.draft.input_rows / self.rows.rows.height
+
+    @cached_property
+    def _step(self) -> int:
+        """Exact counts could be taken from one another, or from the file, to leave one person's."""
+        each = max(self.rows.rows.height / self.rows.people(), self.least) * self._scale
+        power = int(10 ** math.floor(math.log10(each)))
+        return max(power * (5 if each >= 5 * power else 1), self.least)
+
     def _counts(self, variable: Variable) -> list[dict[str, Any]]:
         """Rows in each named bin, scaled to the whole table. None stands for too few people."""
-        rows, scale = self.rows, self.draft.input_rows / self.rows.rows.height
-        # Exact counts could be taken from one another, or from the file, to leave one person's.
-        each = max(rows.rows.height / rows.people(), self.least) * scale
-        power = 10 ** math.floor(math.log10(each))
-        step = max(power * (5 if each >= 5 * power else 1), self.least)
+        rows, scale, step = self.rows, self._scale, self._step
         on_label = rows.people_by(variable.label, len(variable.spread))
         likeliest = np.append(variable.spread.argmax(axis=1), -1)
         is_exact = np.append(variable.spread.max(axis=1, initial=0) == 1, False)

@@ -68,17 +68,16 @@ class Dates:
         return self.window[1] - self.window[0]
 
     @property
-    def by_months(self) -> str:
-        """The part that shows its seasons."""
-        return "year_month" if self.span <= 30.5 * MOST_MONTHS else "month"
+    def trends(self) -> list[str]:
+        """The parts that show its seasons and trends."""
+        return ["year_month"] if self.span <= 30.5 * MOST_MONTHS else ["year", "month"]
 
     @property
     def parts(self) -> list[str]:
         """Those that it is counted by."""
-        parts = ["year"] * (self.by_months == "month") + [self.by_months]
-        if self.is_exact[self.days >= 0].mean() > 0.5:
-            parts += ["hijri_month"] * (self.span >= 300) + ["weekday"] * (self.span >= 6)
-        return parts
+        if self.is_exact[self.days >= 0].mean() <= 0.5:
+            return self.trends
+        return self.trends + ["hijri_month"] * (self.span >= 300) + ["weekday"] * (self.span >= 6)
 
     def loss(self, plan: Plan, is_shifted: bool) -> float:
         """As for a quasi-identifier: the share of the other days that a date may also stand for."""

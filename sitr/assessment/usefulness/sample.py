@@ -86,8 +86,9 @@ class PairedRows:
 
     def after(self, name: str) -> pl.Series:
         """Null where the row is dropped, or the column removed."""
-        absent = self.rows[name].clear(self.rows.height)
-        return self.rows.get_column(_AFTER + name, default=absent)
+        if _AFTER + name in self.rows.columns:
+            return self.rows[_AFTER + name]
+        return self.rows[name].clear(self.rows.height)
 
     @cached_property
     def is_released(self) -> Flags:

@@ -14,8 +14,8 @@ from sitr.scrubbing.masking import masked
 from sitr.tables.blanks import is_blank
 from sitr.tables.cells import encoded, value_counts
 from sitr.techniques import Column, Output
+from sitr.techniques.generalize import starting_values
 from sitr.techniques.hierarchies import STAR, build_hierarchy
-from sitr.techniques.moving_dates import birth_years
 from sitr.techniques.round import Round
 from sitr.text.numbers import NumberStyle, as_number, number_text
 from sitr.text.words import plain
@@ -25,17 +25,16 @@ _RANGES = 10
 _MOST_CATEGORIES = 24
 # Numbers of no more values than this are categories, as flags and grades are.
 _FEW_NUMBERS = 12
-_PROBED = 200
+_PROBED = 50
+# Among more values than this, a marker for a blank is lost in the rare ones.
+_MOST_READ = 500
 _LONGEST_NAME = 40
 _CODES = (Kind.CATEGORY, Kind.PLACE, Kind.POSTAL_CODE, Kind.OCCUPATION)
 
 
 def variable_of(name: str, column: Column, rows: PairedRows, least: int) -> Variable:
     """Each named bin holds at least `least` people."""
-    before, after = rows.before(name), rows.after(name)
-    if column.kind is Kind.BIRTH_DATE:
-        before = birth_years(before, pl.Series([0]), column.date_order or "dmy")
-        after = before.zip_with(after == rows.before(name), after).set(after.is_null(), None)
+    before, after = starting_values(rows.before(name), column), rows.after(name)
     numbers = None if column.kind in _CODES else _numbers(before, column)
     if numbers is not None and len(np.unique(numbers[~np.isnan(numbers)])) > _FEW_NUMBERS:
         return _in_ranges(name, column, numbers, (before, after), rows, least)
@@ -44,11 +43,13 @@ def variable_of(name: str, column: Column, rows: PairedRows, least: int) -> Vari
 
 def _numbers(cells: pl.Series, column: Column) -> Floats | None:
     """NaN where a cell is none. None if the column is not of numbers."""
-    probed = [cell for cell in cells.filter(cells != "").head(_PROBED) if not is_blank(cell)]
-    if not probed or sum(as_number(cell) is None for cell in probed) > len(probed) / 10:
-        return None
-    mark = column.decimal_mark or NumberStyle.of(probed).mark
     found = encoded(cells.fill_null(""))
+    # The commonest values, and of equally common ones those that come first.
+    probed = found.values[np.lexsort((found.first, -np.bincount(found.codes)))[:_PROBED]]
+    filled = [cell for cell in probed if not is_blank(cell)]
+    if not filled or sum(as_number(cell) is None for cell in filled) > len(filled) / 10:
+        return None
+    mark = column.decimal_mark or NumberStyle.of(filled).mark
     quick = found.values.cast(pl.Float64, strict=False).to_numpy(writable=True)
     slow = np.flatnonzero(~np.isfinite(quick) | (mark == ","))
     quick[slow] = np.array([as_number(cell, mark) for cell in found.values[slow]], float)
@@ -161,7 +162,7 @@ def _spellings(name: str, column: Column, values: pl.Series, cells: pl.Series) -
         unpinned = column.model_copy(update={"level": None})
         paths = build_hierarchy(name, unpinned, value_counts(cells)).paths
         return pl.Series([paths[value][0] for value in values], dtype=pl.String)
-    if len(values) > _PROBED:
+    if len(values) > _MOST_READ:
         return values.str.strip_chars()
     return pl.Series(["" if is_blank(value, True) else value.strip() for value in values])
 

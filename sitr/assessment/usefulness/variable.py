@@ -8,6 +8,9 @@ import numpy as np
 
 from sitr.assessment.usefulness.sample import Floats, Ints
 
+# The shares of a pattern from which it is said to be kept, and to be only blurred.
+KEPT, BLURRED = 0.8, 0.4
+
 
 @dataclass(frozen=True)
 class Variable:

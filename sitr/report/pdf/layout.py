@@ -14,13 +14,14 @@ from sitr.report.blocks import (
     TableBlock,
     Tiles,
 )
-from sitr.report.charts import Chart
+from sitr.report.charts import Chart, Histogram, legend
 from sitr.report.pdf.typesetting import TextRun, Typesetter
 from sitr.report.typography import isolated, percent
 
 PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 595.28, 841.89, 48.0
 WIDTH, HEIGHT = PAGE_WIDTH - 2 * MARGIN, PAGE_HEIGHT - 2 * MARGIN - 8
 _PADDING = 5.0
+_LETTERS_A_LINE = 100
 _INK, _BRAND, _GREY = "#1c2528", "#0f4f49", "#55636a"
 _RULE, _TINT, _HEAD = "#d9e0e1", "#f1f5f5", "#e6f0ee"
 _TONES = {
@@ -85,6 +86,7 @@ class Layout:
         self._looks = {
             style: look._replace(size=look.size * type_scale) for style, look in _LOOKS.items()
         }
+        self._language = document.language
         rtl = document.language == "ar"
         self._typesetter = Typesetter(rtl)
         self._leading = 1.6 if rtl else 1.42
@@ -101,10 +103,13 @@ class Layout:
                 y += height
         return marks, y
 
+    def _width_of_note(self, text: str) -> float:
+        look = self._looks["note"]
+        [runs] = self._typesetter.lines(text, look.bold, WIDTH)
+        return look.size * sum(run.ems for run in runs)
+
     def footer(self, text: str, page_number: str) -> list[Mark]:
-        look, top = self._looks["note"], HEIGHT + 16
-        [runs] = self._typesetter.lines(page_number, look.bold, WIDTH)
-        width = look.size * sum(run.ems for run in runs)
+        top, width = HEIGHT + 16, self._width_of_note(page_number)
         return [
             *self._lines([Paragraph(text, "note")], 0, top, WIDTH)[0],
             *self._lines([Paragraph(page_number, "note")], WIDTH - width, top, WIDTH)[0],
@@ -132,6 +137,8 @@ class Layout:
                     yield self._notice(block)
                 case Chart():
                     yield self._chart(block)
+                case Histogram():
+                    yield self._histogram(block)
             introduces = isinstance(block, Paragraph) and block.style == "heading"
 
     def _cells(self, cells: Sequence[Cell], shares: Sequence[float]) -> tuple[list[Mark], float]:
@@ -190,3 +197,24 @@ class Layout:
                 ]
                 y += 13
         return Strip(marks, y + 2, 10)
+
+    def _histogram(self, chart: Histogram) -> Strip:
+        marks, y = self._lines([Paragraph(chart.title, "strong")], 0, 0, WIDTH)
+        notes = [(0.0, y, f"{chart.top:,}")]
+        for x, word, colour in legend(self._language):
+            marks.append(Box(x * WIDTH, y + 3, 7, 7, colour))
+            notes.append((x * WIDTH + 11, y, word))
+        top, height = y + 15, 75
+        marks += [Box(0, top - 0.5, 0.5, WIDTH, _RULE), Box(0, top + height, 0.5, WIDTH, _RULE)]
+        for x, width, share, colour in chart.columns():
+            marks.append(
+                Box(x * WIDTH, top + height * (1 - share), height * share, width * WIDTH, colour)
+            )
+        for x, name in chart.ticks(_LETTERS_A_LINE):
+            width = self._width_of_note(name)
+            notes.append(
+                (min(max(x * WIDTH - width / 2, 0), WIDTH - width), top + height + 2, name)
+            )
+        for x, y, text in notes:
+            marks += self._lines([Paragraph(text, "note")], x, y, WIDTH)[0]
+        return Strip(marks, top + height + 20, 8)

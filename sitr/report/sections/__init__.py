@@ -9,10 +9,11 @@ from sitr.report.sections.first_page import first_page, title
 from sitr.report.sections.law import columns, provisions
 from sitr.report.sections.provenance import approval, repetition
 from sitr.report.sections.risk import cost, remaining_risks, risk
+from sitr.report.sections.usefulness import usefulness
 from sitr.report.typography import isolated
 from sitr.report.wording import Wording
 
-_DETAILS = (risk, cost, remaining_risks, columns, approval, repetition, provisions)
+_DETAILS = (risk, cost, usefulness, remaining_risks, columns, approval, repetition, provisions)
 
 
 def compose(fields: Mapping[str, Any], language: Language) -> ReportDocument:

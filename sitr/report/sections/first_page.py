@@ -7,6 +7,7 @@ from sitr.language import Text
 from sitr.report.blocks import Block, Bullets, Cell, Notice, Paragraph, Tiles, facts
 from sitr.report.sections.provenance import approver, release_facts
 from sitr.report.typography import isolated
+from sitr.report.usefulness import shown_loss, where_lost
 from sitr.report.wording import Wording
 from sitr.techniques import TECHNIQUES, Output
 from sitr.vocabulary.roles import Role
@@ -61,12 +62,13 @@ def _tiles(words: Wording) -> Iterator[Cell]:
     if after["k"] is None:
         rows = words.say("Rows in the release", "الصفوف في الملف")
         yield tile(words.number(after["rows"]), rows, was(words.number(before["rows"])))
-        return
-    smallest = words.say("Smallest group (k)", "أصغر مجموعة (k)")
-    yield tile(words.number(after["k"]), smallest, was(words.number(before["k"])))
-    lost = words.say("Detail lost", "التفاصيل المفقودة")
-    where = words.say("in the quasi-identifiers", "في أشباه المعرّفات")
-    yield tile(words.share(words.fields["loss"]), lost, where)
+    else:
+        smallest = words.say("Smallest group (k)", "أصغر مجموعة (k)")
+        yield tile(words.number(after["k"]), smallest, was(words.number(before["k"])))
+    if (shown := shown_loss(words.fields))["loss_by_column"]:
+        covered = where_lost(words.fields["loss_by_column"], shown["loss_by_column"])
+        where = words.say("in {covered}", "في {covered}", covered=covered)
+        yield tile(words.share(shown["loss"]), words.say("Detail lost", "التفاصيل المفقودة"), where)
 
 
 def _fates(words: Wording) -> Iterator[tuple[str, str]]:

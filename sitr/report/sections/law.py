@@ -7,6 +7,7 @@ from typing import Any
 from sitr.language import Text
 from sitr.report.blocks import Block, Cell, Paragraph, TableBlock
 from sitr.report.typography import isolated
+from sitr.report.usefulness import shown_loss
 from sitr.report.wording import RELATION_NAMES, Wording, sentence_case
 
 _LONGEST_HEADER = 300
@@ -40,7 +41,10 @@ def columns(words: Wording) -> Iterator[Block]:
 
 def _column(words: Wording, column: Mapping[str, Any]) -> Sequence[Cell]:
     fields, name = words.fields, column["name"]
-    loss, blanked = fields["loss_by_column"].get(name), fields["cells_blanked"].get(name)
+    loss, blanked = (
+        shown_loss(fields)["loss_by_column"].get(name),
+        fields["cells_blanked"].get(name),
+    )
     figures = []
     if loss is not None:
         figures.append(words.say("Detail lost: {v}", "التفاصيل المفقودة: {v}", v=words.share(loss)))

@@ -7,6 +7,7 @@ from sitr.report.blocks import Block, Bullets, Cell, Paragraph, TableBlock
 from sitr.report.charts import loss_chart, risk_chart
 from sitr.report.headline import KNOWLEDGE, share_found
 from sitr.report.typography import isolated
+from sitr.report.usefulness import shown_loss
 from sitr.report.wording import Wording
 
 _MOST_NAMED = 20
@@ -119,15 +120,20 @@ def _measures(words: Wording) -> Iterator[Sequence[Cell]]:
 def cost(words: Wording) -> Iterator[Block]:
     fields, say = words.fields, words.say
     yield Paragraph(say("What it cost", "أثر المعالجة على البيانات"), "heading")
-    if fields["loss_by_column"]:
+    if losses := shown_loss(fields)["loss_by_column"]:
         meaning = say(
             "Loss runs from {none}, every value exact, to {all}, every value hidden or dropped.",
             "يتدرج الفقد من {none} حين تبقى كل قيمة بدقتها، إلى {all} حين تُحجب القيم كلها أو تُحذف.",
             none=words.share(0),
             all=words.share(1),
         )
+        if losses.keys() - fields["loss_by_column"].keys():
+            meaning += say(
+                " A date loses the share of its column's span that it may stand for.",
+                " ويفقد التاريخ بقدر نسبة الأيام التي يحتملها إلى المدة التي يغطيها عموده.",
+            )
         yield Paragraph(f"{meaning} {words.prose(fields['search']['method'])}")
-        yield loss_chart(fields["loss_by_column"], words.language)
+        yield loss_chart(losses, words.language)
     selection = [
         (label, fields[name])
         for name, label in (

@@ -76,6 +76,10 @@ Where = Annotated[
         help='Keep only such rows: "age >= 18", "city not in Hail, Najran". Repeat it for several.',
     ),
 ]
+OutcomeColumn = Annotated[
+    str | None,
+    typer.Option(help="The column to predict: a simple model is scored before and after."),
+]
 SampleShare = Annotated[
     str | None, typer.Option(metavar="SHARE", help="Keep this share of the people: 0.1 or 10%.")
 ]
@@ -159,6 +163,7 @@ def classify(
     recipient: Annotated[str, typer.Option(help="Who receives it: the plan's scope.")] = "",
     where: Where = None,
     sample: SampleShare = None,
+    outcome: OutcomeColumn = None,
     model: Annotated[str | None, typer.Option(help="Has no effect: no model is needed.")] = None,
     key_file: KeyFile = None,
     sheet: Sheet = None,
@@ -177,7 +182,7 @@ def classify(
     settings = {"audience": audience, "purposes": purpose or (), "scope": recipient.strip()}
     settings |= dict(Selection.of(where or (), sample))
     with _showing_progress():
-        classify(files, ReadOptions().given(context.params), key_file, **settings)
+        classify(files, ReadOptions().given(context.params), key_file, outcome=outcome, **settings)
 
 
 @app.command()
@@ -203,6 +208,7 @@ def anonymize(
     ] = None,
     where: Where = None,
     sample: SampleShare = None,
+    outcome: OutcomeColumn = None,
     engine: Annotated[Engine, typer.Option(help="Both write the same rows.")] = Engine.LOCAL,
     master: Annotated[
         str | None, typer.Option(help="A Spark master's URL. Default: a Spark on this machine.")
@@ -229,7 +235,9 @@ def anonymize(
     destination = Destination(output, report, save_plan, language)
     with _showing_progress():
         options = ReadOptions().given(context.params)
-        anonymize(files, options, plan_file, destination, key_file, spark, master, selection)
+        anonymize(
+            files, options, plan_file, destination, key_file, spark, master, selection, outcome
+        )
 
 
 @app.command()

@@ -85,8 +85,11 @@ def anonymize(
     spark: bool = False,
     master: str | None = None,
     selection: Selection | None = None,
+    outcome: str | None = None,
 ) -> None:
     plan, remarks = load_plan(plan_file)
+    if outcome is not None:
+        plan = plan.changed(outcome=outcome)
     if selection:
         rows = list(dict.fromkeys(plan.rows + selection.rows))
         plan = plan.changed(rows=rows, sample=selection.sample or plan.sample)

@@ -15,9 +15,10 @@ from sitr.regulations.purposes import PURPOSE_NAMES, purpose_reason
 from sitr.report import charts, selection, typography
 from sitr.report.headline import KNOWLEDGE, share_found
 from sitr.report.summary import ESTIMATE
+from sitr.report.usefulness import shown_loss
 from sitr.techniques import TECHNIQUES
 from sitr.tools.samples import HIDDEN
-from sitr.ui.page import columns, wording
+from sitr.ui.page import columns, usefulness, wording
 from sitr.ui.page.regions import Region, Regions
 from sitr.ui.page.request import PageRequest
 from sitr.ui.web import guard
@@ -37,6 +38,7 @@ PANELS = {
     "rows": Panel(Text("Rows", "الصفوف"), tries_plan=True),
     "preview": Panel(Text("Preview", "المعاينة"), tries_plan=True),
     "risk": Panel(Text("Risk and loss", "الخطر والفقد"), tries_plan=True),
+    "usefulness": Panel(Text("Usefulness", "الفائدة"), tries_plan=True),
     "documents": Panel(Text("Documents", "المستندات")),
 }
 
@@ -118,6 +120,8 @@ def _templates(language: Language) -> Environment:
         "about_documents": about_documents,
         "charts": charts,
         "guard": guard,
+        "shown_loss": shown_loss,
+        "usefulness": usefulness,
         "selection": selection,
         "percent": typography.percent,
         "purpose_reason": purpose_reason,

@@ -8,6 +8,7 @@ from sitr.techniques import TECHNIQUES, Column
 from sitr.techniques.column import About
 from sitr.text.numbers import as_number
 from sitr.text.words import plain
+from sitr.tools.assess_usefulness import keeping_seasons
 from sitr.ui.page.levels import levels_of
 from sitr.ui.page.view import Action
 from sitr.vocabulary.roles import Role
@@ -24,6 +25,11 @@ _FLAGS = {"true": True, "false": False, "": None}
 def call_for(action: Action, plan: ResolvedPlan) -> ToolCall:
     if action.do == "rows":
         return ToolCall(name="filter_rows", arguments=_about_rows(action, plan))
+    if action.do == "seasons":
+        tool, arguments = keeping_seasons(
+            plan, int(action.value) if action.value.isdecimal() else None
+        )
+        return ToolCall(name=tool, arguments=arguments)
     field, value, name = action.field, _value(action), action.column
     if action.do == "setting":
         if field == "purposes":
@@ -67,6 +73,8 @@ def _starting_fields(about: About, column: Column) -> dict[str, object]:
 def _value(action: Action) -> object:
     if action.field in ("abroad", "protect", "purposes"):
         return _FLAGS.get(action.value, action.value)
+    if action.field == "outcome":
+        return action.value or None
     if action.field not in _NUMBERS:
         return action.value.strip()
     number = as_number(action.value)

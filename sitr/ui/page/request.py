@@ -145,7 +145,7 @@ class PageRequest:
             case "remedy" if turn.plan and seen == turn.plan.digest:
                 call = ToolCall(name="apply_remedy", arguments={"number": action.value})
                 return partial(session.press, conversation, [call], seen)
-            case "column" | "setting" | "rows" if turn.plan:
+            case "column" | "setting" | "rows" | "seasons" if turn.plan:
                 return partial(session.press, conversation, [call_for(action, turn.plan)], seen)
         return None
 

@@ -1,0 +1,87 @@
+"""A date shift that loses the seasons, and the treatments that would keep them."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from sitr.assessment.usefulness import Usefulness
+from sitr.assessment.warning import Fix, ReleaseWarning
+from sitr.language import Text, joined
+from sitr.vocabulary.purposes import Purpose
+from sitr.vocabulary.roles import Role
+
+_NEED_SEASONS = (Purpose.RESEARCH, Purpose.FRAUD_MODEL)
+_LEFT = Text(
+    "The shift leaves {kept:.0%} of the seasons and trends in {name}.",
+    "لا تُبقي الإزاحة إلا {kept:.0%} من المواسم والاتجاهات في {name}.",
+)
+_SHORT = Text(
+    "It is longer than the dates' own span, so each person's offset can also be estimated.",
+    "وهي أطول من المدة التي تغطيها التواريخ، فيمكن أيضًا تقدير إزاحة كل شخص.",
+)
+_NO_WEEKDAYS = Text("It does not keep weekdays.", "ولا تحفظ أيام الأسبوع.")
+_SHORTER = Text(
+    "A shift of up to {weeks} whole weeks would keep about {kept:.0%} of them, with the weekdays "
+    "and the days between events. But a true date is then one of {offsets} days, not of {was}.",
+    "الإزاحة بأسابيع كاملة لا يزيد عددها على {weeks} تحفظ نحو {kept:.0%} منها، مع أيام الأسبوع "
+    "والفترات بين الأحداث. لكن التاريخ الحقيقي ينحصر عندئذ في {offsets} من الأيام بدلًا من {was}.",
+)
+_MONTHLY = Text(
+    "Unshifted dates cut to the month would keep the counts by month, and lose the weekdays and "
+    "the days between events. Each true month is then in the file.",
+    "التواريخ غير المزاحة المقتطعة إلى الشهر تحفظ الأعداد بحسب الشهر، وتضيع معها أيام الأسبوع "
+    "والفترات بين الأحداث. ويظهر عندئذ الشهر الحقيقي في الملف.",
+)
+_UNDER_K = Text(
+    "It would be under k, so other columns lose detail, or rows are dropped.",
+    "ويكون ضمن k، فتفقد أعمدة أخرى من تفاصيلها أو تُحذف صفوف.",
+)
+_FOUND = Text(
+    "Someone who knows a person's traits and one true date could single out about {found:.0%} of "
+    "the people, against {was:.0%} now.",
+    "ومن يعرف صفات الشخص وتاريخًا حقيقيًا واحدًا يستطيع تمييز نحو {found:.0%} من الأشخاص، مقابل "
+    "{was:.0%} الآن.",
+)
+_SAY_WEEKS = Text("shift by up to {weeks} weeks", "اجعل أقصى إزاحة بالأسابيع {weeks}")
+_SAY_MONTHS = Text("release the dates by month", "سلّم التواريخ بالشهر")
+
+
+class SeasonOption(NamedTuple):
+    # What it keeps, and what it costs.
+    text: Text
+    fix: Fix
+
+
+def season_options(seasons: Mapping[str, Any]) -> list[SeasonOption]:
+    """From `Usefulness.seasons`, the one to propose first."""
+    now, shorter, monthly = seasons["now"], seasons["shorter"], seasons["monthly"]
+
+    def option(keeps: Text, found: float | None, fix: Fix) -> SeasonOption:
+        cost = [] if found is None else [_FOUND.fill(found=found, was=now["found"])]
+        return SeasonOption(joined([keeps, *cost], " "), fix)
+
+    options = []
+    if shorter:
+        change = {"max_shift_days": 7 * shorter["weeks"], "shift_weeks": True}
+        fix = Fix(_SAY_WEEKS.fill(**shorter), change)
+        options.append(option(_SHORTER.fill(**shorter, was=now["offsets"]), shorter["found"], fix))
+    # One date left shifted beside an unshifted one would give its offset away.
+    role = Role.QUASI if monthly["under_k"] else Role.KEPT
+    columns = {name: {"role": role.value, "level": "month"} for name in monthly["columns"]}
+    keeps = joined([_MONTHLY, *[_UNDER_K] * monthly["under_k"]], " ")
+    return [*options, option(keeps, monthly["found"], Fix(_SAY_MONTHS, {"columns": columns}))]
+
+
+def what_is_left(seasons: Mapping[str, Any]) -> Text:
+    return _LEFT.fill(name=seasons["column"], kept=seasons["now"]["kept"])
+
+
+def date_warnings(usefulness: Usefulness) -> Iterator[ReleaseWarning]:
+    plan = usefulness.draft.plan
+    is_needed = any(purpose in _NEED_SEASONS for purpose in plan.purposes)
+    is_short = any(0 < dates.span < plan.max_shift_days for dates in usefulness.shifted)
+    if (is_needed or is_short) and (seasons := usefulness.seasons):
+        offer = season_options(seasons)[0]
+        facts = [_SHORT] * is_short + [_NO_WEEKDAYS] * (not plan.shift_weeks)
+        text = joined([what_is_left(seasons), *facts, offer.text], " ")
+        code = "seasons_lost" if is_needed else "short_date_span"
+        yield ReleaseWarning(code, text, (seasons["column"],), offer.fix)
