@@ -57,10 +57,12 @@ def attacks_on(facts: Shards[pl.DataFrame], known: Knowledge, rows: int) -> list
         return []
     people = targets["who"].n_unique()
     is_sample = is_large and people == MOST_TARGETS
-    for fact in ("traits", "event"):
-        holders = facts.total(partial(_holders, wanted=targets[fact].unique()), _added, ATTACKING)
-        targets = targets.join(holders, on=fact).with_columns(_IS_ALONE.alias(f"by {fact}"))
-        targets = targets.drop("low", "high", *["rows"] * (fact == "traits"))
+    alike = facts.map(partial(_alike, known=known, events=targets["event"].unique()))
+    targets = known.dated(targets)
+    for fact, among in (("traits", facts), ("event", alike)):
+        holders = among.total(partial(_holders, wanted=targets[fact].unique()), _added, ATTACKING)
+        holders = holders.select(fact, _IS_ALONE.alias(f"by {fact}"), "rows")
+        targets = targets.drop("rows", strict=False).join(holders, on=fact)
 
     def attack(knows: Knows, names: tuple[str, ...], tries: pl.DataFrame, by: str) -> Attack:
         shares = tries.group_by("who").agg(pl.mean(by)).sort("who")[by].to_numpy()
@@ -77,7 +79,7 @@ def attacks_on(facts: Shards[pl.DataFrame], known: Knowledge, rows: int) -> list
         attacks.append(attack("one_row", known.of_one_row, targets, "by event"))
     if (names := known.values + known.dates) and people < targets.height:
         attacks.append(
-            attack("two_rows", names, _matched(_pairs(targets), facts, known), "by pair")
+            attack("two_rows", names, _matched(_pairs(targets), alike, known), "by pair")
         )
     return attacks
 
@@ -93,6 +95,11 @@ def _some_people(rows: pl.DataFrame) -> pl.DataFrame:
     own = _everyone(rows[rows["who"].is_in(chosen.implode()).arg_true()])
     own = own.sort("who", pl.col("row").hash())
     return own.filter(pl.int_range(pl.len()).over("who") < _MOST_ROWS)
+
+
+def _alike(rows: pl.DataFrame, known: Knowledge, events: pl.Series) -> pl.DataFrame:
+    """The rows that only their dates could tell from a target's."""
+    return known.dated(rows[rows["event"].is_in(events.implode()).arg_true()])
 
 
 def _holders(rows: pl.DataFrame, wanted: pl.Series) -> pl.DataFrame:
@@ -151,10 +158,6 @@ def _matched(pairs: pl.DataFrame, facts: Shards[pl.DataFrame], known: Knowledge)
 
 
 def _holders_of_pairs(rows: pl.DataFrame, asked: pl.DataFrame) -> pl.DataFrame:
-    rows = rows.filter(
-        pl.col("event").is_in(pl.concat([asked["event"], asked["event 2"]]).implode())
-    )
-
     def holders(questions: pl.DataFrame, by: list[str]) -> pl.DataFrame:
         alike = rows.group_by("link", "event", *by)
         one = alike.agg(low=pl.min("who"), high=pl.max("who"), rows=pl.len().cast(pl.Int64))

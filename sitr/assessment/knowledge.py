@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
 import polars as pl
 
 from sitr.anonymization.engines import (
@@ -20,8 +21,10 @@ from sitr.anonymization.engines import (
 from sitr.classification.column.headers import mentions
 from sitr.language import Text
 from sitr.plan.plan import Plan
+from sitr.saudi.dates import DateOrder
+from sitr.tables.cells import encoded
 from sitr.techniques.mask import Mask
-from sitr.techniques.moving_dates import days_and_clocks
+from sitr.techniques.moving_dates import day_numbers, times_of_day
 from sitr.techniques.pseudonymize import Pseudonymize
 from sitr.techniques.stand_in import StandIn
 from sitr.vocabulary.kinds import Kind
@@ -71,17 +74,17 @@ class Knowledge:
     @classmethod
     def of(cls, rows: pl.DataFrame, who: pl.Series, plan: Plan) -> "Knowledge":
         """From all the released rows of some people, and whose they are."""
-        rows = rows.with_columns(who.alias(WHO))
+        rows = rows.with_columns(who.hash().set(who == "", NOBODY).alias(WHO))
         if rows.height > _ROWS_JUDGED:
-            rows = rows.filter(who.hash() % (1 + rows.height // _ROWS_JUDGED) == 0)
-        rows = rows.filter(pl.col(WHO) != "").fill_null("")
+            rows = rows[(rows[WHO] % (1 + rows.height // _ROWS_JUDGED) == 0).arg_true()]
+        rows = rows.filter(pl.col(WHO) != NOBODY).fill_null("")
         names = [name for name in values_shown(plan) + dates_shown(plan) if name in rows.columns]
         dates = (name for name in dates_shown(plan) if name in names)
         return cls(
             plan,
             {name: rows[name].n_unique() for name in names},
             _fixed(rows, names),
-            tuple(name for name in dates if _read(rows[name], plan)[1].drop_nulls().n_unique() > 1),
+            tuple(name for name in dates if _times(rows[name], plan).drop_nulls().n_unique() > 1),
             _best_key(rows, plan),
         )
 
@@ -121,8 +124,11 @@ class Knowledge:
 
     def facts(self, released: Shards[pl.DataFrame], rows: int) -> Shards[pl.DataFrame]:
         """Of each `row`, as hashes: `who`, their `group` under k, their `traits`, those with its
-        `event`, and a `link` that their rows share; and its `day`. A shard holds whole links."""
-        count = shards_for(5 * BYTES_A_CELL * rows)
+        `event`, and a `link` that their rows share. A shard holds whole links.
+
+        Dates are slow to read, so they come along unread, for `dated`.
+        """
+        count = shards_for((4 + 2 * len(self.dates)) * BYTES_A_CELL * rows)
 
         def by(cells: pl.DataFrame, hashes: pl.Series) -> tuple[None, Pieces]:
             return None, dealt(cells, hashes % count) if count > 1 else [(0, cells)]
@@ -158,39 +164,46 @@ class Knowledge:
         return rows.with_columns(*stated, is_known.alias(_IS_EVENT))
 
     def _hashed(self, rows: pl.DataFrame) -> pl.DataFrame:
-        def hashed(*cells: pl.Series) -> pl.Series:
-            if len(cells) < 2:
-                return cells[0].hash() if cells else pl.zeros(rows.height, pl.UInt64, eager=True)
-            return pl.DataFrame({str(n): each for n, each in enumerate(cells)}).hash_rows()
-
         who = self._who(rows)
-        group = hashed(*(rows[name] for name in self.under_k))
-        traits = hashed(group, *(rows[name] for name in self.outside_k))
-        # Rows are told apart by a date that changes, such as the visit's and not the enrolment's.
-        dated = sorted(self.dates, key=self.fixed.__contains__)
-        read = {name: _read(rows[name], self.plan) for name in dated}
-        days = [numbers for numbers, _ in read.values()]
-        day = pl.select(
-            pl.coalesce(*days, pl.repeat(None, rows.height, dtype=pl.Int64))
-        ).to_series()
-        event = hashed(
-            traits,
-            *(rows[name] for name in self.values),
-            *(read[name][1] for name in self.timed),
-            *(each - day for each in days if len(days) > 1),
-            *([day % 7] if days and self.plan.shift_weeks else []),
-        )
+        group = _hash(rows.height, *(rows[name] for name in self.under_k))
+        traits = _hash(rows.height, group, *(rows[name] for name in self.outside_k))
+        event = _hash(rows.height, traits, *(rows[name] for name in self.values))
         if _IS_EVENT in rows.columns:
             event = event.set(~rows[_IS_EVENT], None)
         link = group
         if self.key:
-            link = who if self.key == self.plan.subject else hashed(rows[self.key])
+            link = who if self.key == self.plan.subject else rows[self.key].hash()
         facts = {"row": rows[ROW], "who": who, "group": group, "traits": traits, "event": event}
-        return pl.DataFrame(facts | {"link": link, "day": day})
+        return pl.DataFrame(facts | {"link": link} | {f" {n}": rows[n] for n in self.dates})
+
+    def dated(self, facts: pl.DataFrame) -> pl.DataFrame:
+        """With each row's `day`, and in its `event` all that the shift keeps of its dates."""
+        # Rows are told apart by a date that changes, such as the visit's and not the enrolment's.
+        names = sorted(self.dates, key=self.fixed.__contains__)
+        cells = {name: facts[f" {name}"].alias(name) for name in names}
+        days = [day_numbers(cells[name], _order(name, self.plan)) for name in names]
+        day = pl.select(pl.coalesce(*days, pl.repeat(None, facts.height, dtype=pl.Int64)))[:, 0]
+        kept = [
+            *(_times(cells[name], self.plan) for name in self.timed),
+            *(each - day for each in days if len(days) > 1),
+            *([day % 7] if days and self.plan.shift_weeks else []),
+        ]
+        event = _hash(facts.height, facts["event"], *kept)
+        return facts.select("who", "traits", "link", event=event, day=day)
 
 
-def _read(cells: pl.Series, plan: Plan) -> tuple[pl.Series, pl.Series]:
-    return days_and_clocks(cells, plan.columns[cells.name].date_order or "dmy")
+def _hash(rows: int, *cells: pl.Series) -> pl.Series:
+    if len(cells) < 2:
+        return cells[0].hash() if cells else pl.zeros(rows, pl.UInt64, eager=True)
+    return pl.DataFrame({str(place): each for place, each in enumerate(cells)}).hash_rows()
+
+
+def _order(name: str, plan: Plan) -> DateOrder:
+    return plan.columns[name].date_order or "dmy"
+
+
+def _times(cells: pl.Series, plan: Plan) -> pl.Series:
+    return times_of_day(cells, _order(cells.name, plan))
 
 
 def _is_knowable(name: str, plan: Plan) -> bool:
@@ -202,14 +215,17 @@ def _is_knowable(name: str, plan: Plan) -> bool:
 
 def _fixed(rows: pl.DataFrame, names: list[str]) -> tuple[str, ...]:
     """Judged by the people who have it on several rows."""
-    rows = rows.select(WHO, *names).filter(pl.col(WHO).is_duplicated())
+    person = encoded(rows[WHO]).codes
 
     def is_fixed(name: str) -> bool:
-        people = rows.filter(rows[name] != "").group_by(WHO)
-        counts = people.agg(rows=pl.len(), values=pl.col(name).hash().n_unique())
-        return int((counts["values"] > 1).sum()) <= _MOST_VARYING * int((counts["rows"] > 1).sum())
+        filled = (rows[name] != "").to_numpy()
+        own, values = person[filled], rows[name].hash().to_numpy()[filled]
+        one_of_each = np.zeros(rows.height, np.uint64)
+        one_of_each[own] = values
+        varying = np.count_nonzero(np.bincount(own[values != one_of_each[own]]))
+        return bool(varying <= _MOST_VARYING * (np.bincount(own) > 1).sum())
 
-    return tuple(name for name in names if rows.is_empty() or is_fixed(name))
+    return tuple(filter(is_fixed, names))
 
 
 def _best_key(rows: pl.DataFrame, plan: Plan) -> str | None:

@@ -54,6 +54,10 @@ _NO_HELP = Text(
 )
 _STILL = Text("{action} (still {found})", "{action} (يبقى {found})")
 _IN_THE_PLAN = Text("   Put in the plan: {change}", "   ضع في الخطة: {change}")
+_IN_ITS_PLACE = Text(
+    "Each is for a file sent in place of this one, so first withdraw this one from the register.",
+    "كل منها لملف يُرسل بدل هذا الملف، فاسحب هذا من سجل الإصدارات أولًا.",
+)
 _HOW_TO_APPLY = Text("To take one, say “{say}”.", "لاعتماد أحدها اكتب «{say}».").fill(
     say=SAY.fill(number=1)
 )
@@ -130,5 +134,5 @@ def remedy_lines(remedies: Sequence[Remedy], for_plan_file: bool = False) -> lis
     for number, remedy in enumerate((each for each in remedies if each.helps), 1):
         change = json.dumps(remedy.step.change, ensure_ascii=False)
         lines += [_remedy_line(number, remedy), *[_IN_THE_PLAN.fill(change=change)] * for_plan_file]
-    closing = [] if for_plan_file else [_HOW_TO_APPLY]
-    return [*([_REMEDIES, *lines, *closing] if lines else []), *_of_no_help(remedies)]
+    closing = _IN_ITS_PLACE if for_plan_file else _HOW_TO_APPLY
+    return [*([_REMEDIES, *lines, closing] if lines else []), *_of_no_help(remedies)]

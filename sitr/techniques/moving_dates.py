@@ -30,16 +30,17 @@ def at_midnight(cells: pl.Series, order: DateOrder) -> Encoded:
     return _days_and_times(cells, order)[0]
 
 
-def days_and_clocks(cells: pl.Series, order: DateOrder) -> tuple[pl.Series, pl.Series]:
-    """Each cell's day as a number, and a hash of its time of day. Both are null for no date."""
-    days, times = _days_and_times(cells.fill_null(""), order)
-    dates = (read_date(cell, DateStyle(order)) for cell in days.values)
-    numbers = days.per_row(pl.Series([date and date.day for date in dates], dtype=pl.Int64))
+def day_numbers(cells: pl.Series, order: DateOrder) -> pl.Series:
+    days, style = at_midnight(cells.fill_null(""), order), DateStyle(order)
+    dates = (read_day(cell, style) for cell in days.values)
+    return days.per_row(pl.Series([date and date.day for date in dates], dtype=pl.Int64))
+
+
+def times_of_day(cells: pl.Series, order: DateOrder) -> pl.Series:
+    """As they are written, and null where there is none."""
     if order == "unix":
-        clocks = (cells.str.head(10).cast(pl.Int64, strict=False) % _SECONDS["day"]).hash()
-    else:
-        clocks = times.hash(1) ^ days.per_row(days.values.str.extract(_ANY_CLOCK, 0).hash())
-    return numbers, clocks.set(numbers.is_null(), None)
+        return cells.str.head(10).cast(pl.Int64, strict=False) % _SECONDS["day"]
+    return cells.str.extract(r"\.\d+" if order == "excel" else _ANY_CLOCK, 0)
 
 
 def _days_and_times(cells: pl.Series, order: DateOrder) -> tuple[Encoded, pl.Series]:

@@ -4,11 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
+from sitr.assessment.remedies.steps import PUBLIC
 from sitr.classification.classify import Proposal, with_choices
 from sitr.errors import InputError
 from sitr.fields import Frozen
 from sitr.language import Text, joined
 from sitr.regulations.cite import cited
+from sitr.tools import update_thresholds
 from sitr.tools.changes import differences
 from sitr.tools.rehearsal import rehearsal_of
 from sitr.tools.tool import Outcome, Tool, Workspace
@@ -28,10 +30,11 @@ def run(workspace: Workspace, arguments: RemedyArguments) -> Outcome:
     before, remedies = workspace.plan, rehearsal_of(workspace).remedies()
     if arguments.number > len(remedies):
         raise InputError(_NO_SUCH.fill(number=arguments.number) if remedies else _NONE)
-    settings = dict(remedies[arguments.number - 1].step.change)
-    columns = settings.pop("columns", {})
-    proposal = Proposal(before.changed(**settings), dict(workspace.reasons))
-    proposal = with_choices(proposal, workspace.source.table, columns)
+    step = remedies[arguments.number - 1].step
+    if step is PUBLIC:
+        return update_thresholds.TOOL(workspace, step.change)
+    proposal = Proposal(before, dict(workspace.reasons))
+    proposal = with_choices(proposal, workspace.source.table, step.change["columns"])
     plan = cited(proposal.plan)
     return Outcome(joined(differences(before, plan)), plan, proposal.reasons)
 

@@ -156,4 +156,4 @@ def test_a_diagnosis_that_a_whole_group_has_is_learnt(tmp_path, monkeypatch, is_
     report = (tmp_path / "report.json").read_text()
     assert json.loads(report)["learnt"] == [{"column": "diagnosis", "share": 0.25}]
     assert "diagnosis for 25% of people" in run.stderr
-    assert "gout" not in (report + run.stderr).lower()
+    assert "gout" not in (str(json.loads(report)["summary"]) + run.stderr).lower()

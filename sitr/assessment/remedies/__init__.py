@@ -26,11 +26,14 @@ FEW = 0.05
 # A remedy helps if it leaves no more than this share of those who are found now.
 _HELPS = 0.9
 _MOST_UNDER_K = 3
+# A public file is searched row by row, which is slow. Fewer rows can only overstate its cost.
+_ROWS_TRIED_PUBLIC = 1_200
 SAY = Text("apply remedy {number}", "طبّق الحل {number}")
 _REGROUPED = Text(
-    "about {loss:.0%} of the detail under k is lost (now {now:.0%}), and {dropped:.0%} of rows",
-    "يضيع نحو {loss:.0%} من تفاصيل ما يشمله k (الآن {now:.0%}) و{dropped:.0%} من الصفوف",
+    "up to about {loss:.0%} of the detail under k is lost (now {now:.0%})",
+    "يضيع حتى نحو {loss:.0%} من تفاصيل ما يشمله k (الآن {now:.0%})",
 )
+_DROPPED = Text("about {share:.0%} of rows are dropped", "يُحذف نحو {share:.0%} من الصفوف")
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,8 @@ class _Job:
         if min([self.attack.found, *(remedy.found for remedy in found)]) > FEW:
             with suppress(InputError):
                 found += self._tried(tries, *self._combination(tries, amounts))
+        if not tries.plan.is_public:
+            found += self._tried(tries.on_fewer(_ROWS_TRIED_PUBLIC), steps.PUBLIC)
         return found
 
     def _tried(self, tries: Trials, *candidates: Step) -> Iterator[Remedy]:
@@ -94,9 +99,8 @@ class _Job:
             costs = [step.cost] if step.cost else []
             if tried.cost and tried.cost.loss_by_column:
                 dropped = tried.cost.rows_dropped / tries.shard.table.height
-                costs += [
-                    _REGROUPED.fill(loss=tried.cost.loss, now=self.cost.loss, dropped=dropped)
-                ]
+                costs += [_REGROUPED.fill(loss=tried.cost.loss, now=self.cost.loss)]
+                costs += [_DROPPED.fill(share=dropped)] * (dropped >= 0.01)
             helps = tried.found <= helpful
             yield Remedy(step, tried.found, helps, tried.is_exact, steps.in_turn(costs))
 

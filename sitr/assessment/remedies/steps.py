@@ -105,7 +105,7 @@ def dates_coarsened(plan: Plan, names: Sequence[str]) -> Step:
 
 
 def removed(plan: Plan, names: Sequence[str]) -> Step:
-    cost = Text("{count} of the {all} columns released", "{count} من الأعمدة المسلَّمة وعددها {all}")
+    cost = Text("the recipient loses {count} of {all} columns", "يخسر المستلم {count} من أصل {all} من الأعمدة")
     return Step(
         "remove",
         Text("remove {names}", "حذف {names}").fill(names=_some(names)),
@@ -126,6 +126,17 @@ def unlinked(plan: Plan, names: Sequence[str]) -> Step:
         Text("a person's rows can no longer be put together", "يتعذّر جمع صفوف الشخص الواحد"),
         _recast(plan, names, Role.DIRECT),
     )
+
+
+PUBLIC = Step(
+    "public",
+    Text("release it as for the public", "إصداره كما يُصدر للعموم"),
+    Text(
+        "no pseudonym, day, time or free text is left",
+        "لا تبقى رموز ولا أيام ولا أوقات ولا نص حر",
+    ),
+    {"audience": "public"},
+)
 
 
 def combined(steps: Sequence[Step]) -> Step:

@@ -29,7 +29,7 @@ from sitr.techniques.pseudonymize import pseudonyms
 # A table of up to this many rows is tried whole. A sample is cut here even within a group, which
 # can only raise a figure.
 MOST_ROWS = 20_000
-_ROWS_WANTED = 4_000
+_ROWS_WANTED = 2_500
 # The cells under k up to which a trial may take the real search.
 _CELLS_SEARCHED = 30_000
 
@@ -84,6 +84,13 @@ class Trials:
         self._rows = respelled(rows.drop(ALSO_NAMED, strict=False), self.plan)
         self.shard = Shard(self._rows, given.treatment)
         self._treated: dict[tuple[str, str], pl.Series] = {}
+
+    def on_fewer(self, rows: int) -> "Trials":
+        """Of whole people, for a plan that forms its own groups."""
+        if (one_in := self._rows.height / rows) <= 1:
+            return self
+        drawn = self._rows.sort(ROW).filter(self.shard.who.hash() <= int(2**64 / one_in))
+        return Trials(drawn, replace(self._given, is_whole=False)) if drawn.height else self
 
     def of(self, plan: ResolvedPlan, worth_searching: float) -> Tried:
         """Raises what would stop that plan. New groups come from the quick search, and then from
