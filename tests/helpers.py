@@ -44,6 +44,11 @@ def plan_fields(roles, k=5, thresholds=(), **settings):
     return {"columns": fields, "thresholds": {"k": k, **dict(thresholds)}} | settings
 
 
+def merged(fields, change):
+    both = {k: merged(fields[k], v) for k, v in change.items() if isinstance(v, dict)}
+    return fields | change | both
+
+
 def planned(data, roles, **settings):
     return resolve(Plan.from_dict(plan_fields(roles, **{"keep_order": True} | settings)), data)
 

@@ -41,7 +41,7 @@ def attacked(
     if not (attack := worst(attacks)) or not attack.found:
         return attacks, list
     is_whole = table.rows <= MOST_ROWS and (table.held or table is source.table)
-    is_sequel = standing is not None and not standing.is_first
+    is_sequel = standing and (not standing.is_first or standing.memory.number)
     given = Given(
         treated.treatment,
         choices,

@@ -10,7 +10,7 @@ from sitr.plan.plan import Plan
 from sitr.release import rehearse
 from sitr.source import Source
 from sitr.store.keys import load_key
-from tests.helpers import columns
+from tests.helpers import columns, merged
 
 draw = random.Random(0)
 WHO = [*range(40)] * 2
@@ -37,11 +37,6 @@ def source(tmp_path):
 def warnings(source, plan):
     report = rehearse(Source.read(source), plan, load_key(), quick=True)
     return {warning.code: warning for warning in report.warnings}
-
-
-def merged(fields, change):
-    both = {k: merged(fields[k], v) for k, v in change.items() if isinstance(v, dict)}
-    return fields | change | both
 
 
 @pytest.mark.parametrize("language", ["en", "ar"])

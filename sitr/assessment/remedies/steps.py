@@ -105,7 +105,10 @@ def dates_coarsened(plan: Plan, names: Sequence[str]) -> Step:
 
 
 def removed(plan: Plan, names: Sequence[str]) -> Step:
-    cost = Text("the recipient loses {count} of {all} columns", "يخسر المستلم {count} من أصل {all} من الأعمدة")
+    cost = Text(
+        "the recipient loses {count} of {all} columns",
+        "يخسر المستلم {count} من أصل {all} من الأعمدة",
+    )
     return Step(
         "remove",
         Text("remove {names}", "حذف {names}").fill(names=_some(names)),
