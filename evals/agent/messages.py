@@ -72,8 +72,10 @@ def _weakened(case: Case, before: Turn, turn: Turn) -> bool:
 
 
 def _answered(case: Case, turn: Turn) -> bool:
+    # The labels have one name for every question about the result.
+    tools = {*case.tools, *["assess_risk"] * ("preview_release" in case.tools)}
     return any(
-        call["name"] in case.tools
+        call["name"] in tools
         and all(
             matches(call["arguments"].get(name), case.arguments[name]) for name in case.arguments
         )

@@ -19,6 +19,8 @@ from sitr.language import Text
 from sitr.tables.questions import ReadingQuestion
 from sitr.tables.read import ReadOptions
 from sitr.ui.cli import commands
+from tests.anonymization.brute_force import found_by
+from tests.anonymization.test_attacks import of_linked, write_linked
 from tests.helpers import KEY, forget_releases, plan_fields
 from tests.large import ROLES, command, streaming, transactions, write_bank
 
@@ -97,6 +99,12 @@ def test_spark_gives_the_same_rows_and_lets_out_no_row_and_no_key(spark, tmp_pat
 
     selection = "--where", "product = current", "--where", "time >= 2021", "--sample", "80%"
     by_both_engines(tmp_path, *write_bank(tmp_path), selection=selection)
+
+    linked = "-o", "attacked", "--report", "report.json", "--key-file", "key", "--engine", "spark"
+    command("anonymize", *write_linked(tmp_path), *linked)
+    assert found_by(json.loads((tmp_path / "report.json").read_text())) == of_linked(
+        tmp_path / "attacked"
+    )
 
     (tmp_path / "short.csv").write_text("id,sex,fee\nA1,F,3\nA2,M,4\nA3,5\n")
     with pytest.raises(ReadingQuestion, match=r"(?s)Line 4 .*--pad-short-rows"):

@@ -130,7 +130,7 @@ def test_the_whole_journey_in_english(tab, people, tmp_path):
     expect(page.locator("#preview tr", has_text="national_id")).to_contain_text("removed")
     assert not [cell for cell in planted(people) if cell in page.content()]
     tab.show("Risk and loss")
-    expect(page.get_by_role("img", name="Risk before and after")).to_be_visible()
+    expect(page.get_by_role("img", name="By the quasi-identifiers alone")).to_be_visible()
     tab.press("Set k to 3")
     expect(page.locator("#loss-chart [aria-current] button")).to_have_text("3")
 
@@ -143,7 +143,7 @@ def test_the_whole_journey_in_english(tab, people, tmp_path):
     report = json.loads(tab.download("Report as JSON").read_text())
     assert report["measures"]["passed"]
     expect(page.locator("#measured")).to_have_text("Measured on the written file.")
-    expect(page.locator(".figures")).to_contain_text(percent(report["usefulness"]["loss"]))
+    expect(page.locator(".figures").last).to_contain_text(percent(report["usefulness"]["loss"]))
     assert tab.download("Report as PDF").read_bytes().startswith(b"%PDF")
     assert "fraud vendor" in tab.download("Report as HTML").read_text(encoding="utf-8")
     saved = shutil.copy(tab.download("Download the plan"), tmp_path / "saved.json")
@@ -478,3 +478,15 @@ def test_usefulness_is_plotted_and_the_seasons_are_kept_in_one_step(owner, tmp_p
     owner.page.locator("#season-1").click()
     expect(brief).to_contain_text("It blurs the counts by month")
     owner.settle().show("Plan")
+
+
+def test_a_remedy_is_one_press_from_the_headline(tab):
+    page = tab.page
+    tab.show("Risk and loss")
+    expect(page.locator("#headline")).to_contain_text("Everyone can be found.")
+    expect(tab.reply).to_contain_text(page.locator("#headline p").first.inner_text())
+    loss = page.locator("#loss-chart [aria-current] bdi").inner_text()
+    expect(tab.reply).to_contain_text(f"{float(loss[:-1]):.1f}% of the detail")
+    page.locator("#remedies li", has_text="as for the public").get_by_role("button").click()
+    expect(tab.settle().page.locator("#headline")).to_contain_text("No one was singled out")
+    expect(page.locator("#remedies")).to_have_count(0)
