@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from sitr.anonymization.engines.local import held
 from sitr.anonymization.engines.opening import Opened
 from sitr.anonymization.k_anonymity.count import Counted, numbered
+from sitr.anonymization.k_anonymity.crowding import crowding_columns, is_crowded
 from sitr.anonymization.k_anonymity.frequencies import count_frequencies
 from sitr.anonymization.key_formats import respelled
 from sitr.anonymization.pipeline import treat
@@ -29,13 +29,12 @@ from sitr.keys import Key
 from sitr.language import Text, listed
 from sitr.models.ner import DEFAULT_NER, estimated_seconds, weights_folder
 from sitr.models.progress import announce
-from sitr.plan.audience import removed
+from sitr.plan.audience import evened, removed
 from sitr.plan.conditions import Condition, sealed_under
 from sitr.plan.plan import ResolvedPlan
 from sitr.regulations.cite import cited
 from sitr.regulations.purposes import SENSITIVE
 from sitr.source import Resolved
-from sitr.techniques.hierarchies import STAR
 from sitr.techniques.suppress import Suppress
 from sitr.vocabulary.kinds import Kind
 from sitr.vocabulary.purposes import Audience
@@ -77,7 +76,14 @@ def for_audience(plan: ResolvedPlan, audience: Audience, table: pl.DataFrame) ->
     if (plan.thresholds.l, plan.thresholds.t) == (2, None):
         plan = plan.with_thresholds(l=None).changed(protect=[])
     plan = plan.changed(audience=audience)
-    return _without(_crowding(plan, table), plan)
+    if not plan.quasi_identifiers:
+        return _without([], plan)
+    counted = _counted(plan, table)
+    if is_crowded(counted, plan.thresholds):
+        plan = plan.with_columns({n: evened(n, plan.columns[n]) for n in plan.quasi_identifiers})
+        counted = _counted(plan, table)
+    filled = {name: int((table[name] != "").sum()) for name in plan.quasi_identifiers}
+    return _without(crowding_columns(counted, plan.thresholds, filled), plan)
 
 
 def propose_for_files(sources: Sequence[Opened], **settings: Any) -> Proposal:
@@ -104,13 +110,18 @@ def _proposed(sources: Sequence[Opened], settings: dict[str, Any]) -> Proposal:
     plan = plan.changed(**settings)
     if not is_public:
         return Proposal(cited(plan), {}, max((each.remarks for each in proposals), key=len))
-    crowding = [
-        name
+    alone = {
+        name: own[member.name].columns[header]
         for member in members_of(sources, plan)
         for name, header in member.headers.items()
-        if name in plan.released and header not in own[member.name].released
-    ]
-    return _without(crowding, plan)
+        if name in plan.released
+    }
+    weighted = {
+        name: plan.columns[name].changed(name, weight=column.weight, contracted=column.contracted)
+        for name, column in alone.items()
+        if column.is_quasi
+    }
+    return _without([n for n, c in alone.items() if not c.is_quasi], plan.with_columns(weighted))
 
 
 def _public(table: pl.DataFrame, share: float, **selection: Any) -> Proposal:
@@ -137,33 +148,15 @@ def _kept(plan: ResolvedPlan, table: pl.DataFrame) -> pl.DataFrame:
     return respelled(on_sample(kept.batches, lambda rows: rows.select(table.columns)), plan)
 
 
-def _crowding(plan: ResolvedPlan, table: pl.DataFrame) -> list[str]:
-    """The columns to remove, worst first, until a trial leaves most cells of each of the rest."""
-    if not plan.quasi_identifiers:
-        return []
-    counted, names = _counted(plan, table), list[str]()
-    filled = {name: max((table[name] != "").mean() or 0, 1e-9) for name in plan.quasi_identifiers}
-    while len(counted.dimensions) > 1:
-        found = search(counted.problem(plan.thresholds), "local", effort=0)
-        if found is None:
-            break
-        rows, told = counted.rows * found.kept, {}
-        for dimension, nodes in zip(counted.dimensions, found.nodes.T, strict=True):
-            tells = np.append(~dimension.labels.is_in([STAR, ""]).to_numpy(), False)
-            told[dimension.name] = rows[tells[nodes]].sum() / table.height / filled[dimension.name]
-        hidden = sorted((name for name in told if told[name] < 0.5), key=told.__getitem__)
-        if not hidden:
-            break
-        # Removing some may save the others.
-        names += hidden[: len(hidden) // 3 + 1]
-        kept = tuple(each for each in counted.dimensions if each.name not in names)
-        counted = replace(counted, dimensions=kept)
-    return [name for name in plan.columns if name in names]
-
-
 def _without(crowding: list[str], plan: ResolvedPlan) -> Proposal:
     plan = plan.with_columns({name: removed(name, plan.columns[name]) for name in crowding})
-    return Proposal(cited(plan), {}, (_CROWDED.fill(names=listed(crowding)),) if crowding else ())
+    return Proposal(
+        cited(plan),
+        {},
+        (_CROWDED.fill(names=listed(n for n in plan.columns if n in crowding)),)
+        if crowding
+        else (),
+    )
 
 
 def _with_ner(proposal: Proposal, table: pl.DataFrame, share: float) -> Proposal:

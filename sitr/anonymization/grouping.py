@@ -52,9 +52,11 @@ def grouped(
         first = sequel.first(choices) if sequel else None
         return Grouping(counted, choices, cost_of(counted, alone), first)
 
+    barred = counted.rows_barred
     counted, recoding, standing = sequel.repeated(related) or sequel.regrouped(related, effort)
     if alone.levels:
         optimal = alone.optimal and standing.is_first
         recoding = replace(recoding, levels=(0,) * len(alone.levels), optimal=optimal)
     choices = Choices.of(counted, recoding, shards, frequencies, sequel.roll.first_rows)
-    return Grouping(counted, choices, cost_of(counted, recoding), standing)
+    cost = replace(cost_of(counted, recoding), rows_barred=barred)
+    return Grouping(counted, choices, cost, standing)

@@ -16,6 +16,7 @@ from sitr.classification.confidence import UNSETTLED
 from sitr.classification.relations.copied_keys import copied_keys
 from sitr.classification.relations.health import health_by_company
 from sitr.classification.relations.key_spellings import format_for
+from sitr.classification.relations.knowable import knowable_traits
 from sitr.classification.relations.per_person import Relations
 from sitr.classification.relations.pinned_events import MAY_DESCRIBE_EVENTS, PINNED_EVENT
 from sitr.classification.relations.shift_leaks import ShiftLeaks
@@ -169,17 +170,25 @@ def _is_unexplained(name: str, column: Column) -> bool:
     return is_label and (column.confidence or 1) < UNSETTLED
 
 
+def _knowable_traits(plan: ResolvedPlan, relations: Relations) -> Decisions:
+    for name, finding in knowable_traits(plan, relations):
+        because = joined([finding.because, Generalize.about().why], " ")
+        yield name, (Role.QUASI, finding._replace(because=because))
+
+
 def _known_dates(plan: ResolvedPlan, relations: Relations) -> Decisions:
     leaks = ShiftLeaks(relations, plan)
     return _removed(leaks.shifted, plan, leaks)
 
 
 def _derived_from_dates(plan: ResolvedPlan, relations: Relations) -> Decisions:
-    # An age is under k, and says no more of a date than the band that it is released in.
+    # An age is under k, and says no more of a date than the band that it is released in. Nor does
+    # a date that is under k and only meets another by chance.
     names = (
         name
         for name, column in plan.columns.items()
-        if column.role in (Role.KEPT, Role.QUASI, Role.FREE_TEXT) and column.kind is not Kind.AGE
+        if column.role in (Role.KEPT, Role.QUASI, Role.FREE_TEXT)
+        if column.kind not in (Kind.AGE, Kind.DATE)
     )
     return _removed(names, plan, ShiftLeaks(relations, plan))
 
@@ -206,4 +215,11 @@ def _health_data(plan: ResolvedPlan, relations: Relations) -> Decisions:
     return ((name, _alone(finding)) for name, finding in health_by_company(plan).items())
 
 
-_STEPS = (_events_and_names, _known_dates, _derived_from_dates, _stand_ins_for_traits, _health_data)
+_STEPS = (
+    _events_and_names,
+    _knowable_traits,
+    _known_dates,
+    _derived_from_dates,
+    _stand_ins_for_traits,
+    _health_data,
+)

@@ -11,6 +11,9 @@ from sitr.vocabulary.roles import Role
 # Traits give way to what the file is published for. A month is nearly as precise as a quarter by
 # the measure of loss, and seasons need it, so dates weigh most.
 _STUDIED_WEIGHT, _DATE_WEIGHT = 5, 30
+# Nearly every analysis is by age or time. Labels have no halfway level, so they are lost first.
+_FEW_FAVOURED = dict.fromkeys((Kind.AGE, Kind.BIRTH_DATE, Kind.YEAR, Kind.DATE, Kind.CATEGORY), 2)
+_FEW_FAVOURED |= {Kind.HEALTH: 3, Kind.SEX: 2}
 
 _LINKS = Text(
     "A public file holds nothing that stands for one person or record, so it is removed.",
@@ -54,6 +57,19 @@ def for_the_public(name: str, column: Column, protect: Collection[str], is_subje
 
 def removed(name: str, column: Column) -> Column:
     return _recast(name, column, Role.DIRECT)
+
+
+def evened(name: str, column: Column) -> Column:
+    """For a table of many columns, where favouring most would leave no room for the rest."""
+    if column.as_contracted.weight:
+        return column
+    weight = _FEW_FAVOURED.get(column.kind or Kind.CATEGORY)
+    is_unchanged = weight == column.weight
+    return (
+        column
+        if is_unchanged
+        else _recast(name, column, Role.QUASI, level=column.level, weight=weight)
+    )
 
 
 def public_reason(column: Column) -> Text | None:

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -22,6 +23,9 @@ from sitr.plan.plan import ResolvedPlan, Thresholds
 from sitr.tables.cells import commonest_first, encoded
 from sitr.techniques import Column
 from sitr.techniques.hierarchies import STAR, Hierarchy, build_hierarchy
+
+# The most times its weight that a rare flag counts for, in a public file.
+_RAREST = 6
 
 
 @dataclass(frozen=True)
@@ -189,10 +193,18 @@ def _dimension(
         level_names=level_names,
         lowest=lowest,
         pinned=hierarchy.pinned,
-        weight=column.weight or 1.0,
+        weight=(column.weight or 1.0) * (_rarity(counts, column) if plan.is_public else 1),
         unknown_rows=sum(counts[cell] for cell in hierarchy.unknown),
         barred=tuple(np.flatnonzero(starts[:, -1]).tolist()),
     )
+
+
+def _rarity(counts: Mapping[str, int], column: Column) -> float:
+    """A rare flag, such as fraud, is cheap to hide, and hiding it would falsify its rate."""
+    rows = [count for cell, count in counts.items() if cell]
+    if len(rows) != 2 or column.as_contracted.is_quasi:
+        return 1
+    return min(max(sum(rows) / min(rows) / 3, 1), _RAREST)
 
 
 def _filled_in(of_row: Ints, is_blank: Flags, people: People) -> Ints:

@@ -31,6 +31,7 @@ class Regrouping:
         cohort, traits = cohorts.of_person[: history.present], history.traits[:, : history.present]
         floors = np.where(cohort == NEWCOMER, traits, cohorts.floors[:, cohort])
         withheld = (cohort == NEWCOMER) & (history.ids[: history.present] != 0)
+        withheld |= counted.problem(thresholds).barred
         return cls(counted, history, cohorts, thresholds, floors, withheld)
 
     @property

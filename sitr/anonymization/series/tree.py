@@ -63,7 +63,7 @@ class Tree:
 
     def starting_from(self, nodes: Ints) -> Dimension:
         distinct, start = np.unique(nodes, return_inverse=True)
-        return replace(self.dimension, paths=self.above[distinct], start_of_person=start)
+        return replace(self.dimension, paths=self.above[distinct], start_of_person=start, barred=())
 
     def placed(self, labels: Sequence[str]) -> tuple[Ints, Ints]:
         """For each label, the lowest node that covers it, and the node that it is, if any.
