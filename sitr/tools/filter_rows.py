@@ -10,11 +10,10 @@ from sitr.anonymization.selection import select
 from sitr.anonymization.selection.sealing import sealed
 from sitr.errors import InputError
 from sitr.keys import Key
-from sitr.language import Text, joined
+from sitr.language import Text
 from sitr.plan.conditions import Condition, Selection
 from sitr.plan.plan import Plan
 from sitr.report.selection import left_out_words
-from sitr.tools.changes import setting_change
 from sitr.tools.tool import Outcome, Tool, Workspace
 
 # A new condition takes the place of an earlier one on the same side. Exclusions add up.
@@ -59,16 +58,13 @@ def run(workspace: Workspace, arguments: FilterArguments) -> Outcome:
         for each in (() if arguments.remove_all else before.rows)
         if each not in arguments.remove and (each.column, _SIDES.get(each.op)) not in replaced
     ]
-    fields: dict[str, Any] = {}
-    if arguments.model_fields_set - {"sample"}:
-        fields["rows"] = list(dict.fromkeys(rows + added))
-    if "sample" in arguments.model_fields_set:
-        fields["sample"] = None if arguments.sample == 1 else arguments.sample
-    plan = before.changed(**fields)
+    sample = arguments.sample if "sample" in arguments.model_fields_set else before.sample
+    plan = before.changed(
+        rows=[*dict.fromkeys(rows + added)], sample=None if sample == 1 else sample
+    )
     selected = select(held(table), plan, workspace.key)
     counts = left_out_words(plan, selected.left_out, selected.table.rows)
-    changes = [setting_change(before, plan, name) for name in fields]
-    return Outcome(joined([*changes, *(counts or [_EVERY_ROW.fill(rows=table.height)])]), plan)
+    return Outcome(counts[0] if counts else _EVERY_ROW.fill(rows=table.height), plan)
 
 
 TOOL = Tool(

@@ -8,7 +8,7 @@ from sitr.agent.understanding.row_requests import row_requests
 from sitr.plan.conditions import Selection
 from sitr.proposal import propose
 from tests.agent.talking import called
-from tests.helpers import read_csv, table
+from tests.helpers import KEPT, columns, planned, read_csv, table
 from tests.service.people import files_holding
 
 CARDS = " / ".join(
@@ -48,6 +48,7 @@ def asked():
         ("only the last quarter of the year", ["transaction_date in 2025-10, 2025-11, 2025-12"]),
         ("فقط عمليات رمضان", ["transaction_date = 1446-09"]),
         ("send them just 10% of the customers", 0.1),
+        ("leave out 10% of the customers", 0.9),
         ("عينة ٥٪ من العملاء", 0.05),
     ],
 )
@@ -83,6 +84,14 @@ def test_a_request_about_rows_that_cannot_be_read_changes_nothing_else(asked, me
     assert asked(message).unclear
 
 
+def test_any_header_and_value_can_be_named_as_the_file_spells_them():
+    data = columns(**{"Is it rude, or not?": ["No, not at all", "Yes"] * 20})
+    plan = planned(data, {"Is it rude, or not?": {"role": KEPT, "kind": "category"}})
+    message = "leave out rows where Is it rude, or not? is No, not at all"
+    (call,) = row_requests(message, plan, lambda: data).calls
+    assert [*call["arguments"]["rows"][0].values()] == [data.columns[0], "!=", "No, not at all"]
+
+
 def test_filters_are_added_replaced_undone_and_released(chat):
     talk = chat(CARDS)
     first = talk.turn.plan
@@ -91,6 +100,7 @@ def test_filters_are_added_replaced_undone_and_released(chat):
     assert turn.plan.thresholds.k == 3 and "Rows filtered out: 12," in turn.reply
     assert talk.say("undo that").plan == first
     assert talk.say("leave out customers who opted out").plan == first
+    assert talk.say("leave out Hail, Narnia and Jeddah").awaiting and talk.turn.plan == first
     assert "No row meets" in talk.say("only customers over 100").reply and talk.turn.plan == first
     for message in ("only Hail", "only Riyadh", "send half of the customers", "exclude cash"):
         turn = talk.say(message)

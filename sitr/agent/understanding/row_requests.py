@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from sitr.agent import replies
 from sitr.agent.state import Focus, ToolCall
 from sitr.agent.understanding import forms
 from sitr.agent.understanding.numbers import in_digits
@@ -23,8 +24,14 @@ _BETWEEN_PIECES = re.compile(
     r"|\sو)",
     re.IGNORECASE,
 )
+_REASON = re.compile(r"\W*(?:because|since|لان|لأن)", re.IGNORECASE)
 _NOUN = rf"(?:{PEOPLE}|{ROWS})"
 _AROUND = rf"(?:(?:{FILLER}|{KEEP}|{_NOUN}|random(?:ly)?|at random|عشوايي\w*|take|خذ|\W)\s*)*+"
+_FORMULA = re.compile(
+    rf"(?:(?P<leave>leave out|استبعد)|keep only|ابق فقط) (?:the )?{_NOUN} (?:where|التي فيها) "
+    r"(?P<rest>.+)"
+)
+_IS = ("is", "=", "يساوي", "تساوي")
 _SHARES = {"half": 50, "نص": 50, "نصف": 50, "quarter": 25, "ربع": 25, "third": 33, "ثلث": 33}
 _A_SAMPLE = r"sampl(?:e|ing)|و?(?:ال|ب)?عينه"
 _SHARE = re.compile(
@@ -82,7 +89,7 @@ class RowRequests(NamedTuple):
         if not self.calls or (other.asks and other.focus["open"]):
             return other
         # Half of a request is worse than a question.
-        unread = other.say is not None and bool(re.match(r"\W*(?:and|و)", self.rest))
+        unread = other.asks and other.say != replies.NOT_APPROVAL and not _REASON.match(self.rest)
         doubted = other.doubted or unread or forms.supposes(text) or forms.is_hearsay(text)
         return replace(other, calls=self.calls + other.calls, doubted=doubted, say=None, asks=False)
 
@@ -90,6 +97,8 @@ class RowRequests(NamedTuple):
 def row_requests(message: str, plan: Plan, table: Callable[[], pl.DataFrame]) -> RowRequests:
     pieces, scanner = _BETWEEN_PIECES.split(message), Scanner(plan, table)
     whole = fold(message)
+    if exact := _spelt_out(whole, scanner):
+        return RowRequests([ToolCall(name="filter_rows", arguments={"rows": [exact]})], "", False)
     if len(pieces) > _MOST_PIECES or forms.opens_a_question(whole) or forms.only_tries(whole):
         return RowRequests([], message, False)
     calls, rest, unclear, start = [], "", False, 0
@@ -107,21 +116,25 @@ def row_requests(message: str, plan: Plan, table: Callable[[], pl.DataFrame]) ->
     return RowRequests(calls, rest, unclear)
 
 
+def _spelt_out(text: str, scanner: Scanner) -> dict[str, str] | None:
+    """A header and a value as the file has them, which may hold any words, even a question."""
+    if (said := _FORMULA.fullmatch(text)) is None:
+        return None
+    cells = ((name, cell) for name, own in scanner.values.items() for cell in own)
+    for name, cell in cells:
+        if said["rest"] in (f"{fold(name)} {verb} {fold(cell)}" for verb in _IS):
+            return {"column": name, "op": "!=" if said["leave"] else "=", "value": cell}
+    return None
+
+
 def _arguments(text: str, scanner: Scanner) -> dict[str, Any] | None:
     """Empty if it is a request for fewer rows that no conditions express."""
     if _EVERYONE.fullmatch(text) and scanner.plan.selects:
         return {"remove_all": True, "sample": None}
     if undoing := _UNDOING.search(text):
         return _undone(undoing, scanner)
-    if share := _SHARE.search(text):
-        around = re.sub(_A_SAMPLE, "", text.replace(share[0], " ", 1))
-        is_meant = re.search(rf"\b(?:{_A_SAMPLE})", text) or (
-            re.search(rf"\b(?:{KEEP}|send|share|give|ارسل\w*)\b", text)
-            and re.search(rf"\b(?:{_NOUN}|data|file|البيانات|الملف)\b", text)
-        )
-        if is_meant and re.fullmatch(_AROUND, around):
-            percent = share["percent"] or _SHARES.get(share["word"]) or 100 / int(share["one_in"])
-            return {"sample": round(float(percent) / 100, 12)}
+    if share := _share(text):
+        return {"sample": share}
     if not re.search(rf"\b(?:{KEEP}|{LEAVE})\b", text):
         return None
     # المدينة is a column and a city.
@@ -130,6 +143,22 @@ def _arguments(text: str, scanner: Scanner) -> dict[str, Any] | None:
     if rows := next(filter(None, readings), None):
         return {"rows": rows}
     return {} if [] in readings else None
+
+
+def _share(text: str) -> float | None:
+    """Of the people who are kept. "Drop 10% of the rows" is about the limit on suppression."""
+    if (said := _SHARE.search(text)) is None:
+        return None
+    share = float(said["percent"] or _SHARES.get(said["word"]) or 100 / int(said["one_in"])) / 100
+    around, leaves = re.subn("leave out|exclude|استبعد", "", text.replace(said[0], " ", 1))
+    around, samples = re.subn(_A_SAMPLE, "", around)
+    if not re.fullmatch(_AROUND, around):
+        return None
+    if leaves:
+        return round(1 - share, 12) if re.search(PEOPLE, around) else None
+    sends = re.search(rf"\b(?:{KEEP}|send|share|give|ارسل\w*)\b", text)
+    is_of_rows = re.search(rf"\b(?:{_NOUN}|data|file|البيانات|الملف)\b", text)
+    return round(share, 12) if samples or (sends and is_of_rows) else None
 
 
 def _undone(undoing: re.Match[str], scanner: Scanner) -> dict[str, Any] | None:

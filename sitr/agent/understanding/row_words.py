@@ -117,7 +117,7 @@ class Scanner:
             forms = [_SEXES.get(form, form) for form in forms]
             self._found[said] = {
                 name: cell
-                for name, cells in self._values.items()
+                for name, cells in self.values.items()
                 for form in reversed(forms)
                 for cell in self._cells_like(form, name, cells)
             }
@@ -163,7 +163,7 @@ class Scanner:
         return ColumnFinder(self.plan)
 
     @cached_property
-    def _values(self) -> dict[str, list[str]]:
+    def values(self) -> dict[str, list[str]]:
         """No identifier is looked up, so that none is repeated in a reply."""
         names = (name for name, column in self.plan.columns.items() if not identifies(column))
         distinct = {name: self.table()[name].unique() for name in names}

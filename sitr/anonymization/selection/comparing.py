@@ -30,6 +30,7 @@ from sitr.tables.blanks import BLANKS, MARKERS, is_blank
 from sitr.tables.cells import encoded
 from sitr.tables.identities import canonical_cells
 from sitr.techniques import Column
+from sitr.techniques.hierarchies.numbers import band_limits
 from sitr.techniques.moving_dates import at_midnight
 from sitr.text.numbers import DecimalMark, NumberStyle, number_text
 from sitr.vocabulary.kinds import Kind
@@ -128,7 +129,8 @@ class Comparison:
         """The cells and the value on one scale. None if the value is no number and no date."""
         column, orders = self.column, self.condition.op in ORDERING
         text = value if isinstance(value, str) else number_text(value)
-        bands = orders or column.kind in _MEASURES
+        # Among the labels ">= 30" and ">= 40", the first is not meant to take in the second.
+        bands = orders or (column.kind in _MEASURES and not _is_open_band(text))
         is_dated = column.role is Role.DATE or column.kind in _DATES
         is_number = number_span(text, ".", column, bands) is not None
         if (is_dated or (orders and not is_number)) and (day := self._date(text)):
@@ -163,6 +165,10 @@ class Comparison:
             exactly = partial(date_span, order=order, column=self.column)
             spans[near] = spans_of(cells.filter(near), exactly)
         return spans
+
+
+def _is_open_band(text: str) -> bool:
+    return bool(np.isinf(band_limits(text) or 0).any())
 
 
 def _compared(op: str, cells: Spans, value: Span) -> tuple[Flags, Flags]:

@@ -1,5 +1,6 @@
 """When a cell and a condition's value are two spellings of one thing."""
 
+import re
 from collections.abc import Callable
 
 from sitr.saudi.countries import find_country
@@ -8,6 +9,9 @@ from sitr.techniques import Column
 from sitr.techniques.hierarchies.personal import sex_ladder
 from sitr.text.words import fold
 from sitr.vocabulary.kinds import Kind
+
+# The table of countries has these as spellings of the United Kingdom, which takes them in.
+_PARTS = re.compile(r"england|scotland|scottish|wales|welsh|northern ireland|ان[جك]لترا|اسكتلندا")
 
 
 def spelling_of(value: str, column: Column) -> Callable[[str], bool]:
@@ -18,7 +22,9 @@ def spelling_of(value: str, column: Column) -> Callable[[str], bool]:
         is_code = len(text.strip()) <= 2 and column.kind is not Kind.NATIONALITY
         return None if is_code else find_country(text)
 
-    readings: list[Callable[[str], object]] = [fold, country, lambda t: find_place(t, "province")]
+    readings: list[Callable[[str], object]] = [fold, lambda text: find_place(text, "province")]
+    if not _PARTS.fullmatch(fold(value)):
+        readings.append(country)
     if column.kind is Kind.SEX:
         readings.append(sex_ladder().climb)
     meanings = [(read, meant) for read in readings if (meant := read(value))]
