@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from sitr.agent.understanding.row_words import Scanner, Word
+from sitr.agent.understanding.row_words import Scanner, Term
 from sitr.plan.conditions import ORDERING
 from sitr.saudi.calendars import calendar_date
 from sitr.saudi.dates import DateStyle, read_date
@@ -19,14 +19,14 @@ _COMPARING = {*ORDERING, "between", "then >=", "then <="}
 _ORDINALS = ("first|1|اول", "second|2|ثاني", "third|3|ثالث", "fourth|4|رابع|last|اخير")
 _YEAR = re.compile(r"(?:14|19|20)\d\d")
 _OLDEST = 120
-_NO_WORD = Word("", "")
+_NO_TERM = Term("", "")
 
 
 class _UnclearError(Exception):
     pass
 
 
-def conditions_in(words: list[Word], scanner: Scanner) -> list[dict[str, Any]] | None:
+def conditions_in(words: list[Term], scanner: Scanner) -> list[dict[str, Any]] | None:
     """None if the words are no request for fewer rows, and an empty list if an unclear one."""
     sorts = [word.sort for word in words]
     places = [place for place, sort in enumerate(sorts) if sort in _VALUES]
@@ -66,11 +66,11 @@ def _condition(column: str, op: str, values: list[str]) -> dict[str, Any]:
     return {"column": column, "op": _OF_ONE_VALUE.get(op, op), "value": values[0]}
 
 
-def _found(words: list[Word], scanner: Scanner) -> Iterator[tuple[str, str, list[str]]]:
+def _found(words: list[Term], scanner: Scanner) -> Iterator[tuple[str, str, list[str]]]:
     """A column, an operator and values, for each value that was said."""
     named: tuple[str, ...] = ()
-    last, negated, ops, rest = "", False, list[str](), [*words, _NO_WORD, _NO_WORD]
-    while (word := rest.pop(0)) is not _NO_WORD:
+    last, negated, ops, rest = "", False, list[str](), [*words, _NO_TERM, _NO_TERM]
+    while (word := rest.pop(0)) is not _NO_TERM:
         if word.sort == "column":
             if named:
                 raise _UnclearError
@@ -96,7 +96,7 @@ def _found(words: list[Word], scanner: Scanner) -> Iterator[tuple[str, str, list
 
 
 def _column_of(
-    word: Word, named: tuple[str, ...], last: str, words: list[Word], scanner: Scanner
+    word: Term, named: tuple[str, ...], last: str, words: list[Term], scanner: Scanner
 ) -> str:
     """The one that was named, or else the only one that the value could be of."""
     kind, columns = _kind_of(word, words), scanner.plan.columns
@@ -112,7 +112,7 @@ def _column_of(
     return chosen[0]
 
 
-def _kind_of(word: Word, words: list[Word]) -> Kind | None:
+def _kind_of(word: Term, words: list[Term]) -> Kind | None:
     sorts = {each.sort for each in words}
     is_of_time = any(re.match("before|after|قبل|بعد", each.text) for each in words)
     if word.sort in ("date", *_PERIODS) or (_is_year(word) and (is_of_time or not sorts & {*"<>"})):
@@ -124,7 +124,7 @@ def _kind_of(word: Word, words: list[Word]) -> Kind | None:
     return Kind.AGE if float(word.text) <= _OLDEST else None
 
 
-def _values(word: Word, year: str | None, column: str, scanner: Scanner) -> list[str]:
+def _values(word: Term, year: str | None, column: str, scanner: Scanner) -> list[str]:
     if word.sort == "value":
         return [scanner.spellings(word.text)[column]]
     if word.sort not in _PERIODS:
@@ -135,7 +135,7 @@ def _values(word: Word, year: str | None, column: str, scanner: Scanner) -> list
     return [f"{each}-{month:02}" for each in years for month in _months(word)]
 
 
-def _months(word: Word) -> range:
+def _months(word: Term) -> range:
     if word.sort != "part":
         return range(int(word.text), int(word.text) + 1)
     length = 6 if re.search(r"half|h\d|نص", word.text) else 3
@@ -144,7 +144,7 @@ def _months(word: Word) -> range:
     return range(first, first + length)
 
 
-def _years(word: Word, column: str, scanner: Scanner) -> set[int]:
+def _years(word: Term, column: str, scanner: Scanner) -> set[int]:
     """Those in which the column has dates of the period."""
     order = scanner.plan.columns[column].date_order or "dmy"
     cells = at_midnight(scanner.table()[column], order).values
@@ -153,5 +153,5 @@ def _years(word: Word, column: str, scanner: Scanner) -> set[int]:
     return {year for year, month, _ in dates if month in _months(word)}
 
 
-def _is_year(word: Word) -> bool:
+def _is_year(word: Term) -> bool:
     return word.sort == "number" and bool(_YEAR.fullmatch(word.text))

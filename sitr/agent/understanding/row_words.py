@@ -86,7 +86,7 @@ _LONGEST_VALUE = 5
 _MOST_VALUES = 500
 
 
-class Word(NamedTuple):
+class Term(NamedTuple):
     sort: str
     text: str
     # Those that it names or, for a value, that hold it.
@@ -98,9 +98,9 @@ class Scanner:
         self.plan, self.table = plan, table
         self._found: dict[str, dict[str, str]] = {}
 
-    def scan(self, text: str, values_first: bool = False) -> list[Word] | None:
+    def scan(self, text: str, values_first: bool = False) -> list[Term] | None:
         """Without the words that only fill the sentence."""
-        found: list[Word] = []
+        found: list[Term] = []
         for pattern, words in _SHORT_FOR.items():
             text = re.sub(pattern, words, text)
         while text := text.strip():
@@ -131,14 +131,14 @@ class Scanner:
         return same if len(same) == len(alike) else [form]
 
     def _readings(
-        self, text: str, before: list[Word], values_first: bool
-    ) -> Iterator[tuple[Word, int]]:
+        self, text: str, before: list[Term], values_first: bool
+    ) -> Iterator[tuple[Term, int]]:
         """The likeliest first, each with its length."""
         ends = [word.end() for word in _WORDS.finditer(text)][:_LONGEST_VALUE]
         phrases = [text[:end] for end in reversed(ends)] if _WORDS.match(text) else []
         for said in phrases:
             if names := tuple(name for name in self.plan.columns if fold(name) == said):
-                yield Word("column", said, names), len(said)
+                yield Term("column", said, names), len(said)
         fixed = [(sort, m) for sort, pattern in _PATTERNS.items() if (m := pattern.match(text))]
         tokens = list(re.finditer(r"[^\W_]+", text))
         column = tokens and self._finder.match([token[0] for token in tokens], "")
@@ -150,13 +150,13 @@ class Scanner:
         shortest = max(shortest, 0 if is_named or values_first else column_end)
         for said in phrases:
             if len(said) > shortest and not _NO_VALUE.search(said) and self.spellings(said):
-                yield Word("value", said, tuple(self.spellings(said))), len(said)
-        yield from ((Word(sort, match[0].lstrip("و")), match.end()) for sort, match in fixed)
+                yield Term("value", said, tuple(self.spellings(said))), len(said)
+        yield from ((Term(sort, match[0].lstrip("و")), match.end()) for sort, match in fixed)
         for said in phrases:
             if month := find_month(said.lstrip("و")) if not re.search(r"\d", said) else None:
-                yield Word("hijri" if is_hijri(month[1][0]) else "month", str(month[0])), len(said)
+                yield Term("hijri" if is_hijri(month[1][0]) else "month", str(month[0])), len(said)
         if column:
-            yield Word("column", "", column.columns), column_end
+            yield Term("column", "", column.columns), column_end
 
     @cached_property
     def _finder(self) -> ColumnFinder:
