@@ -105,10 +105,10 @@ def _opened(frame: Any, options: ReadOptions) -> tuple[Opened, Any]:
 
 
 def _like(frame: pd.DataFrame, draft: Draft) -> pd.DataFrame:
-    released = to_pandas(draft.table)
+    released, rows = to_pandas(draft.table), draft.numbers.to_numpy()[draft.source_rows]
     for position, (name, column) in enumerate(draft.plan.columns.items()):
         if isinstance(column, Keep):
-            kept = frame.iloc[draft.input_numbers, position].reset_index(drop=True)
+            kept = frame.iloc[rows, position].reset_index(drop=True)
             # A category list would still name the values of dropped rows.
             categorical = isinstance(kept.dtype, pd.CategoricalDtype)
             released[name] = kept.cat.remove_unused_categories() if categorical else kept

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from sitr.anonymization.pipeline import costs_of_k
-from sitr.anonymization.selection.outcome import LeftOut
 from sitr.assessment.usefulness import Usefulness
 from sitr.tools.rehearsal import rehearsal_of
 from sitr.tools.samples import SampleRow, sample_rows
@@ -24,7 +23,6 @@ class Preview:
     rows: list[SampleRow]
     # None where that k cannot be met.
     loss_by_k: dict[int, float | None]
-    left_out: LeftOut
 
 
 def preview_of(workspace: Workspace) -> Preview:
@@ -37,5 +35,4 @@ def preview_of(workspace: Workspace) -> Preview:
         report.usefulness,
         sample_rows(report.draft, _ROWS),
         {k: report.usefulness.loss_at(cost) if cost else None for k, cost in costs.items()},
-        left_out=report.left_out,
     )

@@ -16,6 +16,11 @@ from sitr.anonymization.series.roll import Roll
 from sitr.anonymization.series.sequel import Sequel
 from sitr.anonymization.series.standing import Standing
 from sitr.anonymization.shard import Shard, Treatment
+from sitr.errors import ThresholdError
+
+_AFTER_SELECTING = (
+    "Only the rows that the conditions and the sample keep count, so widen those first."
+)
 
 
 class Grouping(NamedTuple):
@@ -45,7 +50,8 @@ def grouped(
         counted.problem(plan.thresholds), plan.recoding, effort=0 if is_rough else effort
     )
     if alone is None:
-        raise unmet(counted, plan.thresholds, plan.recoding)
+        error = unmet(counted, plan.thresholds, plan.recoding)
+        raise ThresholdError(f"{error} {_AFTER_SELECTING}") if plan.selects else error
     sequel = sequel and sequel.at_levels_of(alone)
     if not (sequel and related):
         choices = Choices.of(counted, alone, shards, frequencies)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Generic, TypeVar
 
@@ -65,8 +65,6 @@ class Draft:
     input_rows: int
     cost: Cost
     counted: Counted | None = None
-    # The ROW of each row, which counts those that were filtered out too.
-    input_numbers: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
 
     @cached_property
     def released_who(self) -> pl.Series:
@@ -228,7 +226,6 @@ class _Job(Generic[Seen]):
             cells_blanked={n: lost for n in names if (lost := shard.blanked(n, rows[_INDEX]))},
             input_rows=self.order.rows,
             cost=self.cost,
-            input_numbers=rows[ROW].to_numpy(),
         )
         released = draft.released_who, draft.table
         seen, looks, (before, original) = side_by_side(
@@ -265,7 +262,6 @@ class _Job(Generic[Seen]):
             draft,
             table=draft.table.clear(),
             source_rows=np.empty(0, np.intp),
-            input_numbers=np.empty(0, np.int64),
             source=draft.source.clear(),
             who=draft.who.clear(),
             numbers=draft.numbers.clear(),

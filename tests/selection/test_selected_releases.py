@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import sitr
-from sitr.errors import InputError
+from sitr.errors import InputError, ThresholdError
 from sitr.plan.conditions import Selection
 from sitr.report.render import render_report
 from tests.helpers import (
@@ -69,6 +69,12 @@ def test_rows_of_no_one_are_sampled_one_by_one_wherever_they_stand(subject):
     ]
     assert found[0] == found[1]
     assert all(70 < found[0].count(value) < 130 for value in set(cells))
+
+
+def test_k_is_counted_on_the_rows_that_remain():
+    data = columns(sex=["F", "M"] * 10, fee=range(20))
+    with pytest.raises(ThresholdError, match=r"only 4 people.*conditions and the sample"):
+        rehearsed(data, {"sex": QUASI, "fee": KEPT}, subject=None, rows=where("fee < 4"))
 
 
 def anonymized(folder, name, files, *options):
