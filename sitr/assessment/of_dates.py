@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sitr.assessment.usefulness import Usefulness
 from sitr.assessment.warning import Fix, ReleaseWarning
-from sitr.language import Text, joined
+from sitr.language import Text, joined, listed
 from sitr.vocabulary.purposes import Purpose
 from sitr.vocabulary.roles import Role
 
@@ -20,10 +20,11 @@ _SHORT = Text(
 )
 _NO_WEEKDAYS = Text("It does not keep weekdays.", "ولا تحفظ أيام الأسبوع.")
 _SHORTER = Text(
-    "A shift of up to {weeks} whole weeks would keep about {kept:.0%} of them, with the weekdays "
-    "and the days between events. But a true date is then one of {offsets} days, not of {was}.",
-    "الإزاحة بأسابيع كاملة لا يزيد عددها على {weeks} تحفظ نحو {kept:.0%} منها، مع أيام الأسبوع "
-    "والفترات بين الأحداث. لكن التاريخ الحقيقي ينحصر عندئذ في {offsets} من الأيام بدلًا من {was}.",
+    "A shift of up to {weeks} whole weeks would keep about {kept:.0%} of the seasons, with the "
+    "weekdays and the days between events. But each date then has {offsets} possible true days, "
+    "not {was}.",
+    "الإزاحة بأسابيع كاملة لا يزيد عددها على {weeks} تحفظ نحو {kept:.0%} من المواسم، مع أيام "
+    "الأسبوع والفترات بين الأحداث. لكن احتمالات التاريخ الحقيقي تصير {offsets} بدلًا من {was}.",
 )
 _MONTHLY = Text(
     "Unshifted dates cut to the month would keep the counts by month, and lose the weekdays and "
@@ -32,8 +33,8 @@ _MONTHLY = Text(
     "والفترات بين الأحداث. ويظهر عندئذ الشهر الحقيقي في الملف.",
 )
 _UNDER_K = Text(
-    "It would be under k, so other columns lose detail, or rows are dropped.",
-    "ويكون ضمن k، فتفقد أعمدة أخرى من تفاصيلها أو تُحذف صفوف.",
+    "{names} would be under k, so other columns lose detail, or rows are dropped.",
+    "ويدخل {names} ضمن k، فتفقد أعمدة أخرى من تفاصيلها أو تُحذف صفوف.",
 )
 _FOUND = Text(
     "Someone who knows a person's traits and one true date could single out about {found:.0%} of "
@@ -65,9 +66,12 @@ def season_options(seasons: Mapping[str, Any]) -> list[SeasonOption]:
         fix = Fix(_SAY_WEEKS.fill(**shorter), change)
         options.append(option(_SHORTER.fill(**shorter, was=now["offsets"]), shorter["found"], fix))
     # One date left shifted beside an unshifted one would give its offset away.
-    role = Role.QUASI if monthly["under_k"] else Role.KEPT
-    columns = {name: {"role": role.value, "level": "month"} for name in monthly["columns"]}
-    keeps = joined([_MONTHLY, *[_UNDER_K] * monthly["under_k"]], " ")
+    fixed = monthly["under_k"]
+    columns = {
+        name: {"role": (Role.QUASI if name in fixed else Role.KEPT).value, "level": "month"}
+        for name in monthly["columns"]
+    }
+    keeps = joined([_MONTHLY, *[_UNDER_K.fill(names=listed(fixed))] * bool(fixed)], " ")
     return [*options, option(keeps, monthly["found"], Fix(_SAY_MONTHS, {"columns": columns}))]
 
 
@@ -79,7 +83,11 @@ def date_warnings(usefulness: Usefulness) -> Iterator[ReleaseWarning]:
     plan = usefulness.draft.plan
     is_needed = any(purpose in _NEED_SEASONS for purpose in plan.purposes)
     is_short = any(0 < dates.span < plan.max_shift_days for dates in usefulness.shifted)
-    if (is_needed or is_short) and (seasons := usefulness.seasons):
+    if (
+        (is_needed or is_short)
+        and (seasons := usefulness.seasons)
+        and not seasons["is_short_enough"]
+    ):
         offer = season_options(seasons)[0]
         facts = [_SHORT] * is_short + [_NO_WEEKDAYS] * (not plan.shift_weeks)
         text = joined([what_is_left(seasons), *facts, offer.text], " ")

@@ -21,9 +21,9 @@ PARTS = {
     "weekday": Text("weekday", "يوم الأسبوع"),
 }
 _FATES = (
-    Text("kept", "حفظ"),
-    Text("blurred", "تشويش"),
-    Text("lost", "ضياع"),
+    Text("kept", "النمط محفوظ"),
+    Text("blurred", "النمط مشوَّش"),
+    Text("lost", "النمط ضائع"),
 )
 _VERDICTS = (
     Text("The release keeps {what}.", "يحفظ الإصدار {what}."),
@@ -80,8 +80,11 @@ _EVENLY = Text(
     "ولم تتضرر فئة يكفي حجمها لذكرها أكثر من غيرها بوضوح.",
 )
 _HIT = Text("Hit harder than the rest: {groups}.", "الفئات الأكثر تضررًا: {groups}.")
-_GROUP = Text("{column}: {value} ({share} of them)", "{column}: {value} ({share} منهم)")
-_RARE = Text("its rare values", "قيمه النادرة")
+_GROUP = Text(
+    "{value} in {column} ({share} are dropped or wholly hidden)",
+    "{value} في {column} (حُذف منهم أو حُجبت صفاته كلها {share})",
+)
+_RARE = Text("the other values", "بقية القيم")
 _PART_OF = Text("the {part} of {name}", "{part} في {name}")
 _PAIR = Text("{a} and {b}", "{a} و{b}")
 _EXAMPLE = Text(
@@ -100,8 +103,8 @@ _OF_COLUMN = Text("The spread of {name}: {fate}.", "توزيع {name}: {fate}.")
 _HIDDEN = Text("{share} of its cells are hidden.", "حُجب {share} من خلاياه.")
 _OF_RELATION = Text("The relation between {pair}: {fate}.", "العلاقة بين {pair}: {fate}.")
 _STRENGTH = Text(
-    "{fate}. Strength {after:.2f}, was {before:.2f}.",
-    "{fate}. القوة {after:.2f} وكانت {before:.2f}.",
+    "{fate}. Strength {after:.2f} of 1, was {before:.2f}.",
+    "{fate}. القوة {after:.2f} من 1، وكانت {before:.2f}.",
 )
 NO_RELATION = Text(
     "No two columns of the original are related beyond what chance would give.",
@@ -193,7 +196,9 @@ def _some(names: Sequence[str]) -> Text:
 
 def _and(parts: Sequence[Text]) -> Text:
     *first, last = (part.en for part in parts)
-    return Text("; and ".join(filter(None, ("; ".join(first), last))), joined(parts, "، و").ar)
+    comma = ";" if any("," in part for part in first) else ","
+    english = f"{comma} ".join([*first, f"and {last}"]) if first else last
+    return Text(english, joined(parts, "، و").ar)
 
 
 def model_sentence(figures: UsefulnessFigures) -> list[Text]:
@@ -215,7 +220,7 @@ def people_sentence(figures: UsefulnessFigures) -> Text:
 
 def _hit(groups: Sequence[UsefulnessFigures]) -> Text:
     named = (
-        _GROUP.fill(column=g["column"], value=bin_name(g["value"]), share=percent(g["lost"]))
+        _GROUP.fill(column=g["column"], value=_quoted(g["value"]), share=percent(g["lost"]))
         for g in groups
     )
     return _HIT.fill(groups=_commas(list(named)))
@@ -240,6 +245,11 @@ def bin_name(value: str | None, part: str | None = None, is_short: bool = False)
     return Text(value, value) if value else Text("blank", "فارغ")
 
 
+def _quoted(value: str | None, part: str | None = None) -> Text:
+    name = bin_name(value, part)
+    return name if part or not value else Text("“{name}”", "«{name}»").fill(name=name)
+
+
 def _first_of(relation: UsefulnessFigures) -> Text:
     name, part = relation["columns"][0], relation["part"]
     return _PART_OF.fill(part=PARTS[part], name=name) if part else Text(name, name)
@@ -252,14 +262,14 @@ def relation_name(relation: UsefulnessFigures) -> Text:
 def relation_example(relation: UsefulnessFigures) -> list[Text]:
     if not (example := relation["example"]):
         return []
-    among = [bin_name(value, relation["part"]) for value in example["among"]]
+    among = [_quoted(value, relation["part"]) for value in example["among"]]
     shares = ["–" if s is None else percent(s) for s in (*example["before"], *example["after"])]
     return [
         _EXAMPLE.fill(
             a=_first_of(relation),
             b=relation["columns"][1],
             among=Text(joined(among, " or ").en, joined(among, " أو ").ar),
-            value=bin_name(example["value"]),
+            value=_quoted(example["value"]),
             shares=shares,
         )
     ]

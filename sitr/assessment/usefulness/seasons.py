@@ -33,25 +33,32 @@ def ways_to_keep_seasons(
     if not harmed:
         return None
     dates = max(harmed, key=lambda each: int((each.days >= 0).sum()))
-    shorter = None
-    for weeks in (weeks for weeks in _WEEKS_TRIED if 7 * weeks <= dates.span):
+    shorter, is_short_enough = None, False
+    longest = max(plan.max_shift_days // 7, _WEEKS_TRIED[-1])
+    tried = {min(weeks, longest) for weeks in _WEEKS_TRIED if 7 * weeks <= dates.span}
+    for weeks in sorted(tried, reverse=True):
         other = plan.changed(max_shift_days=7 * weeks, shift_weeks=True)
         if (left := kept(moved := dates.shifted_by(_drawn(rows, other)))) >= _ENOUGH:
-            if plan.shift_weeks and weeks >= plan.max_shift_days // 7:
-                return None
-            shorter = {"weeks": weeks, "kept": left} | _exposure(moved, rows, other)
+            is_short_enough = plan.shift_weeks and weeks >= plan.max_shift_days // 7
+            if not is_short_enough:
+                shorter = {"weeks": weeks, "kept": left} | _exposure(moved, rows, other)
             break
-    # A date that is fixed for a person can be known like a trait, and so goes under k.
-    days = np.unique((rows.person * _DAYS + dates.days)[dates.days >= 0])
-    under_k = len(days) < 1.5 * rows.people(dates.days >= 0)
+    under_k = [each.column for each in shifted if _is_fixed(each, rows)]
     month = dates.by("year_month").before
-    found = None if under_k else _found(dates, rows, plan, month, [(month, month)])
+    found = None if dates.column in under_k else _found(dates, rows, plan, month, [(month, month)])
     return {
         "column": dates.column,
+        "is_short_enough": is_short_enough,
         "now": {"kept": kept(dates)} | _exposure(dates, rows, plan),
         "shorter": shorter,
         "monthly": {"columns": [d.column for d in shifted], "under_k": under_k, "found": found},
     }
+
+
+def _is_fixed(dates: Dates, rows: PairedRows) -> bool:
+    """Such a date can be known like a trait, and so goes under k once it is not shifted."""
+    days = np.unique((rows.person * _DAYS + dates.days)[dates.days >= 0])
+    return len(days) < 1.5 * rows.people(dates.days >= 0)
 
 
 def _drawn(rows: PairedRows, plan: Plan) -> Ints:

@@ -185,4 +185,5 @@ def _may_name(column: Column) -> bool:
 def _is_harmless(value: str) -> bool:
     """Many customers may share one clerk or doctor."""
     is_name = " " in value and looks_like_name(value)
-    return len(value) <= _LONGEST_NAME and masked(value) == plain(value) and not is_name
+    is_short = len(value) <= _LONGEST_NAME and plain(value).isprintable()
+    return is_short and masked(value) == plain(value) and not is_name

@@ -12,7 +12,7 @@ from sitr.report.wording import Wording
 
 _MOST_DATES, _MOST_PLOTTED, _MOST_CATEGORIES = 2, 3, 6
 _LONGEST_NAME = 44
-_NOTICEABLE = 0.005
+_NOTICEABLE, _WORTH_A_PLOT = 0.005, 0.02
 
 
 def usefulness(words: Wording) -> Iterator[Block]:
@@ -114,7 +114,8 @@ def _distributions(words: Wording, figures: Mapping[str, Any]) -> Iterator[Block
         title = say("Values hidden or out of place", "القيم المحجوبة أو التي تغيّر موضعها")
         bars = [(isolated(e["column"], _LONGEST_NAME), [Bar(e["distance"])]) for e in moved]
         yield Chart(title, bars[:MOST_BARS])
-    for entry in [entry for entry in moved if len(entry["counts"]) > 1][:_MOST_PLOTTED]:
+    plotted = [e for e in moved if e["distance"] >= _WORTH_A_PLOT and len(e["counts"]) > 1]
+    for entry in plotted[:_MOST_PLOTTED]:
         title = say(
             "Rows by {name}", "الصفوف بحسب {name}", name=isolated(entry["column"], _LONGEST_NAME)
         )
