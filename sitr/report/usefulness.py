@@ -31,9 +31,11 @@ _VERDICTS = (
     Text("It loses {what}.", "وتضيع فيه {what}."),
 )
 _LITTLE = Text("little of what was measured", "القليل مما قيس")
-_SPREAD_OF_ALL = Text("the spread of values in every column", "توزيع القيم في كل عمود")
+_SPREAD_OF_ALL = Text(
+    "the spread of values in every column that it holds", "توزيع القيم في كل أعمدته"
+)
 _SPREAD_OF_SOME = Text(
-    "the spread of values in {count} of {every} columns",
+    "the spread of values in {count} of its {every} columns",
     "توزيع القيم في {count} من أصل {every} من الأعمدة",
 )
 _SPREAD_OF = Text("the spread of {names}", "صورة توزيع {names}")
@@ -43,6 +45,7 @@ _RELATIONS = Text(
     "{count} of the {every} strongest relations between columns",
     "{count} من أصل {every} من أقوى العلاقات بين الأعمدة",
 )
+_ALL_RELATIONS = Text("the strongest relations between columns", "أقوى العلاقات بين الأعمدة")
 _TOO_FEW = Text(
     "The table has too few people for its patterns to be reported without describing them.",
     "أشخاص الجدول أقل من أن تُعرض أنماطه دون أن تدل عليهم.",
@@ -71,10 +74,13 @@ _NOBODY_LOST = Text(
     "لم يُحذف أحد، ولم تُحجب صفات أحد كلها.",
 )
 _LOST = Text(
-    "{dropped} of the people are dropped, and {starred} have every trait hidden.",
-    "حُذف {dropped} من الأشخاص، وحُجبت صفات {starred} منهم كلها.",
+    "{share} of the people are dropped, or have every trait hidden.",
+    "حُذف {share} من الأشخاص أو حُجبت صفاتهم كلها.",
 )
-_TOO_FEW_LOST = Text("They are too few to describe.", "وهم أقل من أن يوصفوا.")
+_TOO_FEW_LOST = Text(
+    "Those who are dropped, or have every trait hidden, are too few to describe.",
+    "من حُذفوا أو حُجبت صفاتهم كلها أقل من أن يوصفوا.",
+)
 _EVENLY = Text(
     "No group that is large enough to name is hit much harder than the rest.",
     "ولم تتضرر فئة يكفي حجمها لذكرها أكثر من غيرها بوضوح.",
@@ -88,11 +94,11 @@ _RARE = Text("the other values", "بقية القيم")
 _PART_OF = Text("the {part} of {name}", "{part} في {name}")
 _PAIR = Text("{a} and {b}", "{a} و{b}")
 _EXAMPLE = Text(
-    "Where {a} is {among}, {b} is {value} in {shares[0]} of rows, against {shares[1]} "
-    "elsewhere. In the release: {shares[2]} against {shares[3]}.",
-    "حين تكون قيمة {a} {among} تكون قيمة {b} {value} في {shares[0]} من الصفوف، مقابل "
-    "{shares[1]} في غيرها. وفي الإصدار: {shares[2]} مقابل {shares[3]}.",
+    "Where {a} is {among}, {b} is {value} in {here} of rows, against {rest} elsewhere.",
+    "حين تكون قيمة {a} {among} تكون قيمة {b} {value} في {here} من الصفوف، مقابل {rest} في غيرها.",
 )
+_RELEASED = Text("In the release: {here} against {rest}.", "وفي الإصدار: {here} مقابل {rest}.")
+_NOT_SHOWN = Text("The release does not show that.", "ولا يُظهر الإصدار ذلك.")
 _PEAK = Text(
     "The busiest, {name}, has about {before:,} rows in the original and {after} in the release.",
     "أعلاها {name}، وفيه نحو {before:,} من الصفوف في الأصل، و{after} في الإصدار.",
@@ -120,8 +126,8 @@ WITHHELD = Text(
     "describe no one.",
     "الأعداد مقرَّبة، وحُذف منها ما يخص أقل من k من الأشخاص، حتى لا تدل هذه الأرقام على أحد.",
 )
-_WAS_EVEN = Text("The original's counts are about even.", "أعداد الأصل متقاربة.")
-_NEARLY_NONE = Text("almost none", "ما يقارب الصفر")
+_WAS_EVEN = Text("The original has no clear peak.", "ليس في الأصل ذروة واضحة.")
+_NEARLY_NONE = Text("hardly any that can be told", "لا يكاد يُعرف له صف")
 
 
 def _grade(kept: float) -> int:
@@ -185,7 +191,8 @@ def _of_grade(figures: UsefulnessFigures, grade: int) -> Iterator[Text]:
         wording = _SPREAD_OF if grade else spread
         yield wording.fill(count=len(names), every=len(columns), names=_some(names))
     if own := [each for each in relations if _grade(each["kept"]) == grade]:
-        wording = _RELATION if grade or len(own) == 1 else _RELATIONS
+        several = _ALL_RELATIONS if own == relations else _RELATIONS
+        wording = _RELATION if grade or len(own) == 1 else several
         yield wording.fill(count=len(own), every=len(relations), pair=relation_name(own[0]))
 
 
@@ -209,13 +216,10 @@ def model_sentence(figures: UsefulnessFigures) -> list[Text]:
 
 
 def people_sentence(figures: UsefulnessFigures) -> Text:
-    lost = figures["people_lost"]
-    if not (lost["dropped"] or lost["starred"]):
-        return _NOBODY_LOST
-    shares = _LOST.fill(dropped=percent(lost["dropped"]), starred=percent(lost["starred"]))
-    groups = lost["hit_harder"]
-    verdict = _TOO_FEW_LOST if groups is None else _hit(groups) if groups else _EVENLY
-    return joined([shares, verdict], " ")
+    share, groups = figures["people_lost"]["share"], figures["people_lost"]["hit_harder"]
+    if not share:
+        return _TOO_FEW_LOST if share is None else _NOBODY_LOST
+    return joined([_LOST.fill(share=percent(share)), _hit(groups) if groups else _EVENLY], " ")
 
 
 def _hit(groups: Sequence[UsefulnessFigures]) -> Text:
@@ -263,16 +267,19 @@ def relation_example(relation: UsefulnessFigures) -> list[Text]:
     if not (example := relation["example"]):
         return []
     among = [_quoted(value, relation["part"]) for value in example["among"]]
-    shares = ["–" if s is None else percent(s) for s in (*example["before"], *example["after"])]
-    return [
-        _EXAMPLE.fill(
-            a=_first_of(relation),
-            b=relation["columns"][1],
-            among=Text(joined(among, " or ").en, joined(among, " أو ").ar),
-            value=_quoted(example["value"]),
-            shares=shares,
-        )
-    ]
+
+    def shares(when: str) -> dict[str, str]:
+        return dict(zip(("here", "rest"), map(percent, example[when]), strict=True))
+
+    before = _EXAMPLE.fill(
+        a=_first_of(relation),
+        b=relation["columns"][1],
+        among=Text(joined(among, " or ").en, joined(among, " أو ").ar),
+        value=_quoted(example["value"]),
+        **shares("before"),
+    )
+    after = _NOT_SHOWN if None in example["after"] else _RELEASED.fill(**shares("after"))
+    return [joined([before, after], " ")]
 
 
 def calendar_sentence(entry: UsefulnessFigures) -> Text:

@@ -113,7 +113,7 @@ def test_it_claims_no_protection_that_was_not_measured(tmp_path, changes, k, sai
     fields = ordinary(tmp_path, PEOPLE_ROLES | changes, k=k)
     first = pdf_pages(fields, "en")[0]
     assert said in first and "meets the thresholds" not in first
-    assert ("svg" in Html(fields, "ar").tags) == (k == 1)
+    assert ("By the quasi-identifiers alone" in Html(fields, "en").text) == (k == 1)
 
 
 def test_an_edited_role_does_not_keep_the_old_reason():

@@ -94,6 +94,13 @@ def test_two_spellings_of_a_city_are_one_value():
     assert spread(figures(data, {"city": QUASI}), "city")["distance"] == 0
 
 
+def test_a_label_that_covers_everything_is_no_lucky_guess():
+    data = columns(city=["Riyadh", "Jeddah", "Abha", "Dammam"] * 25)
+    found = figures(data, {"city": {"role": QUASI, "level": "country"}})
+    assert spread(found, "city")["distance"] == 1
+    assert calendar(figures(DATA, BY_MONTH, **WEEKS), "weekday")["kept"] == 0
+
+
 def test_a_removed_column_lowers_the_score_and_a_model_cannot_recall_people():
     draw = random.Random(1)
     own = [(draw.choice("abcd"), draw.randrange(2), draw.random()) for _ in range(300)] * 8
@@ -131,9 +138,9 @@ def test_a_group_that_is_dropped_is_named_unless_it_is_small(rare, named):
         ward=["general"] * 200 + ["surgery"] * 200 + ["geriatric"] * rare,
     )
     lost = figures(data, {"age": {"role": QUASI, "level": 0}, "ward": KEPT})["people_lost"]
-    assert lost["dropped"] == pytest.approx(rare / data.height, abs=1e-4)
+    assert lost["share"] == (round(rare / data.height, 3) if named else None)
     group = {"column": "ward", "value": "geriatric", "lost": 1}
-    assert group in lost["hit_harder"] if named else lost["hit_harder"] is None
+    assert group in lost["hit_harder"] if named else lost["hit_harder"] == []
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -202,7 +209,7 @@ def test_before_is_the_table_after_the_filter():
     rows = [{"column": "is_fraud", "op": "=", "value": "0"}]
     found = figures(DATA, rows=rows, **WEEKS)
     assert [each["value"] for each in spread(found, "is_fraud")["counts"]] == ["0"]
-    assert found["people_lost"]["dropped"] == 0
+    assert found["people_lost"]["share"] == 0
 
 
 @pytest.mark.parametrize("settings", [WEEKS, {"subject": "customer_id"}])

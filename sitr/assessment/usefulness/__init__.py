@@ -95,7 +95,6 @@ class Usefulness:
             return found | {"too_few_people": True}
         kept = set(plan.released)
         released = [each for each in self._variables if each.column in kept]
-        quasi = [name for name in plan.quasi_identifiers if name in rows.rows.columns]
         return found | {
             "distributions": [self._distribution(each) for each in released if not each.part],
             "calendar": [
@@ -106,7 +105,7 @@ class Usefulness:
             ],
             "seasons": self.seasons,
             "relations": strongest_relations(released, rows, self.least, plan.outcome),
-            "people_lost": who_is_lost(released, quasi, rows, self.least),
+            "people_lost": who_is_lost(released, self.draft, rows, self.least),
             "model": self._model(),
         }
 

@@ -9,7 +9,12 @@ import numpy as np
 import polars as pl
 
 from sitr.assessment.usefulness.sample import Flags, Floats, Ints, PairedRows
-from sitr.assessment.usefulness.variable import Variable, beyond_chance, design_effect
+from sitr.assessment.usefulness.variable import (
+    Variable,
+    beyond_chance,
+    design_effect,
+    without_the_widest,
+)
 from sitr.plan.plan import Plan
 from sitr.saudi.calendars import calendar_date, day_number
 from sitr.saudi.dates import DateOrder, DateStyle
@@ -99,7 +104,9 @@ class Dates:
             within = bin_of[first[wide] - start : last[wide] - start + 1]
             spread[wide] = np.bincount(within, minlength=len(keys)) / len(within)
         before = np.where(self.days >= 0, bin_of[(self.days - start).clip(min=0)], -1)
-        return Variable(self.column, part, _names(keys, part), before, self.label, spread)
+        return Variable(
+            self.column, part, _names(keys, part), before, self.label, without_the_widest(spread)
+        )
 
     def kept(self, variable: Variable, person: Ints) -> tuple[float, bool]:
         """How much of the counts is left, and whether they rose and fell beyond chance."""

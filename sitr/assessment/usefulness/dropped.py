@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from sitr.anonymization.pipeline import Draft
 from sitr.assessment.usefulness.sample import Flags, PairedRows
 from sitr.assessment.usefulness.variable import Variable, beyond_chance
 from sitr.techniques.hierarchies import STAR
@@ -14,27 +15,27 @@ _MOST_GROUPS = 5
 
 
 def who_is_lost(
-    variables: Sequence[Variable], quasi: Sequence[str], rows: PairedRows, least: int
+    variables: Sequence[Variable], draft: Draft, rows: PairedRows, least: int
 ) -> dict[str, Any]:
-    starred = np.full(len(rows.person), bool(quasi))
-    for name in quasi:
-        starred &= (rows.after(name) == STAR).fill_null(False).to_numpy()
-    lost, people = starred | ~rows.is_released, rows.people()
+    """The share is None where too few are lost for anything to be said of them."""
+    if not draft.cost.rows_dropped + draft.cost.rows_starred:
+        return {"share": 0, "hit_harder": []}
+    quasi = [name for name in draft.plan.quasi_identifiers if name in rows.rows.columns]
+    hidden = ((rows.after(name) == STAR).fill_null(True).to_numpy() for name in quasi)
+    lost = ~rows.is_released | (np.all(list(hidden), axis=0) & bool(quasi))
+    if rows.people(lost) < least:
+        return {"share": None, "hit_harder": []}
     groups = (group for each in variables for group in _hit_harder(each, lost, rows, least))
     return {
-        "dropped": round(rows.people(~rows.is_released) / people, 4),
-        "starred": round(rows.people(starred) / people, 4),
-        # None where too few are lost for anything to be said of them.
-        "hit_harder": None
-        if 0 < rows.people(lost) < least
-        else sorted(groups, key=lambda group: -group["lost"])[:_MOST_GROUPS],
+        "share": round(rows.people(lost) / rows.people(), 3),
+        "hit_harder": sorted(groups, key=lambda group: -group["lost"])[:_MOST_GROUPS],
     }
 
 
 def _hit_harder(
     variable: Variable, lost: Flags, rows: PairedRows, least: int
 ) -> Iterator[dict[str, Any]]:
-    if variable.part or not lost.any() or not any(variable.names):
+    if variable.part or not any(variable.names):
         return
     people, all_lost = rows.people(), rows.people(lost)
     sizes = rows.people_by(variable.before, variable.width)

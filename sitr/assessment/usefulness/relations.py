@@ -114,9 +114,10 @@ def _example(
 
     def shares(table: Floats) -> list[float | None]:
         parts = table[among], table[~among]
+        counts = ((part[:, value].sum(), part.sum()) for part in parts)
         return [
-            float(f"{part[:, value].sum() / part.sum():.2g}") if part.sum() >= least else None
-            for part in parts
+            float(f"{own / every:.2g}") if min(own, every - own) >= least else None
+            for own, every in counts
         ]
 
     return {

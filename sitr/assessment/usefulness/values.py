@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from sitr.assessment.usefulness.sample import STUDIED, Floats, Ints, PairedRows
-from sitr.assessment.usefulness.variable import Variable
+from sitr.assessment.usefulness.variable import Variable, without_the_widest
 from sitr.saudi.names import looks_like_name
 from sitr.scrubbing.masking import masked
 from sitr.tables.blanks import is_blank
@@ -121,7 +121,7 @@ def _spread_over_ranges(numbers: Floats, label: Ints, labels: int, edges: Floats
     bounds = np.concatenate([[-np.inf], edges, [np.inf]])
     room = np.where(high > low, high - low, 1)
     below = np.where(high > low, ((bounds - low) / room).clip(0, 1), bounds > low)
-    return np.asarray(np.diff(below) * is_used[:, None])
+    return without_the_widest(np.diff(below) * is_used[:, None])
 
 
 def _in_categories(
@@ -147,7 +147,7 @@ def _in_categories(
         under = np.unique((label * len(values) + value)[is_given])
         spread = np.zeros((len(labels), width))
         np.add.at(spread, (under // len(values), bin_of[under % len(values)]), 1)
-        spread /= spread.sum(axis=1, keepdims=True).clip(min=1)
+        spread = without_the_widest(spread / spread.sum(axis=1, keepdims=True).clip(min=1))
         spread[labels.is_in([STAR] if is_filled.all() else [STAR, ""]).to_numpy()] = 0
     names: list[str | None] = list(values[named])
     if not (_may_name(column) and all(map(_is_harmless, values[named]))):

@@ -79,6 +79,11 @@ class Variable:
         return max((float((first == second)[paired].mean()) - chance) / (1 - chance), 0)
 
 
+def without_the_widest(spread: Floats) -> Floats:
+    """A label that reaches into every bin says no more than `*`, though an even guess may fit."""
+    return np.asarray(spread * ((spread == 0).any(axis=1) | (spread.shape[1] == 1))[:, None])
+
+
 def design_effect(person: Ints, likeness: float) -> float:
     """How many rows are worth one independent row, since a person's rows are alike (Kish)."""
     rows = np.bincount(person).astype(float)
