@@ -80,7 +80,7 @@ def release(
         draft = replace(run.draft, plan=given.plan)
         usefulness = Usefulness(run.seen.paired, draft)
         warnings = find_warnings(replace(run, draft=draft), given.source, key)
-        warnings += date_warnings(usefulness)
+        warnings += date_warnings(usefulness, attacks)
         warnings += selection_warnings(given.plan, selected.left_out)
         warnings += series_warnings(grouping.standing, unremembered(key, given.plan.scope))
         report = Report(

@@ -1,10 +1,12 @@
 """A date shift that loses the seasons, and the treatments that would keep them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from sitr.assessment.attacks import Attack
 from sitr.assessment.usefulness import Usefulness
-from sitr.assessment.warning import Fix, ReleaseWarning
+from sitr.assessment.usefulness.seasons import exposure
+from sitr.assessment.warning import Fix, ReleaseWarning, give_role
 from sitr.language import Text, joined, listed
 from sitr.vocabulary.purposes import Purpose
 from sitr.vocabulary.roles import Role
@@ -42,6 +44,13 @@ _FOUND = Text(
     "ومن يعرف صفات الشخص وتاريخًا حقيقيًا واحدًا يستطيع تمييز نحو {found:.0%} من الأشخاص، مقابل "
     "{was:.0%} الآن.",
 )
+_TRUE_DATE = Text(
+    "A shifted date still tells roughly when. Someone who knows a person's traits and their true "
+    "{name} could single out {found:.0%} of the people, which is more than the attacks found.",
+    "التاريخ المزاح يظل يدل على الوقت تقريبًا. فمن يعرف صفات الشخص والقيمة الحقيقية لـ {name} "
+    "يستطيع تمييز {found:.0%} من الأشخاص، وهذا أكثر مما وجدته الهجمات.",
+)
+_MATERIALLY = 0.05
 _SAY_WEEKS = Text("shift by up to {weeks} weeks", "اجعل أقصى إزاحة بالأسابيع {weeks}")
 _SAY_MONTHS = Text("release the dates by month", "سلّم التواريخ بالشهر")
 
@@ -79,8 +88,15 @@ def what_is_left(seasons: Mapping[str, Any]) -> Text:
     return _LEFT.fill(name=seasons["column"], kept=seasons["now"]["kept"])
 
 
-def date_warnings(usefulness: Usefulness) -> Iterator[ReleaseWarning]:
-    plan = usefulness.draft.plan
+def date_warnings(usefulness: Usefulness, attacks: Sequence[Attack]) -> Iterator[ReleaseWarning]:
+    plan, bar = usefulness.draft.plan, max((a.found for a in attacks), default=0) + _MATERIALLY
+    for dates in usefulness.shifted if bar < 1 else ():
+        if (found := exposure(dates, usefulness.rows, plan)["found"] or 0) > bar:
+            text, fix = (
+                _TRUE_DATE.fill(name=dates.column, found=found),
+                give_role(Role.QUASI, dates.column),
+            )
+            yield ReleaseWarning("true_date_known", text, (dates.column,), fix)
     is_needed = any(purpose in _NEED_SEASONS for purpose in plan.purposes)
     is_short = any(0 < dates.span < plan.max_shift_days for dates in usefulness.shifted)
     if (

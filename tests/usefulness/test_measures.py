@@ -230,3 +230,11 @@ def test_whom_one_true_date_singles_out(settings):
     found = sum(sum(tries) / len(tries) for tries in alone.values()) / len(alone)
     now = report.usefulness.seasons["now"]
     assert now["offsets"] == len(offsets) and now["found"] == pytest.approx(found, abs=0.005)
+
+
+def test_dates_of_many_years_are_not_hidden_by_a_shift_of_one():
+    days = [date(1950, 1, 1) + timedelta(400 * n) for n in range(60)]
+    data = columns(sex="FM" * 30, hired=days)
+    report = rehearsed(data, {"sex": QUASI, "hired": DATE}, subject=None)
+    told = [w.text.en for w in report.warnings if w.code == "true_date_known"]
+    assert max(attack.found for attack in report.attacks) > 0.9 or "could single out" in told[0]

@@ -41,7 +41,7 @@ def ways_to_keep_seasons(
         if (left := kept(moved := dates.shifted_by(_drawn(rows, other)))) >= _ENOUGH:
             is_short_enough = plan.shift_weeks and weeks >= plan.max_shift_days // 7
             if not is_short_enough:
-                shorter = {"weeks": weeks, "kept": left} | _exposure(moved, rows, other)
+                shorter = {"weeks": weeks, "kept": left} | exposure(moved, rows, other)
             break
     under_k = [each.column for each in shifted if _is_fixed(each, rows)]
     month = dates.by("year_month").before
@@ -49,7 +49,7 @@ def ways_to_keep_seasons(
     return {
         "column": dates.column,
         "is_short_enough": is_short_enough,
-        "now": {"kept": kept(dates)} | _exposure(dates, rows, plan),
+        "now": {"kept": kept(dates)} | exposure(dates, rows, plan),
         "shorter": shorter,
         "monthly": {"columns": [d.column for d in shifted], "under_k": under_k, "found": found},
     }
@@ -68,7 +68,7 @@ def _drawn(rows: PairedRows, plan: Plan) -> Ints:
     return np.asarray(np.where(plan.shift_back | (draw % 2 == 0), -days, days))
 
 
-def _exposure(dates: Dates, rows: PairedRows, plan: Plan) -> dict[str, Any]:
+def exposure(dates: Dates, rows: PairedRows, plan: Plan) -> dict[str, Any]:
     """How many days a released date may stand for, and whom one true date would single out."""
     step, most = 7 if plan.shift_weeks else 1, plan.max_shift_days
 
