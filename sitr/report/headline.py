@@ -31,8 +31,8 @@ _SOME = Text(
 )
 _ABOUT = Text("about {share} of the {people:,} people", "نحو {share} من أصل {people:,} من الأشخاص")
 _NO_ONE = Text(
-    "No one was singled out, even by someone who knows {what} ({names}).",
-    "لم يُميَّز أحد، حتى لدى من يعرف {what} ({names}).",
+    "No one was singled out by someone who knows {what} ({names}).",
+    "لم يُميَّز أحد لدى من يعرف {what} ({names}).",
 )
 _SAMPLED = Text(
     "That is measured on a sample of them: from {low} to {high}, with 95% confidence.",
@@ -46,14 +46,14 @@ _LEARNT = Text(
 _OF_PEOPLE = Text("{name} for {share} of people", "{name} لدى {share} من الأشخاص")
 _REMEDIES = Text("What would lower that, each tried:", "ما يخفض ذلك، وقد جُرِّب كل منها:")
 _REMEDY = Text(
-    "{number}. {action}. Found: {found}. Cost: {cost}.",
-    "{number}. {action}. من يمكن تمييزهم: {found}. التكلفة: {cost}.",
+    "- Remedy {number}: {action}. Found: {found}. Cost: {cost}.",
+    "- الحل {number}: {action}. من يمكن تمييزهم: {found}. التكلفة: {cost}.",
 )
 _NO_HELP = Text(
     "Tried, and of little or no help: {tried}.", "جُرِّب ولم يُفِد إلا قليلًا أو لم يُفِد: {tried}."
 )
 _STILL = Text("{action} (still {found})", "{action} (يبقى {found})")
-_IN_THE_PLAN = Text("   Put in the plan: {change}", "   ضع في الخطة: {change}")
+_IN_THE_PLAN = Text("  Put in the plan: {change}", "  ضع في الخطة: {change}")
 _IN_ITS_PLACE = Text(
     "Each is for a file sent in place of this one, so first withdraw this one from the register.",
     "كل منها لملف يُرسل بدل هذا الملف، فاسحب هذا من سجل الإصدارات أولًا.",
@@ -111,10 +111,9 @@ def share_found(found: float, is_exact: bool) -> Text:
 
 
 def _remedy_line(number: int, remedy: Remedy) -> Text:
-    action = remedy.step.action
     return _REMEDY.fill(
         number=number,
-        action=action._replace(en=action.en[0].upper() + action.en[1:]),
+        action=remedy.step.action,
         found=share_found(remedy.found, remedy.is_exact),
         cost=remedy.cost,
     )

@@ -482,11 +482,12 @@ def test_usefulness_is_plotted_and_the_seasons_are_kept_in_one_step(owner, tmp_p
 
 def test_a_remedy_is_one_press_from_the_headline(tab):
     page = tab.page
+    tab.type("Message", "keep age")
     tab.show("Risk and loss")
-    expect(page.locator("#headline")).to_contain_text("Everyone can be found.")
+    expect(page.locator("#headline.exposed")).to_contain_text("could single out")
     expect(tab.reply).to_contain_text(page.locator("#headline p").first.inner_text())
     loss = page.locator("#loss-chart [aria-current] bdi").inner_text()
     expect(tab.reply).to_contain_text(f"{float(loss[:-1]):.1f}% of the detail")
-    page.locator("#remedies li", has_text="as for the public").get_by_role("button").click()
+    page.locator("#remedies li", has_text="Put age under k").get_by_role("button").click()
     expect(tab.settle().page.locator("#headline")).to_contain_text("No one was singled out")
     expect(page.locator("#remedies")).to_have_count(0)

@@ -133,7 +133,7 @@ def unlinked(plan: Plan, names: Sequence[str]) -> Step:
 
 PUBLIC = Step(
     "public",
-    Text("release it as for the public", "إصداره كما يُصدر للعموم"),
+    Text("make it a public release", "جعله إصدارًا عامًا"),
     Text(
         "no pseudonym, day, time or free text is left",
         "لا تبقى رموز ولا أيام ولا أوقات ولا نص حر",
