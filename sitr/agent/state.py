@@ -146,7 +146,7 @@ class State(TypedDict, total=False):
     # The digest of the plan that the user was last shown, and the figures of its trial.
     shown: str
     figures: Figures | None
-    # Warnings already given, so that each is said once.
+    # Warnings and remedies already given, so that each is said once.
     told: list[str]
     focus: Focus
     question: Question | None

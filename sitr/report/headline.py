@@ -128,10 +128,11 @@ def _of_no_help(remedies: Sequence[Remedy]) -> list[Text]:
     return [_NO_HELP.fill(tried=in_turn(tried))] if tried else []
 
 
-def remedy_lines(remedies: Sequence[Remedy], for_plan_file: bool = False) -> list[Text]:
+def remedy_parts(remedies: Sequence[Remedy], for_plan_file: bool = False) -> list[list[Text]]:
+    """The lines about those that help, and about the rest."""
     lines = []
     for number, remedy in enumerate((each for each in remedies if each.helps), 1):
         change = json.dumps(remedy.step.change, ensure_ascii=False)
         lines += [_remedy_line(number, remedy), *[_IN_THE_PLAN.fill(change=change)] * for_plan_file]
     closing = _IN_ITS_PLACE if for_plan_file else _HOW_TO_APPLY
-    return [*([_REMEDIES, *lines, closing] if lines else []), *_of_no_help(remedies)]
+    return [[_REMEDIES, *lines, closing] if lines else [], _of_no_help(remedies)]

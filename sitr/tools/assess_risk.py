@@ -3,7 +3,7 @@
 from sitr.assessment.attacks import Knows, worst
 from sitr.fields import Frozen
 from sitr.language import Text, joined
-from sitr.report.headline import finding, remedy_lines
+from sitr.report.headline import finding, remedy_parts
 from sitr.report.summary import k_line, risk_lines
 from sitr.tools.rehearsal import rehearsal_of
 from sitr.tools.tool import Outcome, Tool, Workspace
@@ -46,7 +46,8 @@ def run(workspace: Workspace, arguments: RiskArguments) -> Outcome:
         lines.insert(0, _NOT_TRIED[arguments.knows])
     lines += [_OTHERS] * bool(others) + [_ITEM.fill(text=text) for text in others.values()]
     lines.append(k_line(report))
-    return Outcome(joined([*lines, *remedy_lines(report.remedies())]))
+    parts = filter(None, [lines, *remedy_parts(report.remedies())])
+    return Outcome(joined(map(joined, parts), "\n\n"))
 
 
 TOOL = Tool(

@@ -64,6 +64,8 @@ def by_both_engines(tmp_path, *files, selection=()):
         "measures_before",
         "loss",
         "usefulness",
+        "attacks",
+        "remedies",
         "cells_blanked",
         "rows_filtered",
         "sha256",

@@ -8,7 +8,7 @@ from sitr.errors import explained_failure
 from sitr.language import Text, joined
 from sitr.progress import CancelledError, said
 from sitr.report.figures import Figures, figures_of
-from sitr.report.headline import remedy_lines
+from sitr.report.headline import remedy_parts
 from sitr.report.record import Report
 from sitr.report.summary import cost_sentence, risk_lines, warning_line
 from sitr.report.usefulness import in_brief
@@ -22,7 +22,7 @@ def review(state: State, act: Act) -> State:
     update = State(shown=plan.digest, status=0, figures=None)
     try:
         report = rehearsal_of(workspace_of(state, act))
-        remedies = remedy_lines(report.remedies())
+        remedies = [joined(lines) for lines in remedy_parts(report.remedies()) if lines]
     except CancelledError:
         return update | saying(state, replies.TRIAL_CANCELLED)
     except Exception as error:
@@ -30,7 +30,8 @@ def review(state: State, act: Act) -> State:
         update["status"] = failure.exit_status
         return update | saying(state, replies.CANNOT_RUN.fill(error=failure.text))
     parts = [_cost(report, state.get("figures"))] if report.usefulness.loss_by_column else []
-    parts += [joined(lines) for lines in (risk_lines(report), remedies) if lines]
+    parts += [joined(lines)] if (lines := risk_lines(report)) else []
+    parts += [text for text in remedies if text.en not in state.get("told", ())]
     parts += in_brief(report.usefulness.figures)
     warnings = {"/".join((c.code, *c.columns)): c for c in report.warnings}
     if new := [c for key, c in warnings.items() if key not in state.get("told", ())]:
@@ -39,7 +40,8 @@ def review(state: State, act: Act) -> State:
         parts += [replies.ASK_RECIPIENT, replies.INVITE]
     elif not state.get("question"):
         parts.append(replies.ASK_AGAIN)
-    return update | State(told=list(warnings), figures=figures_of(report)) | saying(state, *parts)
+    told = [*warnings, *(text.en for text in remedies)]
+    return update | State(told=told, figures=figures_of(report)) | saying(state, *parts)
 
 
 def respond(state: State, act: Act) -> State:

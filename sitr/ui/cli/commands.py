@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
+from sitr.anonymization.engines import concatenated
 from sitr.anonymization.engines.opening import Opened, open_table
 from sitr.anonymization.engines.spark import started
 from sitr.anonymization.several import Joined
@@ -24,7 +25,7 @@ from sitr.plan.conditions import Selection
 from sitr.plan.file import json_text, load_plan
 from sitr.plan.plan import Plan
 from sitr.release import release
-from sitr.report.headline import headline, learnt_of_groups, remedy_lines
+from sitr.report.headline import headline, learnt_of_groups, remedy_parts
 from sitr.report.limits import legal_standing
 from sitr.report.summary import measure_lines
 from sitr.store.actors import OWNER
@@ -108,7 +109,7 @@ def anonymize(
         report = release(sources, plan, load_key(key_file, plan.key_fingerprint), destination)
     tell(f"Wrote {destination.output}, read it back and measured it:")
     tell(measure_lines(report).en)
-    for line in remedy_lines(report.remedies(), for_plan_file=True):
+    for line in concatenated(remedy_parts(report.remedies(), for_plan_file=True)):
         tell(line.en)
     for warning in remarks + [warning.for_plan_file() for warning in report.warnings]:
         tell(f"Warning: {warning}")
