@@ -44,6 +44,14 @@ _SHIFTED = Text(
     "أزاح إصدار سابق تواريخ هؤلاء الأشخاص بإعدادات أخرى، فلن تتسق تواريخ الملفين، والتاريخ الوارد "
     "فيهما معًا لا يُخفى إلا بقدر الإزاحة الأصغر.",
 )
+_FILTERED = Text(
+    "An earlier release to this recipient had other conditions on rows. Whoever holds both and "
+    "knows the conditions learns which pseudonyms meet them, and that can narrow a person below "
+    "k. The attacks do not count it. Do not disclose the conditions, or use another scope.",
+    "كان لإصدار سابق لهذا المستلم شروط أخرى على الصفوف. ومن ملك الملفين وعرف الشروط عرف أي الرموز "
+    "يحققها، وقد يحصر بذلك شخصًا في أقل من k، ولا تحسب الهجمات ذلك. فلا تُفصح عن الشروط، أو "
+    "استخدم نطاقًا آخر.",
+)
 _UNKNOWN = Text(
     "A like table was released to this recipient before Sitr remembered labels. Whether it and "
     "this one together narrow anyone below k cannot be known. k holds across this release and "
@@ -86,5 +94,7 @@ def series_warnings(
         yield ReleaseWarning("thinned_groups", _THINNED.fill(count=standing.below_k))
     if standing.shifts_anew:
         yield ReleaseWarning("shift_changed", _SHIFTED)
+    if standing.filters_anew:
+        yield ReleaseWarning("conditions_changed", _FILTERED)
     if names := standing.disclosed:
         yield ReleaseWarning("disclosed_earlier", _DISCLOSED.fill(names=listed(names)), names)

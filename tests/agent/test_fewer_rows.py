@@ -21,6 +21,15 @@ CARDS = " / ".join(
         ),
     ]
 )
+STAFF = " / ".join(
+    [
+        "employee_id,age,city",
+        *(
+            f"EM{7000 + n},{[17, 30, 45][n // 30]},{['Abha', 'Taif', 'Hail'][n % 3]}"
+            for n in range(90)
+        ),
+    ]
+)
 
 
 @pytest.fixture(scope="module")
@@ -84,6 +93,12 @@ def test_a_request_about_rows_that_cannot_be_read_changes_nothing_else(asked, me
     assert asked(message).unclear
 
 
+@pytest.mark.parametrize("rest", ["; only Riyadh", " and send Riyadh", " وأرسل الرياض"])
+def test_what_is_to_be_sent_is_not_left_out_with_what_goes_before_it(asked, rest):
+    (condition,) = asked(f"leave out Hail{rest}").calls[0]["arguments"]["rows"]
+    assert condition == {"column": "city", "op": "!=", "value": "Hail"}
+
+
 def test_any_header_and_value_can_be_named_as_the_file_spells_them():
     data = columns(**{"Is it rude, or not?": ["No, not at all", "Yes"] * 20})
     plan = planned(data, {"Is it rude, or not?": {"role": KEPT, "kind": "category"}})
@@ -93,31 +108,30 @@ def test_any_header_and_value_can_be_named_as_the_file_spells_them():
 
 
 def test_filters_are_added_replaced_undone_and_released(chat):
-    talk = chat(CARDS)
+    talk = chat(STAFF)
     first = talk.turn.plan
     turn = talk.say("leave out everyone under 18, and set k to 3")
     assert called(turn) == ["filter_rows", "update_thresholds"]
-    assert turn.plan.thresholds.k == 3 and "Rows filtered out: 12," in turn.reply
+    assert turn.plan.thresholds.k == 3 and "Rows filtered out: 30," in turn.reply
     assert talk.say("undo that").plan == first
     assert talk.say("leave out customers who opted out").plan == first
-    assert talk.say("leave out Hail, Narnia and Jeddah").awaiting and talk.turn.plan == first
+    assert talk.say("leave out Abha, Narnia and Taif").awaiting and talk.turn.plan == first
     assert "No row meets" in talk.say("only customers over 100").reply and talk.turn.plan == first
-    for message in ("only Hail", "only Riyadh", "send half of the customers", "exclude cash"):
-        turn = talk.say(message)
-    assert [each.value for each in turn.plan.rows] == ["Riyadh", "cash"] and turn.plan.sample == 0.5
-    talk.say("remove the filter on channel")
-    assert talk.say("الغ العينة").plan == first.changed(rows=turn.plan.rows[:1])
+    plan = talk.say("exclude minors; only Taif; leave out under 20s; take a 50% sample").plan
+    assert [each.value for each in plan.rows] == ["Taif", "20"] and plan.sample == 0.5
+    turn = talk.say("remove the filter on age; الغ العينة")
+    assert turn.plan == first.changed(rows=plan.rows[:1])
     done = talk.say("yes, proceed")
-    assert "Rows filtered out: 160," in done.reply and len(read_csv(done.released["output"])) == 80
+    assert "Rows filtered out: 60," in done.reply and len(read_csv(done.released["output"])) == 30
 
 
 def test_an_identifier_from_a_button_or_a_saved_plan_is_never_stored(chat, tmp_path, sitr_home):
-    talk = chat(CARDS)
-    rows = [{"column": "customer_id", "op": "!=", "value": "CU7001"}]
+    talk = chat(STAFF)
+    rows = [{"column": "employee_id", "op": "!=", "value": "EM7001"}]
     turn = talk.agent.press(talk.id, [{"name": "filter_rows", "arguments": {"rows": rows}}])
-    assert "Rows filtered out: 4," in turn.reply and "CU7001" not in json.dumps(turn.to_dict())
-    rows = [{"column": "customer_id", "op": "not in", "value": ["CU7002", "CU7003"]}]
+    assert "Rows filtered out: 1," in turn.reply and "EM7001" not in json.dumps(turn.to_dict())
+    rows = [{"column": "employee_id", "op": "not in", "value": ["EM7002", "em7003"]}]
     (tmp_path / "plan.json").write_text(json.dumps(turn.plan.to_dict() | {"rows": rows}))
     turn = talk.agent.load_plan(talk.id, tmp_path / "plan.json")
-    assert "Rows filtered out: 8," in talk.agent.approve(talk.id, turn.plan.digest).reply
-    assert files_holding(["CU7001", "CU7002", "cu7003"], sitr_home) == []
+    assert "Rows filtered out: 2," in talk.agent.approve(talk.id, turn.plan.digest).reply
+    assert files_holding(["EM7001", "EM7002", "em7003"], sitr_home) == []

@@ -20,8 +20,10 @@ from tests.helpers import (
     columns,
     forget_releases,
     plan_fields,
+    planned,
     read_csv,
     rehearsed,
+    released,
     smallest_group,
     treated,
 )
@@ -77,6 +79,19 @@ def test_k_is_counted_on_the_rows_that_remain():
         rehearsed(data, {"sex": QUASI, "fee": KEPT}, subject=None, rows=where("fee < 4"))
 
 
+def test_other_conditions_than_an_earlier_release_had_are_warned_of(tmp_path):
+    data = columns(staff_id=[f"E-{n:04}" for n in range(60)], age=[20 + n // 2 for n in range(60)])
+
+    def warns(rows, *conditions):
+        roles = {"staff_id": LINKAGE, "age": QUASI}
+        plan = planned(rows, roles, subject="staff_id", rows=where(*conditions))
+        report = released(rows, plan, tmp_path / "out.csv")
+        return "conditions_changed" in [warning.code for warning in report.warnings]
+
+    assert not warns(data, "age > 20") and not warns(data[:-10], "age > 20")
+    assert warns(data, "age > 32")
+
+
 def anonymized(folder, name, files, *options):
     forget_releases()
     output, report = folder / name, folder / "report.json"
@@ -97,20 +112,20 @@ def anonymized(folder, name, files, *options):
 
 @pytest.mark.parametrize(("keep_order", "subject"), [(True, "customer_id"), (False, None)])
 def test_a_streamed_table_gives_what_a_held_one_does(tmp_path, monkeypatch, keep_order, subject):
-    data = transactions().sort("time")
+    data = transactions(600).sort("time")
     data.write_csv(tmp_path / "in.csv")
     fields = plan_fields(ROLES, subject=subject, keep_order=keep_order, rows=where("time >= 2024"))
     (tmp_path / "plan.json").write_text(json.dumps(fields))
     options = [tmp_path / "in.csv"], "--where", "amount > 100", "--sample", "60%"
     held, report = anonymized(tmp_path, "held.csv", *options)
-    streaming(monkeypatch, shard_bytes=60_000, block_bytes=20_000)
+    streaming(monkeypatch, shard_bytes=70_000, block_bytes=20_000)
     streamed, again = anonymized(tmp_path, "streamed.csv", *options)
     assert streamed == held
     meeting = sum(
         r["time"][:4] in ("2024", "2025") and float(r["amount"]) > 100 for r in data.to_dicts()
     )
     for each in (report, again):
-        assert each["rows_filtered"] == 1_000 - meeting
+        assert each["rows_filtered"] == 600 - meeting
         assert each["rows_sampled_out"] == meeting - each["measures_before"]["rows"] > 0
         assert each["rows_dropped"] == each["measures_before"]["rows"] - each["measures"]["rows"]
     assert "sampled" in [warning["code"] for warning in again["warnings"]]
@@ -131,7 +146,7 @@ def test_a_streamed_table_gives_what_a_held_one_does(tmp_path, monkeypatch, keep
 def test_linked_files_keep_no_row_of_someone_left_out_and_no_orphan(
     tmp_path, monkeypatch, options, by_customer, by_account, by_payment
 ):
-    files = write_bank(tmp_path)
+    files = write_bank(tmp_path, people=50)
     fields = json.loads((tmp_path / "plan.json").read_text()) | {"thresholds": {"k": 1}}
     (tmp_path / "plan.json").write_text(json.dumps(fields))
     customers, accounts, payments = (list(read_csv(file).itertuples()) for file in files)

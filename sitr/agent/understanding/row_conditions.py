@@ -50,7 +50,8 @@ def conditions_in(words: list[Term], scanner: Scanner) -> list[dict[str, Any]] |
     # "Leave out everyone except…" keeps them.
     leaves = sorts.count("leave") % 2
     # To leave out those who meet two conditions is no list of conditions to meet.
-    if "leave" in sorts[places[0] : -1] or (leaves and len(merged) > 1):
+    later = {*sorts[places[0] : -1]}
+    if "leave" in later or (leaves and (len(merged) > 1 or later & {"only", "keep"})):
         return []
     if any(op in ORDERING and len(values) > 1 for (_, op), values in merged.items()):
         return []

@@ -59,7 +59,7 @@ _SORTS = {
     "between": r"between|بين|from(?=(?: \S+){1,3} to )|من(?=(?: \S+){1,3} الي )",
     "leave": LEAVE,
     "only": _ONLY,
-    "keep": KEEP,
+    "keep": rf"{KEEP}|{_SEND}|[انت]رسل\w*|[ان]بغي|[ان]بي|[ان]ريد",
     "=": r"==?|equals?|[يت]ساوي|where",
     "part": rf"(?:(?:first|second|third|fourth|last) (?:half|quarter)|q[1-4]|h[12]"
     rf"|(?:ال|بال)(?:نصف|نص|ربع) ال(?:اول|ثاني|ثالث|رابع|اخير)){_OF_YEAR}",

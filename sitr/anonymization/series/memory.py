@@ -27,13 +27,15 @@ class Remembered:
     # Each one's ID, COHORT and the place of each label: the table's people in the roll's order,
     # then those who have left their cohorts. It is ABSENT for anyone who was not written.
     people: pl.DataFrame
+    # A digest of its conditions on rows, if it had any.
+    conditions: str = ""
     # Its row in the store, and the releases in the register that wrote it.
     number: int | None = None
     releases: list[int] = field(default_factory=list)
 
     @property
     def facts(self) -> str:
-        names = ("subject", "kinds", "labels", "kept", "shifts", "digest")
+        names = ("subject", "kinds", "labels", "kept", "shifts", "digest", "conditions")
         return json.dumps({name: getattr(self, name) for name in names})
 
     @property

@@ -29,6 +29,7 @@ from sitr.errors import ThresholdError
 from sitr.language import Text
 from sitr.plan.plan import ResolvedPlan
 from sitr.techniques.keep import Keep
+from sitr.vocabulary.kinds import Kind
 from sitr.vocabulary.roles import Role
 
 _UNMET = Text(
@@ -151,11 +152,20 @@ class Sequel:
             people[dimension.name][np.flatnonzero(kept)] = of_used[place]
         kinds = {name: str(self.plan.columns[name].kind) for name in labels}
         subject, rows = str(self.plan.joins_by), pl.DataFrame({ID: ids, **people})
-        return Remembered(subject, kinds, labels, self._kept, self._shifts, self._digest, rows)
+        return Remembered(
+            subject, kinds, labels, self._kept, self._shifts, self._digest, rows, self._conditions
+        )
 
     @property
     def _kept(self) -> list[str]:
         return sorted(name for name, c in self.plan.columns.items() if isinstance(c, Keep))
+
+    @property
+    def _conditions(self) -> str:
+        """Less those on the dates of events: each month's file is of another period anyway."""
+        rows = (c for c in self.plan.rows if self.plan.columns[c.column].kind is not Kind.DATE)
+        written = "".join(sorted(condition.model_dump_json() for condition in rows))
+        return written and hashlib.sha256(written.encode()).hexdigest()
 
     @property
     def _shifts(self) -> list[str]:

@@ -30,6 +30,8 @@ class Standing:
     widened: dict[str, int] = field(default_factory=dict)
     # Whether their dates have gone out before, under other offsets only.
     shifts_anew: bool = False
+    # Whether an earlier release had other conditions on rows.
+    filters_anew: bool = False
 
     @classmethod
     def of(
@@ -70,4 +72,5 @@ class Standing:
             disclosed=tuple(sorted(disclosed)),
             widened={name: count for name, count in widened.items() if count},
             shifts_anew=bool(shifts) and not shifts.issuperset(memory.shifts),
+            filters_anew=any(release.conditions != memory.conditions for release in earlier),
         )
