@@ -66,7 +66,9 @@ def propose(table: pl.DataFrame, share: float = 1, **selection: Any) -> Proposal
     return _with_ner(replace(proposal, plan=cited(plan)), table, share)
 
 
-def for_audience(plan: ResolvedPlan, audience: Audience, table: pl.DataFrame) -> Proposal:
+def for_audience(
+    plan: ResolvedPlan, audience: Audience, table: pl.DataFrame, share: float = 1
+) -> Proposal:
     """The plan that Sitr proposes for another audience, given this one."""
     table = _kept(plan, table)
     if audience == "contracted":
@@ -78,12 +80,14 @@ def for_audience(plan: ResolvedPlan, audience: Audience, table: pl.DataFrame) ->
     plan = plan.changed(audience=audience)
     if not plan.quasi_identifiers:
         return _without([], plan)
+    # A group of k in the whole table has fewer people in a sample of it.
+    thresholds = plan.with_thresholds(k=max(round(plan.thresholds.k * share), 2)).thresholds
     counted = _counted(plan, table)
-    if is_crowded(counted, plan.thresholds):
+    if is_crowded(counted, thresholds):
         plan = plan.with_columns({n: evened(n, plan.columns[n]) for n in plan.quasi_identifiers})
         counted = _counted(plan, table)
     filled = {name: int((table[name] != "").sum()) for name in plan.quasi_identifiers}
-    return _without(crowding_columns(counted, plan.thresholds, filled), plan)
+    return _without(crowding_columns(counted, thresholds, filled), plan)
 
 
 def propose_for_files(sources: Sequence[Opened], **settings: Any) -> Proposal:
@@ -126,7 +130,7 @@ def _proposed(sources: Sequence[Opened], settings: dict[str, Any]) -> Proposal:
 
 def _public(table: pl.DataFrame, share: float, **selection: Any) -> Proposal:
     plan = _selecting(classify(table, share).plan, share, **selection)
-    return for_audience(plan, "public", table)
+    return for_audience(plan, "public", table, share)
 
 
 def _selecting(

@@ -42,6 +42,8 @@ def draft_warnings(draft: Draft) -> Iterator[ReleaseWarning]:
     for name, count in draft.cells_blanked.items():
         rounded = isinstance(draft.plan.columns[name], Round)
         what = Text("numbers", "أرقامًا") if rounded else Text("dates", "تواريخ")
+        if draft.plan.columns[name].period:
+            what = Text("dates as precise as the pinned level", "تواريخ بدقة المستوى المثبَّت")
         yield ReleaseWarning(
             "cells_blanked", _BLANKED.fill(count=count, name=name, what=what), (name,)
         )

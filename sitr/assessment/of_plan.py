@@ -101,7 +101,8 @@ def pin_warnings(plan: ResolvedPlan, cost: Cost) -> Iterator[ReleaseWarning]:
 
 
 def key_warnings(plan: ResolvedPlan, key: Key) -> Iterator[ReleaseWarning]:
-    if plan.key_fingerprint not in (None, key.fingerprint):
+    # Nothing in a public file joins with another.
+    if plan.key_fingerprint not in (None, key.fingerprint) and not plan.is_public:
         text = OTHER_KEY.fill(theirs=plan.key_fingerprint, ours=key.fingerprint)
         yield ReleaseWarning("other_key", text)
 

@@ -99,6 +99,11 @@ def test_spark_gives_the_same_rows_and_lets_out_no_row_and_no_key(spark, tmp_pat
     assert pl.DataFrame(released.toArrow()).equals(expected)
     assert released.attrs["sitr_report"]["measures"]["k"] >= 5
 
+    public = FIELDS | {"audience": "public"}
+    local = sitr.anonymize(data.to_pandas(), public, key_file="key").fillna("")
+    on_spark = sitr.anonymize(frame, public, key_file="key").toPandas().fillna("")
+    assert on_spark.to_numpy().tolist() == local.to_numpy().tolist()
+
     selection = "--where", "product = current", "--where", "time >= 2021", "--sample", "80%"
     by_both_engines(tmp_path, *write_bank(tmp_path), selection=selection)
 

@@ -113,7 +113,7 @@ def test_the_header_and_the_values_are_weighed_together(header, values, role):
         (range(7100, 7100 + ROWS), "signs_off", LINKAGE),
         (range(1, ROWS + 1), "Reports To", LINKAGE),
         (range(1, ROWS + 1), "rating", KEPT),
-        (range(1, ROWS + 1), "years_with_manager", KEPT),
+        (range(1, ROWS + 1), "years_with_manager", QUASI),
         ([f"E{n}" for n in range(ROWS)], "status", LINKAGE),
         (draw.sample(range(10_000, 99_999), ROWS), "amount", LINKAGE),
     ],

@@ -491,3 +491,18 @@ def test_a_remedy_is_one_press_from_the_headline(tab):
     page.locator("#remedies li", has_text="Put age under k").get_by_role("button").click()
     expect(tab.settle().page.locator("#headline")).to_contain_text("No one was singled out")
     expect(page.locator("#remedies")).to_have_count(0)
+
+
+def test_the_audience_is_chosen_in_the_page_and_taken_back(tab):
+    keys = tab.page.locator("#plan tbody.pseudonymize")
+    pseudonymized = keys.count()
+    assert pseudonymized
+    for audience, count in (
+        ("Anyone: it will be published", 0),
+        ("A recipient under contract", pseudonymized),
+    ):
+        tab.show("Recipient")
+        tab.choose("Who may see the file?", audience)
+        expect(tab.reply).to_contain_text("The audience is now")
+        tab.show("Plan")
+        expect(keys).to_have_count(count)

@@ -20,9 +20,9 @@ from sitr.anonymization.search.arrays import ranges, stable_order
 from sitr.anonymization.search.problem import Axis, Flags, Floats, Ints, Problem, Protected
 from sitr.cores import side_by_side
 from sitr.plan.plan import ResolvedPlan, Thresholds
-from sitr.tables.cells import commonest_first, encoded
+from sitr.tables.cells import encoded
 from sitr.techniques import Column
-from sitr.techniques.hierarchies import STAR, Hierarchy, build_hierarchy
+from sitr.techniques.hierarchies import STAR, Hierarchy
 
 # The most times its weight that a rare flag counts for, in a public file.
 _RAREST = 6
@@ -159,8 +159,8 @@ def numbered(frequencies: Frequencies, plan: ResolvedPlan) -> Counted:
 def _dimension(
     cells: pl.Series, plan: ResolvedPlan, people: People, frequencies: Frequencies
 ) -> Dimension:
-    column, counts = plan.columns[cells.name], commonest_first(frequencies.values[cells.name])
-    hierarchy = build_hierarchy(cells.name, column, counts)
+    column, counts = plan.columns[cells.name], frequencies.values[cells.name]
+    hierarchy = frequencies.hierarchy(cells.name, plan)
     nodes, labels = _numbered(hierarchy)
     codes = {cell: code for code, cell in enumerate(hierarchy.paths)}
     values, of_cell, _ = encoded(cells)

@@ -27,8 +27,8 @@ from sitr.techniques.hierarchies import Hierarchy, build_hierarchy
 ENTRY, ROWS, PEOPLE, NAMELESS = " entry", " rows", " people", " nameless"
 # The most distinct tuples that are searched. Local recoding takes about 1 KiB for each.
 MOST_TUPLES = 1_000_000
-# Each pair of a tuple and a witness costs the search about this many tuples.
-_WITNESS_WEIGHT = 2
+# A tuple with its witnesses costs the search about this many.
+_WITNESSED_WEIGHT = 5
 
 COUNTING = Stage(Text("Counting the people", "عدّ الأشخاص"), 0.2, 0.3)
 
@@ -47,6 +47,8 @@ class Frequencies:
     rankings: Shards[pl.DataFrame] | None = None
     # Only for a public file whose rows have a subject.
     witnesses: Witnesses | None = None
+    # Those that coarsening has built already. One of many amounts takes seconds.
+    hierarchies: Mapping[str, Hierarchy] = field(default_factory=dict)
 
     @classmethod
     def of(cls, shard: Shard, proxies: Proxies) -> "Frequencies":
@@ -81,9 +83,15 @@ class Frequencies:
             witnesses=Witnesses.added(witnesses) if witnesses else None,
         )._bounded()
 
+    def hierarchy(self, name: str, plan: ResolvedPlan) -> Hierarchy:
+        return self.hierarchies.get(name) or build_hierarchy(
+            name, plan.columns[name], commonest_first(self.values[name])
+        )
+
     def _bounded(self) -> "Frequencies":
         pairs = self.witnesses.pairs.height if self.witnesses and self.witnesses.are_needed else 0
-        if self.is_too_large or max(self.entries.height, _WITNESS_WEIGHT * pairs) > MOST_TUPLES:
+        size = max(self.entries.height * (_WITNESSED_WEIGHT if pairs else 1), pairs)
+        if self.is_too_large or size > MOST_TUPLES:
             return replace(self, entries=self.entries.clear(), is_too_large=True, witnesses=None)
         return self
 
@@ -95,6 +103,7 @@ def count_frequencies(shards: Shards[Shard], plan: ResolvedPlan, streamed: int =
     """
     levels: dict[str, int] = {}
     proxies: dict[str, Mapping[str, str]] = {}
+    built: dict[str, Hierarchy] = {}
     while True:
         rankings = None
         if streamed:
@@ -105,30 +114,53 @@ def count_frequencies(shards: Shards[Shard], plan: ResolvedPlan, streamed: int =
                 partial(Frequencies.of, proxies=proxies), Frequencies.added, COUNTING
             )
         if not frequencies.is_too_large:
-            return replace(frequencies, lowest_levels=levels, proxies=proxies, rankings=rankings)
-        name, levels[name], proxies[name] = _coarser(frequencies, plan, levels)
+            return replace(
+                frequencies,
+                lowest_levels=levels,
+                proxies=proxies,
+                rankings=rankings,
+                hierarchies=built,
+            )
+        built = built or {name: frequencies.hierarchy(name, plan) for name in frequencies.values}
+        name, levels[name], proxies[name] = _coarser(
+            replace(frequencies, hierarchies=built), plan, levels
+        )
 
 
 def _with_ranking(shard: Shard, proxies: Proxies, count: int) -> tuple[Frequencies, Pieces]:
     return Frequencies.of(shard, proxies), [(shard.marks[ROW][0] % count, ranking(shard, proxies))]
 
 
+def _spread(hierarchy: Hierarchy, level: int, counts: Mapping[str, int]) -> float:
+    """As many equally common labels would make two rows alike as often."""
+    rows = Counter[str]()
+    for cell, path in hierarchy.paths.items():
+        rows[path[level]] += counts[cell]
+    return rows.total() ** 2 / sum(count**2 for count in rows.values())
+
+
 def _coarser(
     frequencies: Frequencies, plan: ResolvedPlan, levels: Mapping[str, int]
 ) -> tuple[str, int, dict[str, str]]:
-    """The column that has the most labels, its next level that has fewer, and proxies there."""
+    """The column that has the most labels, its next level that has fewer, and proxies there.
+
+    In a public file it is the one whose rows are most spread out for its weight, so that a long
+    tail of amounts does not cost them their bands.
+    """
 
     def labels(hierarchy: Hierarchy, level: int) -> int:
         return len({path[level:] for path in hierarchy.paths.values()})
 
     steps = []
     for name, counts in frequencies.values.items():
-        hierarchy = build_hierarchy(name, plan.columns[name], commonest_first(counts))
+        hierarchy = frequencies.hierarchies[name]
         top = len(hierarchy.levels) - 1 if hierarchy.pinned is None else hierarchy.pinned
         now = labels(hierarchy, levels.get(name, 0))
         fewer = (level for level in range(top + 1) if labels(hierarchy, level) < now)
         if (level := next(fewer, None)) is not None:
-            steps.append((now, name, level, hierarchy))
+            spread = _spread(hierarchy, levels.get(name, 0), counts) if plan.is_public else now
+            weight = plan.columns[name].weight if plan.is_public else None
+            steps.append((spread / (weight or 1), name, level, hierarchy))
     if not steps:
         raise InputError(
             f"The table has more than {MOST_TUPLES:,} distinct combinations of quasi-identifiers "
