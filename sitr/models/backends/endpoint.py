@@ -1,9 +1,11 @@
 """HTTP to a model server, and to nowhere else."""
 
 import os
+import re
 import ssl
 import time
 from contextlib import suppress
+from enum import Enum
 from ipaddress import ip_address
 from typing import Any
 
@@ -34,8 +36,8 @@ _REDIRECT = Text(
 _KEY = Text("Set SITR_SERVER_KEY to its key.", "ضع مفتاحه في SITR_SERVER_KEY.")
 _CURES = {
     400: Text(
-        "Check that it has tool calls switched on, and a long enough context.",
-        "تأكد أن استدعاء الأدوات مفعّل فيه، وأن طول السياق كافٍ.",
+        "Check that its model is a chat model, and look at its log.",
+        "تأكد أن نموذجه نموذج محادثة، وراجع سجلّه.",
     ),
     401: _KEY,
     403: _KEY,
@@ -49,15 +51,49 @@ _NOT_JSON = Text(
     "The answer from {address} is not JSON. Check that it is an OpenAI-compatible server.",
     "الرد الوارد من {address} ليس بصيغة JSON. تأكد أنه خادم متوافق مع واجهة OpenAI.",
 )
+_ELSEWHERE = Text(
+    "{host} is not a loopback address, so your messages and the table's headers could leave this "
+    "machine. Use 127.0.0.1, or allow it with SITR_ALLOW_MODEL_HOST={host}.",
+    "العنوان {host} ليس عنوانًا محليًا، فقد تخرج رسائلك وعناوين أعمدة الجدول من هذا الجهاز. استخدم "
+    "127.0.0.1، أو اسمح به عبر SITR_ALLOW_MODEL_HOST={host}.",
+)
+_BAD_KEY = Text(
+    "SITR_SERVER_KEY must be one line of ASCII text.",
+    "يجب أن تكون قيمة SITR_SERVER_KEY سطرًا واحدًا من محارف ASCII.",
+)
+_BAD_ADDRESS = Text(
+    "A model server's address looks like http://127.0.0.1:8000/v1. Its key goes in "
+    "SITR_SERVER_KEY, and the model's name in SITR_SERVER_MODEL.",
+    "يُكتب عنوان خادم النموذج هكذا: http://127.0.0.1:8000/v1. ويوضع مفتاحه في SITR_SERVER_KEY، "
+    "واسم النموذج في SITR_SERVER_MODEL.",
+)
+
+
+class Objection(Enum):
+    """What a server found wrong with a request. Only its words tell: llama.cpp may answer 500."""
+
+    LENGTH = r"context (length|size)"
+    THINKING_SWITCH = r"reasoning.effort|chat_template_kwargs"
+    FORM = r"template|jinja|\broles?\b|support tools|tool.choice"
+
+    @classmethod
+    def of(cls, response: httpx.Response) -> "Objection | None":
+        if response.status_code not in (400, 422, 500):
+            return None
+        return next((each for each in cls if re.search(each.value, response.text, re.I)), None)
+
+
+class NotJsonError(ModelError):
+    pass
 
 
 class RefusedError(ModelError):
     """The server's own words are left out: they may quote the prompt or the key."""
 
-    def __init__(self, address: str, status: int) -> None:
+    def __init__(self, address: str, status: int, objection: Objection | None) -> None:
         cure = _REDIRECT if 300 <= status < 400 else _CURES.get(status, _SEE_LOG)
         super().__init__(_REFUSED.fill(address=address, status=status, cure=cure))
-        self.status = status
+        self.status, self.objection = status, objection
 
 
 class Endpoint:
@@ -69,16 +105,12 @@ class Endpoint:
         host = self._url.host
         if not _is_loopback(host):
             if os.environ.get("SITR_ALLOW_MODEL_HOST", "").lower() != host:
-                raise InputError(
-                    f"{host} is not a loopback address, so your messages and the table's headers "
-                    "could leave this machine. Use 127.0.0.1, or allow it with "
-                    f"SITR_ALLOW_MODEL_HOST={host}."
-                )
+                raise InputError(_ELSEWHERE.fill(host=host))
             how = "" if self._url.scheme == "https" else ", unencrypted"
             tell(f"Messages, headers and masked samples go to {host}{how}, as you allowed.")
         key = os.environ.get("SITR_SERVER_KEY", "").strip()
         if not (key.isascii() and key.isprintable()):
-            raise InputError("SITR_SERVER_KEY must be one line of ASCII text.")
+            raise InputError(_BAD_KEY)
         self._client = httpx.Client(
             base_url=self._url,
             headers={"Authorization": f"Bearer {key}"} if key else {},
@@ -108,11 +140,23 @@ class Endpoint:
             if response.is_success:
                 with suppress(ValueError):
                     return response.json()
-                raise ModelError(_NOT_JSON.fill(address=self))
-            failure = RefusedError(str(self), response.status_code)
-            if response.status_code not in _PASSING_TROUBLES:
+                raise NotJsonError(_NOT_JSON.fill(address=self))
+            objection = Objection.of(response)
+            failure = RefusedError(str(self), response.status_code, objection)
+            if objection or response.status_code not in _PASSING_TROUBLES:
                 break
         raise failure
+
+    def models_at(self, path: str) -> list[dict[str, Any]]:
+        """From the list that one make of server has. It is empty for any other make."""
+        try:
+            return [dict(model) for model in self.ask(path)["models"]]
+        except RefusedError as error:
+            if error.status in _PASSING_TROUBLES:
+                raise
+        except (NotJsonError, LookupError, TypeError, ValueError):
+            pass
+        return []
 
 
 def _parsed(address: str) -> httpx.URL:
@@ -123,10 +167,7 @@ def _parsed(address: str) -> httpx.URL:
         if url.scheme in ("http", "https") and url.host and not extras and (url.port or 0) < 2**16:
             path = url.path.rstrip("/").removesuffix("/chat/completions")
             return url.copy_with(path=path or "/v1")
-    raise InputError(
-        "A model server's address looks like http://127.0.0.1:8000/v1. Its key goes in "
-        "SITR_SERVER_KEY, and the model's name in SITR_SERVER_MODEL."
-    )
+    raise InputError(_BAD_ADDRESS)
 
 
 def _is_loopback(host: str) -> bool:
