@@ -142,6 +142,7 @@ def test_tools_go_out_and_come_back_in_the_native_form(serve, monkeypatch):
     [
         [said(K_IS_9)],
         [said("Certainly!"), said('{"name": "set_k", "arguments": {"k": 9}}')],
+        [ended(said("Here is"), "length"), said('{"name": "set_k", "arguments": {"k": 9}}')],
     ],
 )
 def test_a_server_that_parses_no_calls_or_forces_none_still_gives_one(serve, answers):

@@ -113,14 +113,16 @@ class Server:
         answer = self._complete(request, pulse)
         if not request.functions:
             return AIMessage(_whole_sentences(answer.text) if answer.cut else answer.text)
-        if answer.skimmed and not (answer.calls or self._plain):
+        forced = request.must_call and not request.bare
+        if answer.skimmed and not (answer.calls or self._plain or forced):
             # A template that knows no tools, such as Gemma 3's, may just leave them out.
             answer = self._ask(request, pulse, plain=True)
             self._plain = bool(_message(answer, request).tool_calls)
-        message = _message(answer, request)
-        if message.tool_calls or request.bare or not request.must_call:
-            return message
-        # Some servers ignore "required".
+        if not (forced and answer.cut):
+            message = _message(answer, request)
+            if message.tool_calls or not forced:
+                return message
+        # Some servers ignore "required", and let the model talk up to the limit.
         schema = call_schema(self._dialect.inert(request.functions))
         return _message(self._ask(request, pulse, True, schema), request, tagged=False)
 
