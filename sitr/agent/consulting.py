@@ -46,12 +46,12 @@ class Consultant:
         """Whatever it writes beside its calls is dropped: nothing has checked it."""
         if self._model is None or self.failure:
             return []
-        offered = TOOLS_OF_PHASE[Phase(state["phase"])]
+        schemas = [tool_schema(name) for name in TOOLS_OF_PHASE[Phase(state["phase"])]]
         try:
             prompt = prompts.acting_prompt(
-                self._model, plan_of(state), state["transcript"], columns_first
+                self._model, plan_of(state), state["transcript"], columns_first, schemas
             )
-            bound = self._model.bind_tools([tool_schema(name) for name in offered])
+            bound = self._model.bind_tools(schemas)
             answer = bound.invoke([*prompt, *_errors_fed_back(state)])
         except Exception as error:
             self.failure = explained_failure(error)

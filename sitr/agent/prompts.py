@@ -87,11 +87,16 @@ def choosing_prompt(words: str) -> list[BaseMessage]:
 
 
 def acting_prompt(
-    model: ChatModel, plan: ResolvedPlan, transcript: Sequence[Message], first: Sequence[str]
+    model: ChatModel,
+    plan: ResolvedPlan,
+    transcript: Sequence[Message],
+    first: Sequence[str],
+    schemas: Sequence[object],
 ) -> list[BaseMessage]:
-    """A quarter of the context goes to the columns, `first` first, and an eighth to the past."""
+    """Of what `schemas` leave, the columns get a quarter, `first` first, and the past an eighth."""
+    free = model.context_tokens - model.count_tokens(json.dumps(schemas))
     columns: dict[str, str] = {}
-    room = model.context_tokens // 4
+    room = free // 4
     for name in dict.fromkeys([*first, *plan.columns]):
         entry = {name[:_LONGEST_HEADER]: treatment(plan, name).en}
         if (room := room - model.count_tokens(str(entry))) < 0:
@@ -106,7 +111,7 @@ def acting_prompt(
     )
     *past, latest = transcript
     recalled: list[BaseMessage] = []
-    room = model.context_tokens // 8
+    room = free // 8
     for message in reversed(past[-_TURNS_RECALLED:]):
         # A document must not be able to instruct the model that may change the plan.
         words = before_quotations(message["content"])[:_LONGEST_TURN]

@@ -1,10 +1,13 @@
 """What a chat model may and may not do in a turn."""
 
+import json
+
 import pytest
 
-from sitr.agent.consulting import Consultant
+from sitr.agent.consulting import Consultant, tool_schema
 from sitr.agent.conversation import start_model
 from sitr.agent.prompts import acting_prompt
+from sitr.agent.state import TOOLS_OF_PHASE, Phase
 from sitr.agent.understanding.intents import Intent
 from sitr.plan.plan import ResolvedPlan
 from tests.agent.scripted import ScriptedModel
@@ -76,9 +79,11 @@ def test_a_wide_table_and_a_long_talk_stay_within_the_context(chat):
     model, fields = ScriptedModel("preview_release"), chat(SMALL).turn.plan.to_dict()
     fields["columns"] |= {f"measure_{n}": fields["columns"]["amount"] for n in range(500)}
     talk = [{"role": role, "content": "word " * 300} for role in ("user", "assistant") * 99]
-    prompt = acting_prompt(model, ResolvedPlan.from_dict(fields), talk[:-1], ["measure_499"])
-    text = " ".join(message.text for message in prompt)
-    assert "measure_499" in text and model.count_tokens(text) < model.context_tokens * 0.6
+    talk[-1] = {"role": "user", "content": "set k to 10"}
+    schemas = [tool_schema(name) for name in TOOLS_OF_PHASE[Phase.PROPOSED]]
+    prompt = acting_prompt(model, ResolvedPlan.from_dict(fields), talk, ["measure_499"], schemas)
+    text = " ".join(message.text for message in prompt) + json.dumps(schemas)
+    assert "measure_499" in text and model.count_tokens(text) < model.context_tokens
 
 
 def test_the_chat_model_and_the_embeddings_can_load_at_once(tmp_path, real_model, real_embeddings):

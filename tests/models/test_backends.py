@@ -47,7 +47,8 @@ def test_it_chooses_the_reply_that_fits(model, message, reply):
 
 def test_it_writes_prose_up_to_a_limit(model):
     assert "Paris" in model.invoke("What is the capital of France?", max_tokens=10).text
-    assert len(model.invoke("Tell me a long story.", max_tokens=3).text.split()) in (1, 2, 3)
+    # A server's cut sentence is dropped.
+    assert len(model.invoke("Tell me a long story.", max_tokens=3).text.split()) <= 3
     assert model.ready
 
 

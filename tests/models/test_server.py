@@ -142,6 +142,7 @@ def test_tools_go_out_and_come_back_in_the_native_form(serve, monkeypatch):
     [
         [said(K_IS_9)],
         [said("Certainly!"), said('{"name": "set_k", "arguments": {"k": 9}}')],
+        [said("<tool_call>9</tool_call>"), said('{"name": "set_k", "arguments": {"k": 9}}')],
         [ended(said("Here is"), "length"), said('{"name": "set_k", "arguments": {"k": 9}}')],
     ],
 )
@@ -327,6 +328,14 @@ def test_the_schemas_count_against_the_context(serve):
     assert prompts(server) == []
     bound.invoke("hi")
     assert 200 < prompts(server)[0]["max_tokens"] < 333
+
+
+def test_titles_are_left_out_of_the_schemas(serve):
+    server = serve(said("Fine."))
+    parameters = {"title": "Arguments", "properties": {"title": {"title": "T", "type": "string"}}}
+    start_model(server.url, print).bind_tools([SET_K | {"parameters": parameters}]).invoke("hi")
+    sent = prompts(server)[0]["tools"][0]["function"]["parameters"]
+    assert sent == {"type": "object", "properties": {"title": {"type": "string"}}}
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from langchain_core.messages import AIMessage
@@ -110,21 +111,22 @@ class Server:
         raise ModelError(UNFINISHED)
 
     def reply(self, request: Request, pulse: Pulse) -> AIMessage:
+        request = replace(request, functions=_untitled(request.functions))
         answer = self._complete(request, pulse)
         if not request.functions:
             return AIMessage(_whole_sentences(answer.text) if answer.cut else answer.text)
-        forced = request.must_call and not request.bare
-        if answer.skimmed and not (answer.calls or self._plain or forced):
+        if request.must_call and not request.bare:
+            with suppress(ModelError):
+                if (message := _message(answer, request)).tool_calls:
+                    return message
+            # Some servers ignore "required", and let the model talk on or botch the call.
+            schema = call_schema(self._dialect.inert(request.functions))
+            return _message(self._ask(request, pulse, True, schema), request, tagged=False)
+        if answer.skimmed and not (answer.calls or self._plain):
             # A template that knows no tools, such as Gemma 3's, may just leave them out.
             answer = self._ask(request, pulse, plain=True)
             self._plain = bool(_message(answer, request).tool_calls)
-        if not (forced and answer.cut):
-            message = _message(answer, request)
-            if message.tool_calls or not forced:
-                return message
-        # Some servers ignore "required", and let the model talk up to the limit.
-        schema = call_schema(self._dialect.inert(request.functions))
-        return _message(self._ask(request, pulse, True, schema), request, tagged=False)
+        return _message(answer, request)
 
     def _complete(self, request: Request, pulse: Pulse, schema: Any = None) -> _Completion:
         if not self._plain:
@@ -211,6 +213,13 @@ def _lm_studio_context(endpoint: Endpoint, name: str) -> int:
             if loaded["id"] == name:
                 return int(loaded["config"]["context_length"])
     return 4096
+
+
+def _untitled(schema: Any) -> Any:
+    """Titles repeat the names, for a seventh of the tokens. An argument named "title" stays."""
+    if isinstance(schema, dict):
+        return {k: _untitled(v) for k, v in schema.items() if k != "title" or isinstance(v, dict)}
+    return [_untitled(each) for each in schema] if isinstance(schema, list | tuple) else schema
 
 
 def _prompt_tokens(chat: Chat, tools: Sequence[Any]) -> int:
