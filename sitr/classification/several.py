@@ -151,6 +151,7 @@ def _part(plan: Plan, member: Member) -> Plan:
         "protect": [member.headers[name] for name in plan.protect if name in member.headers],
         "files": {},
         "rows": [],
+        "outcome": None,
         "searched_levels": {
             header: str(plan.columns[name].level)
             for name, header in member.headers.items()

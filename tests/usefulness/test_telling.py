@@ -68,13 +68,15 @@ def test_a_purpose_that_needs_seasons_is_offered_what_keeps_them():
     assert left == [] and after["calendar"][0]["kept"] == pytest.approx(promised["kept"], abs=0.1)
 
 
-def test_the_flag_and_the_report(tmp_path):
-    DATA.write_csv(tmp_path / "in.csv")
+def test_the_flag_and_the_report_of_linked_files(tmp_path):
+    DATA.drop("age").write_csv(tmp_path / "in.csv")
+    DATA["customer_id", "age"].unique(maintain_order=True).write_csv(tmp_path / "people.csv")
     (tmp_path / "plan.json").write_text(json.dumps(plan_fields(ROLES, **WEEKS)))
-    files = ("--plan", tmp_path / "plan.json", "-o", tmp_path / "o.csv")
+    files = ("--plan", tmp_path / "plan.json", "-o", tmp_path / "out")
     command(
         "anonymize",
         tmp_path / "in.csv",
+        tmp_path / "people.csv",
         *files,
         "--outcome",
         "is_fraud",

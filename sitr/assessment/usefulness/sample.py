@@ -19,7 +19,7 @@ Flags = NDArray[np.bool_]
 
 # A table of up to this many rows, and cells to compare, is taken whole.
 MOST_ROWS, MOST_CELLS = 50_000, 1_000_000
-SAMPLED_ROWS, _FEWEST_SAMPLED = 20_000, 2_000
+SAMPLED_ROWS, _FEWEST_SAMPLED = 12_000, 2_000
 # In a sample, so that a few busy accounts do not fill it.
 ROWS_A_PERSON = 200
 STUDIED = (Role.QUASI, Role.DATE, Role.KEPT)
@@ -57,7 +57,10 @@ class PairedRows:
     def of(cls, draft: Draft) -> "PairedRows":
         names = compared(draft.plan)
         fitting = MOST_CELLS // max(len(names), 1)
-        wanted = max(min(SAMPLED_ROWS, fitting), _FEWEST_SAMPLED)
+        # An outcome may be rare, and a model needs enough of it.
+        wanted = max(
+            min(MOST_ROWS if draft.plan.outcome else SAMPLED_ROWS, fitting), _FEWEST_SAMPLED
+        )
         is_whole = draft.input_rows <= max(min(MOST_ROWS, fitting), wanted)
         named, who = draft.who != "", draft.who.hash(_SEED)
         who = who if named.all() else who.zip_with(named, draft.numbers.hash(_SEED))
