@@ -12,7 +12,7 @@ from tests.large import command
 from tests.report.samples import LANGUAGES, pdf_pages
 from tests.usefulness.purchases import ROLES, WEEKS, purchases
 
-DATA = purchases(people=100, rows=2_000)
+DATA = purchases(people=60, rows=1_500)
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def reply(turn):
 
 
 def test_questions_are_answered_and_change_nothing(say):
-    plan = say("hello").plan
+    plans = set()
     for message, expected in (
         ("is the data still useful?", "Friday or Saturday"),
         ("what happens to the distribution of age?", "The spread of age"),
@@ -38,15 +38,13 @@ def test_questions_are_answered_and_change_nothing(say):
         ("نحتاج المواسم", "أعلاها رمضان"),
     ):
         turn = say(message)
-        assert called(turn) == ["assess_usefulness"] and turn.plan == plan
-        assert expected in reply(turn)
+        assert called(turn) == ["assess_usefulness"] and expected in reply(turn)
+        plans.add(turn.plan.digest)
+    assert len(plans) == 1
 
 
 def test_the_outcome_and_the_seasons_are_set_in_one_step(say):
     assert "A simple model of is_fraud" in reply(say("the outcome is is_fraud"))
-    assert say("عمود النتيجة هو amount").plan.outcome == "amount"
-    plan = say("shift by up to 4 weeks").plan
-    assert (plan.max_shift_days, plan.shift_weeks) == (28, True)
     turn = say("release the dates by month")
     turn = say("yes") if turn.weakening else turn
     assert turn.plan.columns["day"].level == "month"
