@@ -51,8 +51,10 @@ def test_the_outcome_and_the_seasons_are_set_in_one_step(say):
 
 
 def test_a_purpose_that_needs_seasons_is_offered_what_keeps_them():
+    data = purchases()
+
     def offered(**settings):
-        report = rehearsed(DATA, ROLES, **WEEKS | {"max_shift_days": 182} | settings)
+        report = rehearsed(data, ROLES, **WEEKS | {"max_shift_days": 182} | settings)
         found = [warning for warning in report.warnings if warning.code == "seasons_lost"]
         return report.usefulness.figures, found
 
