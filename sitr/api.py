@@ -107,7 +107,8 @@ def _opened(frame: Any, options: ReadOptions) -> tuple[Opened, Any]:
 def _like(frame: pd.DataFrame, draft: Draft) -> pd.DataFrame:
     released, rows = to_pandas(draft.table), draft.numbers.to_numpy()[draft.source_rows]
     for position, (name, column) in enumerate(draft.plan.columns.items()):
-        if isinstance(column, Keep):
+        # In a public file even a kept column has lost its days and times.
+        if isinstance(column, Keep) and not draft.plan.is_public:
             kept = frame.iloc[rows, position].reset_index(drop=True)
             # A category list would still name the values of dropped rows.
             categorical = isinstance(kept.dtype, pd.CategoricalDtype)

@@ -50,7 +50,7 @@ def grouped(
         counted.problem(plan.thresholds), plan.recoding, effort=0 if is_rough else effort
     )
     if alone is None:
-        error = unmet(counted, plan.thresholds, plan.recoding)
+        error = unmet(counted, plan)
         raise ThresholdError(f"{error} {_AFTER_SELECTING}") if plan.selects else error
     sequel = sequel and sequel.at_levels_of(alone)
     if not (sequel and related):

@@ -146,8 +146,8 @@ def test_nothing_that_links_or_dates_gets_out_whatever_the_plan_calls_it():
         paid=["1446-09-14"] * 20,
         at=["09:30"] * 20,
     )
-    report = rehearsed(data, roles, protect=["paid", "seen"], **PUBLIC)
-    assert report.draft.table.unique().to_dicts() == [
+    frame = sitr.anonymize(data.to_pandas(), plan_fields(roles, protect=["paid", "seen"], **PUBLIC))
+    assert frame.fillna("").drop_duplicates().to_dict("records") == [
         {"seen": "2025-03", "paid": "1446-09", "at": ""}
     ]
 

@@ -101,8 +101,8 @@ def test_spark_gives_the_same_rows_and_lets_out_no_row_and_no_key(spark, tmp_pat
 
     public = FIELDS | {"audience": "public"}
     local = sitr.anonymize(data.to_pandas(), public, key_file="key").fillna("")
-    on_spark = sitr.anonymize(frame, public, key_file="key").toPandas().fillna("")
-    assert on_spark.to_numpy().tolist() == local.to_numpy().tolist()
+    on_spark = pl.DataFrame(sitr.anonymize(frame, public, key_file="key").toArrow())
+    assert on_spark.fill_null("").rows() == list(map(tuple, local.to_numpy()))
 
     selection = "--where", "product = current", "--where", "time >= 2021", "--sample", "80%"
     by_both_engines(tmp_path, *write_bank(tmp_path), selection=selection)

@@ -7,16 +7,19 @@ from dataclasses import replace
 from sitr.anonymization.k_anonymity.count import Counted
 from sitr.anonymization.search import search
 from sitr.errors import ThresholdError
-from sitr.plan.plan import Recoding, Thresholds
+from sitr.plan.plan import Plan, Thresholds
 from sitr.text.numbers import number_text
 
 _LOOSER_SHARES = (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.75, 1.0)
 
 
-def unmet(counted: Counted, thresholds: Thresholds, recoding: Recoding) -> ThresholdError:
+def unmet(counted: Counted, plan: Plan) -> ThresholdError:
+    thresholds = plan.thresholds
+
     def works(changed: Counted = counted, **values: float | None) -> bool:
         problem = changed.problem(thresholds.model_copy(update=values))
-        return search(problem, recoding, effort=0) is not None
+        is_allowed = not (plan.is_public and values.get("k") == 1)
+        return is_allowed and search(problem, plan.recoding, effort=0) is not None
 
     remedies = list(_remedies(counted, thresholds, works))
     cure = (
