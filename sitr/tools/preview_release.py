@@ -38,9 +38,9 @@ _ONLY_SUPPOSED = Text(
 )
 _UNIQUE = Text(
     "{b.unique_people:,} of the {b.people:,} people are unique in your file, on {names}. After the "
-    "plan, {a.unique_people:,} would be.",
+    "plan, {a.unique_people:,} would be, on those columns alone.",
     "في ملفك {b.unique_people:,} من الأشخاص الفريدين من أصل {b.people:,} بحسب {names}، وبعد الخطة "
-    "يصبح عددهم {a.unique_people:,}.",
+    "يصبح عددهم {a.unique_people:,} بحسب تلك الأعمدة وحدها.",
 )
 _SIZE = Text(
     "The file has {rows:,} rows and {columns} columns, about {people:,} people. {released} of the "

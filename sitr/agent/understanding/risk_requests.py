@@ -15,11 +15,14 @@ _REMEDY = re.compile(
 _FINDING = re.compile(
     r"\b(?:re-?identif\w+|singled? (?:\w+ ){0,2}out|remedies|the risk\W*$"
     r"|(?:someone|anyone|anybody|somebody|attacker|they|vendor|recipient|competitor)\b.*"
-    r"\b(?:find|identify|recogni[sz]e|trace|pick out|(?:tell|work out|figure out|know) who)"
+    r"\b(?:(?:tell|work out|figure out|know) who|(?:find|identify|recogni[sz]e|trace|pick out)"
+    r" (?:\w+ ){0,2}(?:customer|client|pe(?:rson|ople)|patient|employee|individual"
+    r"|\w+(?:one|body)))"
+    r"|rounding (?:\w+ )?help|(?:holds?|has|with) (?:the )?(?:earlier|previous|last month)"
     r"|be (?:found|identified|recogni[sz]ed|traced)"
     r"|(?:احد|شخص|مهاجم|المورد|المستلم|يمكن|ممكن|يقدر\w*|يستطيع\w*)\b.*"
     r"\b(?:يعرف\w*|يتعرف\w*|التعرف|يميز\w*|تمييز|يحدد\w*|يوصل\w*|يصل|يكشف\w*|يلاقي|يلقي|يجد)\b.*"
-    r"(?:عميل|عملا|شخص|اشخاص|مريض|مرضي|موظف|هويه|صاحب|احد)|اعاده التعرف|الحلول|الخطر\W*$)"
+    r"(?:عميل|عملا|شخص|اشخاص|مريض|مرضي|موظف|هويه|صاحب|احد)|ينعرف|اعاده التعرف|الحلول|الخطر\W*$)"
 )
 _KNOWS = {
     "earlier_releases": r"\b(?:earlier|previous|last month)|سابق|الشهر الماضي",

@@ -66,12 +66,12 @@ def remedies_for(
 ) -> list[Remedy]:
     """Against the worst `attack`. Those that help come first, from the mildest."""
     with quietly():
-        found = rows().total(_Job(given, known, attack, cost).run, concatenated, ATTACKING)
+        found = rows().total(_Remedying(given, known, attack, cost).run, concatenated, ATTACKING)
     return sorted(found, key=lambda remedy: not remedy.helps)
 
 
 @dataclass(frozen=True)
-class _Job:
+class _Remedying:
     given: Given
     known: Knowledge
     attack: Attack
