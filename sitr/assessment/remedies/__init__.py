@@ -27,7 +27,7 @@ FEW = 0.05
 _HELPS = 0.9
 _MOST_UNDER_K = 3
 # A public file is searched row by row, which is slow. Fewer rows can only overstate its cost.
-_ROWS_TRIED_PUBLIC = 1_200
+_ROWS_TRIED_PUBLIC = 1_000
 SAY = Text("apply remedy {number}", "طبّق الحل {number}")
 _REGROUPED = Text(
     "up to about {loss:.0%} of the detail under k is lost (now {now:.0%})",

@@ -29,7 +29,7 @@ from sitr.techniques.pseudonymize import pseudonyms
 # A table of up to this many rows is tried whole. A sample is cut here even within a group, which
 # can only raise a figure.
 MOST_ROWS = 20_000
-_ROWS_WANTED = 2_500
+_ROWS_WANTED = 2_000
 # The cells under k up to which a trial may take the real search.
 _CELLS_SEARCHED = 30_000
 
