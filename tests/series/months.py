@@ -65,7 +65,7 @@ class Office:
         usual["team"] = {"role": QUASI, "hierarchy": str(teams)}
         usual["floor"] = {"role": QUASI, "kind": "number"}
         # It tells the test, and no attacker, whose row is whose.
-        usual["tag"] = {"role": KEPT, "confirmed": True}
+        usual["tag"] = {"role": KEPT, "kind": "category", "confirmed": True}
         table = pl.DataFrame(people * rows).cast(pl.String)
         fields = plan_fields(usual | dict(roles), **{"subject": "who"} | settings)
         plan = resolve(Plan.from_dict(fields), table)

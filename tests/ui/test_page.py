@@ -394,6 +394,8 @@ def test_ten_conversations_at_once_each_get_their_own_file(server, tmp_path, mon
             client.get(server.link)
             table = write_people(tmp_path / f"t{number}.csv", 40 + number)
             talk = upload(client, table)["conversation"]
+            # Releases of the same people to one recipient would each follow the last.
+            act(client, talk, do="send", value=f"it is for Vendor{'ABCDEFGHIJ'[number]}")
             changed = act(client, talk, do="send", value=f"set k to {2 + number}")
             act(client, talk, do="approve", seen=plan_on(changed))
             return [client.get(download_url(talk, what)) for what in ("data", "report.json")]
@@ -482,6 +484,7 @@ def test_usefulness_is_plotted_and_the_seasons_are_kept_in_one_step(owner, tmp_p
 
 def test_a_remedy_is_one_press_from_the_headline(tab):
     page = tab.page
+    tab.type("Message", "it is for Nakhla")
     tab.type("Message", "keep age")
     tab.show("Risk and loss")
     expect(page.locator("#headline.exposed")).to_contain_text("could single out")
