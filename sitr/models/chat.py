@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
 from langchain_core.messages import AIMessage, BaseMessage
@@ -11,13 +11,21 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from langchain_core.utils.json_schema import dereference_refs
 
 
+class Completion(NamedTuple):
+    text: str
+    # Its probability among what the grammar allowed, where that is known.
+    chance: float | None
+
+
 class ChatModel(BaseChatModel):
     """`invoke(messages, max_tokens=N)` writes prose, or calls the tools that are bound.
 
     Any thread may call it. A call that fails or stalls raises a SitrError, and the next may work.
     """
 
-    # Large enough to choose among tools freely and to write prose.
+    # Whether it takes `bind_tools`, as a server does. Any other takes `complete`.
+    calls_tools: bool = False
+    # Large and quick enough to word answers and briefs.
     capable: bool = False
     writes_arabic: bool = False
     # For the prompt and the reply together.
@@ -33,6 +41,15 @@ class ChatModel(BaseChatModel):
 
     def count_tokens(self, text: str) -> int:
         return estimated_tokens(text)
+
+    def read_ahead(self, messages: Sequence[BaseMessage]) -> None:
+        """Returns at once. A prompt that begins with `messages` will then be answered sooner."""
+
+    def complete(
+        self, messages: Sequence[BaseMessage], grammar: str, max_tokens: int
+    ) -> Completion:
+        """The greedy reply under a GBNF grammar. One that does not fit is a ModelError."""
+        raise NotImplementedError
 
     @abstractmethod
     def choose(self, messages: Sequence[BaseMessage], options: Sequence[str]) -> int:
