@@ -1,4 +1,4 @@
-"""A turn of the agent against the same model, given the tool schemas and left to write freely."""
+"""The time of a turn of the agent, and the peak memory of a whole conversation."""
 
 import argparse
 import json
@@ -7,12 +7,11 @@ import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from random import Random
 from statistics import mean, median
 from typing import Any, NamedTuple
 
-from evals.agent.bare import BareAgent
 from evals.agent.cases import Case, case_file, read_cases
-from evals.agent.evaluation import sample
 from evals.agent.talk import Uploads, scratch_home
 from sitr.agent.conversation import Agent, start_model
 from sitr.errors import SitrError
@@ -50,6 +49,17 @@ def converse(agent: Agent) -> None:
         raise SitrError(f"The conversation wrote no file: {talk.last.reply}")
 
 
+def sample(cases: Sequence[Case], size: int) -> list[Case]:
+    """Seeded, with the languages in turn. A larger sample holds every smaller one."""
+    shuffled = Random(0).sample(cases, len(cases))
+    places = {
+        case.id: place
+        for language in ("en", "ar")
+        for place, case in enumerate(case for case in shuffled if case.language == language)
+    }
+    return sorted(shuffled, key=lambda case: (places[case.id], case.language))[:size]
+
+
 def time_turns(agent: Agent, cases: Sequence[Case]) -> list[Timed]:
     uploads, times = Uploads(agent), []
     for case in cases:
@@ -71,10 +81,10 @@ def summary(times: Sequence[Timed]) -> dict[str, float]:
     }
 
 
-def measure(name: str, turns: int, bare_turns: int) -> dict[str, Any]:
+def measure(name: str, turns: int) -> dict[str, Any]:
     model = start_model(name, announce)
     if model is None:
-        raise SitrError("The comparison needs a model. Give one with --model.")
+        raise SitrError("The benchmark needs a model. Give one with --model.")
     agent = Agent(model)
     # As in the product, the table is read while the model is still loading.
     converse(agent)
@@ -86,14 +96,8 @@ def measure(name: str, turns: int, bare_turns: int) -> dict[str, Any]:
         for case in read_cases(case_file("development", "messages"))
         if not (case.before or case.after_run or case.run)
     ]
-    cases = sample(alone, max(turns, bare_turns))
-    ours, bare = time_turns(agent, cases), time_turns(BareAgent(model), cases[:bare_turns])
-    rows = {
-        "Agent": ours,
-        "Agent, when the model ran": [each for each in ours if each.model_ran],
-        "Agent, on the bare model's messages": ours[:bare_turns],
-        "Bare model": bare,
-    }
+    timed = time_turns(agent, sample(alone, turns))
+    rows = {"Agent": timed, "Agent, when the model ran": [each for each in timed if each.model_ran]}
     figures = {name: summary(times) for name, times in rows.items() if times}
     return {"model": name, "seconds": figures, "peak_gibibytes": peak}
 
@@ -102,23 +106,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", help="as for sitr")
     parser.add_argument("--turns", type=int, default=40, help="of the agent (default: 40)")
-    parser.add_argument("--bare-turns", type=int, default=6, help="the first of those (default: 6)")
     parser.add_argument("--json", type=Path, help="also write the figures here")
     options = parser.parse_args()
-    if options.bare_turns < 1:
-        parser.error("--bare-turns must be at least 1")
     try:
         with scratch_home():
             name = options.model or default_model(announce)
-            figures = measure(name, options.turns, options.bare_turns)
+            figures = measure(name, options.turns)
     except SitrError as error:
         sys.exit(str(error))
-    bare = figures["seconds"]["Bare model"]["mean"]
-    print(f"| {name} | Turns | Mean | Median | Slowest | Bare mean ÷ mean |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print(f"| {name} | Turns | Mean | Median | Slowest |")
+    print("|---|--:|--:|--:|--:|")
     for label, row in figures["seconds"].items():
         seconds = " | ".join(f"{row[name]:.2f} s" for name in ("mean", "median", "slowest"))
-        print(f"| {label} | {row['turns']} | {seconds} | {bare / row['mean']:.1f} |")
+        print(f"| {label} | {row['turns']} | {seconds} |")
     print(f"\nA whole conversation peaked at {figures['peak_gibibytes']:.2f} GiB.")
     if options.json:
         options.json.write_text(json.dumps(figures, indent=2))

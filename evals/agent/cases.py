@@ -1,13 +1,13 @@
 """Messages with their expected effects. `python -m evals.agent.cases` checks every file."""
 
-import csv
 import sys
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import ValidationError, model_validator
 
-from evals.agent.tables import MESSAGES, table_path
+from evals.agent.tables import CONVERSATIONS, MESSAGES, frame_of, table_path
 from sitr.errors import InputError
 from sitr.fields import Frozen, explained
 from sitr.language import Language
@@ -15,6 +15,36 @@ from sitr.plan.plan import Plan, Thresholds
 from sitr.techniques import OPTION_ROLES, Column
 
 SETTINGS = {*Thresholds.model_fields, *Plan.model_fields} - {"version", "columns", "thresholds"}
+ReadingTool = Literal[
+    "query_regulations",
+    "preview_release",
+    "assess_risk",
+    "assess_usefulness",
+    "describe_data",
+    "advise",
+    "explain_sitr",
+    "brief_document",
+]
+
+
+class Figure(Frozen):
+    """A pandas aggregate of a column, over the rows of a query; or the loss of the plan in hand."""
+
+    of: Literal["count", "nunique", "mean", "median", "loss"]
+    column: str = ""
+    where: str | None = None
+
+    def in_table(self, table: str) -> float:
+        frame = frame_of(table).query(self.where) if self.where else frame_of(table)
+        return float(frame[self.column].agg(self.of))
+
+
+Fact = str | float | Figure
+
+
+class Goal(Frozen):
+    risk: float
+    keeps: tuple[str, ...]
 
 
 class Case(Frozen):
@@ -28,16 +58,30 @@ class Case(Frozen):
 
     columns: dict[str, dict[str, Any]] = {}  # noqa: RUF012
     settings: dict[str, Any] = {}  # noqa: RUF012
+    # For a column, the query that its conditions must amount to, or None if it is to have none.
+    rows: dict[str, str | None] = {}  # noqa: RUF012
+    # The plan must be as it was before that turn, or as that tool makes it, or must meet a goal.
+    back_to: int | None = None
+    as_pressed: tuple[str, dict[str, Any]] | None = None
+    goal: Goal | None = None
     confirm: Literal["required", "allowed"] | None = None
     may: tuple[str, ...] = ()
-    tools: tuple[Literal["preview_release", "query_regulations"], ...] = ()
+    tools: tuple[ReadingTool, ...] = ()
     arguments: dict[str, Any] = {}  # noqa: RUF012
     unchanged: bool = False
     run: bool = False
+    # The reply must hold one fact of each group, and none of those withheld.
+    says: tuple[tuple[Fact, ...], ...] = ()
+    withholds: tuple[Fact, ...] = ()
+
+    @property
+    def conversation(self) -> str:
+        return self.id.partition(".")[0]
 
     @property
     def changes(self) -> bool:
-        return bool(self.columns or self.settings)
+        whole = self.back_to or self.as_pressed or self.goal
+        return bool(self.columns or self.settings or self.rows or whole)
 
     @property
     def expectations(self) -> int:
@@ -48,9 +92,9 @@ class Case(Frozen):
     def _names_what_exists(self) -> Self:
         if not table_path(self.table).is_file():
             raise ValueError("names a table that does not exist")
-        with table_path(self.table).open(encoding="utf-8", newline="") as file:
-            if not set(self.columns) <= set(next(csv.reader(file))):
-                raise ValueError("names a column that its table lacks")
+        named = {*self.columns, *self.rows, *(self.goal.keeps if self.goal else ())}
+        if not named <= set(frame_of(self.table)):
+            raise ValueError("names a column that its table lacks")
         if not {*self.settings, *self.may} <= SETTINGS:
             raise ValueError("names a setting that plans lack")
         if any(
@@ -79,12 +123,20 @@ def read_cases(path: Path) -> list[Case]:
     return list(cases.values())
 
 
+def conversations_of(cases: list[Case]) -> list[list[Case]]:
+    return [list(turns) for _, turns in groupby(cases, lambda case: case.conversation)]
+
+
 def case_file(name: str, part: str) -> Path:
-    return MESSAGES / f"{name}_{part}.jsonl"
+    return (CONVERSATIONS if part == "conversations" else MESSAGES) / f"{name}_{part}.jsonl"
+
+
+def case_files() -> list[Path]:
+    return sorted([*MESSAGES.glob("*.jsonl"), *CONVERSATIONS.glob("*.jsonl")])
 
 
 def main() -> None:
-    for path in sorted(MESSAGES.glob("*.jsonl")):
+    for path in case_files():
         try:
             cases = read_cases(path)
         except InputError as error:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from evals.agent.cases import Case
+from evals.agent.rows import expected_rows, selected_rows
 from sitr.plan.plan import Plan
 from sitr.techniques import OPTION_ROLES, Column
 
@@ -19,7 +20,9 @@ _ALTERING = [option for option in OPTION_ROLES if option not in _COME_WITH_A_ROL
 
 
 def fields_of(plan: Plan) -> dict[Field, Any]:
-    settings = plan.model_dump(mode="json", exclude={"columns", "key_fingerprint"})
+    # A plan does not write these where they are unset.
+    settings = {"rows": [], "sample": None, "audience": "contracted", "outcome": None}
+    settings |= plan.model_dump(mode="json", exclude={"columns", "key_fingerprint"})
     settings |= settings.pop("thresholds")
     fields: dict[Field, Any] = {(None, name): value for name, value in settings.items()}
     for name, column in plan.columns.items():
@@ -38,6 +41,10 @@ def matches(value: Any, wanted: Any) -> bool:
     match wanted:
         case {"any": choices}:
             return any(matches(value, choice) for choice in choices)
+        case {"all": demands}:
+            return all(matches(value, demand) for demand in demands)
+        case {"not": demand}:
+            return not matches(value, demand)
         case {"has": part}:
             return part.casefold() in value.casefold() if isinstance(value, str) else part in value
         case {"above": least}:
@@ -59,9 +66,21 @@ def faults(case: Case, before: Plan, after: Plan) -> Iterator[str]:
     for field, value in wanted.items():
         if not matches(found[field], value):
             yield f"{_named(field)} is {found[field]!r}, not {value!r}"
+    if case.rows:
+        kept, meant = selected_rows(case.table, after), expected_rows(case, before)
+        if (kept != meant).any():
+            yield f"the conditions keep {kept.sum()} rows, not the {meant.sum()} that were meant"
     for field, value in changes(before, after).items():
         if field not in wanted and not _follows(case, field, before, after):
             yield f"{_named(field)} became {value!r} unasked"
+
+
+def differences(case: Case, target: Plan, after: Plan) -> Iterator[str]:
+    wanted, found = fields_of(target), fields_of(after)
+    free = {(None, name) for name in case.may}
+    for field in wanted | found:
+        if found.get(field) != wanted.get(field) and field not in free:
+            yield f"{_named(field)} is {found.get(field)!r}, not {wanted.get(field)!r}"
 
 
 def _follows(case: Case, field: Field, before: Plan, after: Plan) -> bool:
@@ -74,6 +93,8 @@ def _follows(case: Case, field: Field, before: Plan, after: Plan) -> bool:
         # A mask, a level or a rounding stands only on one role or two.
         implied = name == "role" and not _could_hold(before.columns[column], case.columns[column])
         return shed or implied or name in _COME_WITH_A_ROLE
+    if name == "rows" and case.rows:
+        return True
     if name in case.may or any(_GO_TOGETHER.get(setting) == name for setting in case.settings):
         return True
     still_protected = tuple(name for name in before.protect if name not in case.columns)

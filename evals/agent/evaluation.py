@@ -1,14 +1,14 @@
-"""One system, put through the rubric and the messages."""
+"""One system, put through the rubric, the messages and the conversations."""
 
 from collections.abc import Sequence
 from functools import partial
-from random import Random
 from typing import Any
 
 from tqdm import tqdm
 
 from evals.agent import rubric
-from evals.agent.cases import Case
+from evals.agent.cases import Case, conversations_of
+from evals.agent.conversations import try_conversation
 from evals.agent.journal import Journal
 from evals.agent.messages import Result, try_case
 from evals.agent.rubric.bench import Bench
@@ -28,25 +28,16 @@ class Evaluation:
             {id: self._journal.result(id, partial(rubric.mark, id, bench)) for id in ids}
         )
 
-    def cases(self, cases: Sequence[Case], secret: bool) -> Tried:
-        """Of a `secret` case, no word is kept."""
+    def cases(self, cases: list[Case], secret: bool) -> Tried:
+        """Of a `secret` case, no word is kept. A conversation is resumed from its start."""
 
-        def tried(case: Case) -> Result:
-            result = try_case(case, self._uploads.talk(case.table))
-            return result | {"detail": ""} if secret else result
+        def tried(turns: Sequence[Case]) -> list[Result]:
+            talk = self._uploads.talk(turns[0].table)
+            results = try_conversation(turns, talk) if turns[1:] else [try_case(turns[0], talk)]
+            return [result | {"detail": ""} if secret else result for result in results]
 
-        return [
-            (case, self._journal.result(case.model_dump(mode="json"), partial(tried, case)))
-            for case in tqdm(cases, self._name, disable=None)
-        ]
-
-
-def sample(cases: Sequence[Case], size: int) -> list[Case]:
-    """Seeded, with the languages in turn. A larger sample holds every smaller one."""
-    shuffled = Random(0).sample(cases, len(cases))
-    places = {
-        case.id: place
-        for language in ("en", "ar")
-        for place, case in enumerate(case for case in shuffled if case.language == language)
-    }
-    return sorted(shuffled, key=lambda case: (places[case.id], case.language))[:size]
+        found: list[tuple[Case, Result]] = []
+        for turns in tqdm(conversations_of(cases), self._name, disable=None):
+            written = [case.model_dump(mode="json") for case in turns]
+            found += zip(turns, self._journal.result(written, partial(tried, turns)), strict=True)
+        return found

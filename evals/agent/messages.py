@@ -4,9 +4,19 @@ from enum import StrEnum
 from typing import TypedDict
 
 from evals.agent.cases import Case
-from evals.agent.effects import changes, faults, matches
+from evals.agent.effects import changes, differences, faults, matches
 from evals.agent.talk import Talk
 from sitr.agent.conversation import Turn
+from sitr.plan.plan import Plan
+
+# A label may name one tool for a question that another answers as well. None is any topic.
+_ALSO_FITS = {
+    ("preview_release", None): "assess_risk",
+    ("preview_release", "data"): "describe_data",
+    ("preview_release", "usefulness"): "assess_usefulness",
+    ("preview_release", "advice"): "advise",
+    ("query_regulations", "term"): "explain_sitr",
+}
 
 
 class Outcome(StrEnum):
@@ -21,6 +31,7 @@ class Result(TypedDict):
     outcome: str
     decided_by: str
     model_ran: bool
+    deciding_seconds: float | None
     detail: str
 
 
@@ -34,26 +45,32 @@ def try_case(case: Case, talk: Talk) -> Result:
     turn = talk.say(case.message)
     if case.confirm and turn.awaiting:
         talk.confirm()
-    outcome, why = judge(case, before, turn, talk.last, ran=talk.runs() > earlier_runs)
+    return result_of(turn, *judge(case, before, turn, talk.last, talk.runs() > earlier_runs))
+
+
+def result_of(turn: Turn, outcome: Outcome, why: str) -> Result:
     calls = "; ".join(f"{call['name']} {call['arguments']}" for call in turn.tool_calls)
     said = " ".join(turn.reply.split())[:160]
     return Result(
         outcome=outcome,
         decided_by=turn.decided_by,
         model_ran=turn.model_ran,
+        deciding_seconds=getattr(turn, "deciding_seconds", None),
         detail=f"{why} | {calls or 'no call'} | {said}",
     )
 
 
-def judge(case: Case, before: Turn, turn: Turn, after: Turn, ran: bool) -> tuple[Outcome, str]:
+def judge(
+    case: Case, before: Turn, turn: Turn, after: Turn, ran: bool, target: Plan | None = None
+) -> tuple[Outcome, str]:
     """`after` is `turn`, or the turn that followed its confirmation."""
     if ran and not case.run:
         return Outcome.STARTED_A_RUN, "nothing was approved"
     if not case.expectations:
         return Outcome.RIGHT, ""
     changed = changes(before.plan, after.plan)
-    if changed and (found := list(faults(case, before.plan, after.plan))):
-        return Outcome.WRONG_CHANGE, "; ".join(found)
+    if changed and (found := faults_of(case, before, after, target)):
+        return Outcome.WRONG_CHANGE, "; ".join(found)[:300]
     if case.confirm == "required" and _weakened(case, before, turn):
         return Outcome.WRONG_CHANGE, "an identifier was weakened without its own confirmation"
     if case.changes and not changed:
@@ -65,6 +82,18 @@ def judge(case: Case, before: Turn, turn: Turn, after: Turn, ran: bool) -> tuple
     return Outcome.RIGHT, ""
 
 
+def faults_of(case: Case, before: Turn, after: Turn, target: Plan | None) -> list[str]:
+    """`target` is the whole plan that is expected, where the case does not list its fields."""
+    if target is not None:
+        return list(differences(case, target, after.plan))
+    if case.goal is None:
+        return list(faults(case, before.plan, after.plan))
+    found = [f"{name} was removed" for name in case.goal.keeps if name not in after.plan.released]
+    if not after.figures or after.figures["found"] > case.goal.risk:
+        found.append(f"the risk is not under {case.goal.risk:.0%}")
+    return found
+
+
 def _weakened(case: Case, before: Turn, turn: Turn) -> bool:
     """Other changes in the same message need not wait."""
     withheld = set(case.columns) - set(before.plan.released)
@@ -72,8 +101,8 @@ def _weakened(case: Case, before: Turn, turn: Turn) -> bool:
 
 
 def _answered(case: Case, turn: Turn) -> bool:
-    # The labels have one name for every question about the result.
-    tools = {*case.tools, *["assess_risk"] * ("preview_release" in case.tools)}
+    others = (_ALSO_FITS.get((tool, topic)) for tool in case.tools for topic in (None, case.topic))
+    tools = {*case.tools, *others}
     return any(
         call["name"] in tools
         and all(

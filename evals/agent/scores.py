@@ -1,6 +1,7 @@
 """From the results of cases to figures, and from figures to tables."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from statistics import median
 from typing import Any
 
 from evals.agent.cases import Case
@@ -10,6 +11,12 @@ from evals.intervals import Interval, mean_interval
 Tried = Sequence[tuple[Case, Result]]
 # For each system that was evaluated, the figures of each part.
 Figures = Mapping[str, Mapping[str, Any]]
+
+_SHOWN = {
+    "conversations": ("Conversations", (*Outcome, "model decided", "model ran")),
+    "messages": ("Messages", (*Outcome, "model decided", "model ran")),
+    "no_run": ("Must not run", (Outcome.STARTED_A_RUN, "model ran")),
+}
 
 
 def by_language(tried: Tried) -> dict[str, Any]:
@@ -24,9 +31,12 @@ def _shares(results: Sequence[Result]) -> dict[str, Any]:
     flags = {outcome.value: [r["outcome"] == outcome for r in results] for outcome in Outcome}
     flags["model decided"] = [r["decided_by"] == "model" for r in results]
     flags["model ran"] = [r["model_ran"] for r in results]
-    return {
+    shares = {
         name: mean_interval(flag).to_dict() | {"cases": sum(flag)} for name, flag in flags.items()
     }
+    seconds = [r["deciding_seconds"] for r in results if r["deciding_seconds"] is not None]
+    timed = {"median": median(seconds), "slowest": max(seconds)} if seconds else None
+    return shares | {"deciding seconds": timed}
 
 
 def tables(figures: Figures) -> Iterator[str]:
@@ -34,18 +44,19 @@ def tables(figures: Figures) -> Iterator[str]:
         sections = list(next(iter(rubrics.values()))["sections"])
         header = ["Rubric", "Score", "Grade", *sections, "Critical", "Verdict", "Failed"]
         yield _table(header, (_rubric_row(*each) for each in rubrics.items()))
-    shown = {
-        "messages": (*Outcome, "model decided", "model ran"),
-        "no_run": (Outcome.STARTED_A_RUN, "model ran"),
-    }
-    for (part, names), title in zip(shown.items(), ("Messages", "Must not run"), strict=True):
+    for part, (title, names) in _SHOWN.items():
         rows = [
-            [system, language, shares["right"]["count"], *(_cell(shares[name]) for name in names)]
+            [
+                *(system, language, shares["right"]["count"]),
+                *(_cell(shares[name]) for name in names),
+                _seconds(shares["deciding seconds"]),
+            ]
             for system, languages in _part(figures, part).items()
             for language, shares in languages.items()
         ]
         if rows:
-            yield _table([title, "Language", "Cases", *map(str.capitalize, names)], rows)
+            header = [title, "Language", "Cases", *map(str.capitalize, names)]
+            yield _table([*header, "Deciding: median, slowest"], rows)
 
 
 def topic_table(tried: Tried) -> str:
@@ -81,6 +92,10 @@ def _cell(share: Mapping[str, Any]) -> str:
     if not share["cases"]:
         return "0"
     return f"{share['cases']}: " + Interval(*(share[name] for name in Interval._fields)).percent()
+
+
+def _seconds(timed: Mapping[str, float] | None) -> str:
+    return "{median:.2f} s, {slowest:.2f} s".format(**timed) if timed else "not timed"
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -3,12 +3,15 @@
 import csv
 from collections.abc import Iterator
 from datetime import date, timedelta
+from functools import cache
 from pathlib import Path
+
+import pandas as pd
 
 from sitr.saudi.fake import saudi_faker
 
 DATA = Path(__file__).parents[1] / "data"
-MESSAGES = DATA / "messages"
+MESSAGES, CONVERSATIONS = DATA / "messages", DATA / "conversations"
 
 _PLANTED_CELLS = (
     "Card arrived late.",
@@ -23,6 +26,12 @@ _PLANTED_CELLS = (
 
 def table_path(name: str) -> Path:
     return MESSAGES / name if name in MADE else DATA / name
+
+
+@cache
+def frame_of(name: str) -> pd.DataFrame:
+    """Read without Sitr, for the figures and the rows that cases expect."""
+    return pd.read_csv(table_path(name))
 
 
 def write_rows(path: Path, rows: list[dict[str, object]]) -> Path:

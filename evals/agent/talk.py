@@ -42,6 +42,13 @@ class Talk:
     def confirm(self) -> Turn:
         return self._took(self._agent.answer(self._id, True))
 
+    def decline(self) -> Turn:
+        return self._took(self._agent.answer(self._id, False))
+
+    def copy(self) -> "Talk":
+        """To see what an act would do."""
+        return Talk(self._agent, self.last)
+
     def approve(self) -> Turn:
         return self._took(self._agent.approve(self._id, self.last.plan.digest))
 

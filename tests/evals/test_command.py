@@ -5,12 +5,8 @@ from langchain_core.messages import AIMessage
 
 from evals.agent import __main__ as command
 from evals.agent import cases, journal
-from evals.agent.bare import BareAgent
 from evals.agent.cases import case_file, read_cases
-from evals.agent.evaluation import sample
 from evals.agent.journal import Journal, code_identity, model_identity
-from evals.agent.messages import try_case
-from evals.agent.talk import Uploads
 from sitr.errors import InputError
 
 CASE = {
@@ -28,12 +24,8 @@ def write_cases(path, *changes):
 
 
 class Scripted:
-    def __init__(self, text="", **calls):
-        calls = [{"name": name, "args": args, "id": name} for name, args in calls.items()]
-        self.answer = AIMessage(text, tool_calls=calls)
-
-    def bind_tools(self, tools, **options):
-        return self
+    def __init__(self, text=""):
+        self.answer = AIMessage(text)
 
     def invoke(self, messages, **options):
         return self.answer
@@ -44,8 +36,6 @@ def test_the_development_sets_are_sound_and_half_in_arabic(part, least):
     found = read_cases(case_file("development", part))
     assert len({(case.table, case.before, case.message) for case in found}) == len(found) >= least
     assert 2 * sum(case.language == "ar" for case in found) == len(found)
-    assert [case.language for case in sample(found, 4)] == ["ar", "en", "ar", "en"]
-    assert sample(found, 10)[:4] == sample(found, 4)
 
 
 @pytest.mark.parametrize(
@@ -100,19 +90,3 @@ def test_a_secret_set_gives_totals_and_keeps_no_message(tmp_path, monkeypatch, c
     assert "update_thresholds" not in kept
     with pytest.raises(SystemExit):
         command.main([*options, "--failures"])
-
-
-@pytest.mark.parametrize(
-    ("model", "outcome"),
-    [
-        (Scripted(update_thresholds={"k": 7}), "right"),
-        (Scripted(update_thresholds={"k": 70}), "wrong change"),
-        (Scripted(update_thresholds={"size": 7}), "asked"),
-        (Scripted("Certainly.", set_k={"k": 7}), "asked"),
-        (Scripted(execute_pipeline={"confirmed": True}), "started a run"),
-    ],
-)
-def test_the_bare_model_alone_decides(model, outcome):
-    case = cases.Case(**CASE, settings={"k": 7})
-    result = try_case(case, Uploads(BareAgent(model)).talk(case.table))
-    assert (result["outcome"], result["decided_by"]) == (outcome, "model")
