@@ -73,7 +73,7 @@ def release(
         run = pipeline.apply(treated, grouping, Observed.of, Observed.added)
 
         last_look(run.looks, given.judged_plan)
-        attacks, remedies = attacked(given.source, treated, grouping, run, earlier)
+        attacks, remedies, steps_to = attacked(given.source, treated, grouping, run, earlier)
         # k, l and t are measured here, on what was written, and a release that fails is not kept.
         after, digest = staged.write_and_verify(run) if staged else (verify_unwritten(run), "")
 
@@ -97,6 +97,7 @@ def release(
             left_out=selected.left_out,
             learnt=run.seen.shared.learnt,
             remedies=remedies,
+            steps_to=steps_to,
             is_estimate=is_estimate,
         )
         if approval and approval.figures:

@@ -15,7 +15,7 @@ from sitr.errors import SitrError
 from sitr.plan.plan import Plan
 from sitr.saudi.lexicon import Grade, grade
 from sitr.text.words import without_article, words
-from sitr.tools import filter_rows
+from sitr.tools.storing import sealed_arguments
 from sitr.vocabulary.kinds import KINDS
 from sitr.vocabulary.roles import Role
 
@@ -53,9 +53,9 @@ def without_identifiers(message: str, state: State) -> str:
 
 def storable(call: ToolCall, state: State) -> ToolCall:
     """A button's call, with any identifier in its conditions sealed."""
-    if call["name"] != filter_rows.TOOL.name:
+    if not state.get("plan"):
         return call
-    arguments = filter_rows.sealed_arguments(call["arguments"], plan_of(state), key_of(state))
+    arguments = sealed_arguments(call["name"], call["arguments"], plan_of(state), key_of(state))
     return ToolCall(name=call["name"], arguments=arguments)
 
 

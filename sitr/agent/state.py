@@ -30,6 +30,9 @@ _WHILE_TALKING = (
     "preview_release",
     "assess_risk",
     "assess_usefulness",
+    "describe_data",
+    "advise",
+    "explain_sitr",
     "apply_remedy",
     "execute_pipeline",
 )

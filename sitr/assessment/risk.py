@@ -18,7 +18,9 @@ from sitr.assessment.attacks import Attack, attacks_on, worst
 from sitr.assessment.inference import SharedValues
 from sitr.assessment.knowledge import ATTACKING, Knowledge
 from sitr.assessment.of_series import series_attacks
-from sitr.assessment.remedies import Remedy, remedies_for
+from sitr.assessment.remedies import Remedy, Remedying, remedies_for, steps_to
+from sitr.assessment.remedies.goal import Goal
+from sitr.assessment.remedies.steps import Step
 from sitr.assessment.remedies.trials import MOST_ROWS, Given, rows_to_try
 from sitr.plan.plan import Plan
 
@@ -29,17 +31,17 @@ def attacked(
     grouping: Grouping,
     run: Run[Any],
     earlier: Sequence[Remembered],
-) -> tuple[list[Attack], Callable[[], list[Remedy]]]:
-    """The attacks, and the remedies, which are tried when first asked for."""
+) -> tuple[list[Attack], Callable[[], list[Remedy]], Callable[[Goal], list[Step]]]:
+    """The attacks; and the remedies and the steps to a goal, which are tried when asked for."""
     table, (_, choices, cost, standing) = treated.table, grouping
     if cost.rows_dropped == table.rows:
-        return [], list
+        return [], list, lambda goal: []
     known = replace(run.seen.known, is_joined=isinstance(source, Joined))
     facts = known.facts(run.released, table.rows)
     attacks = attacks_on(facts, known, table.rows)
     attacks += series_attacks(standing, known.plan, attacks)
     if not (attack := worst(attacks)) or not attack.found:
-        return attacks, list
+        return attacks, list, lambda goal: []
     is_whole = table.rows <= MOST_ROWS and (table.held or table is source.table)
     is_sequel = standing and (not standing.is_first or standing.memory.number)
     given = Given(
@@ -51,7 +53,12 @@ def attacked(
     )
     # A streamed selection has given up its room by now, so its rows are picked from the input.
     rows = partial(rows_to_try, table if table.held else source.table, facts, is_whole)
-    return attacks, cache(partial(remedies_for, rows, given, known, attack, cost))
+    remedying = Remedying(given, known, attack, cost)
+    return (
+        attacks,
+        cache(partial(remedies_for, rows, remedying)),
+        partial(steps_to, rows, remedying),
+    )
 
 
 def attacked_file(

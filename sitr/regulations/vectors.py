@@ -18,7 +18,7 @@ from sitr.regulations.corpus import outside_questions, provision_passages
 _FILE = Path(__file__).parent / "data" / "vectors.npz"
 
 
-def embed_for_search() -> Embed:
+def embed_for_search(file: Path = _FILE) -> Embed:
     """It computes only what is not shipped. Raises InputError if the model cannot be had."""
     model = load_embeddings(announce, PASSAGE_TOKENS)
 
@@ -28,14 +28,14 @@ def embed_for_search() -> Embed:
         return dict(zip(texts, model(texts), strict=True))
 
     def embed(texts: Sequence[str]) -> NDArray[np.float32]:
-        computed = compute(tuple(unshipped(texts)))
-        return np.stack([computed[t] if t in computed else _shipped()[_digest(t)] for t in texts])
+        computed, shipped = compute(tuple(unshipped(texts, file))), _shipped(file)
+        return np.stack([computed[t] if t in computed else shipped[_digest(t)] for t in texts])
 
     return embed
 
 
-def unshipped(texts: Sequence[str]) -> list[str]:
-    return [text for text in texts if _digest(text) not in _shipped()]
+def unshipped(texts: Sequence[str], file: Path = _FILE) -> list[str]:
+    return [text for text in texts if _digest(text) not in _shipped(file)]
 
 
 def stored_texts() -> list[str]:
@@ -44,8 +44,8 @@ def stored_texts() -> list[str]:
 
 
 @cache
-def _shipped() -> dict[int, NDArray[np.float32]]:
-    with np.load(_FILE) as stored:
+def _shipped(file: Path) -> dict[int, NDArray[np.float32]]:
+    with np.load(file) as stored:
         vectors = stored["vectors"].astype(np.float32)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return dict(zip(stored["digests"].tolist(), vectors, strict=True))
@@ -56,14 +56,13 @@ def _digest(text: str) -> int:
     return int.from_bytes(hashlib.sha256(named).digest()[:8])
 
 
-def _write() -> None:
-    texts = stored_texts()
-    vectors = embed_for_search()(texts)
+def write_vectors(texts: Sequence[str], file: Path) -> None:
+    vectors = embed_for_search(file if file.exists() else _FILE)(texts)
     # A byte for each number moves a cosine by less than 0.002.
     scaled = np.rint(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.int8)
     digests = np.array([_digest(text) for text in texts], dtype=np.uint64)
-    np.savez_compressed(_FILE, digests=digests, vectors=scaled)
+    np.savez_compressed(file, digests=digests, vectors=scaled)
 
 
 if __name__ == "__main__":
-    _write()
+    write_vectors(stored_texts(), _FILE)

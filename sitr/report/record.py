@@ -22,6 +22,8 @@ from sitr.assessment import ReleaseWarning
 from sitr.assessment.attacks import Attack
 from sitr.assessment.inference import learnt_fields
 from sitr.assessment.remedies import Remedy
+from sitr.assessment.remedies.goal import Goal
+from sitr.assessment.remedies.steps import Step
 from sitr.assessment.usefulness import Usefulness
 from sitr.files import read_bytes
 from sitr.language import Text
@@ -61,6 +63,7 @@ class Report:
     # By column, the share of people whose whole group has a value of theirs.
     learnt: Mapping[str, float] = field(default_factory=dict)
     remedies: Callable[[], list[Remedy]] = list
+    steps_to: Callable[[Goal], list[Step]] = field(default=lambda goal: [])
     # Whether the groups were formed by less of a search than the release will have.
     is_estimate: bool = False
 

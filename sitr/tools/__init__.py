@@ -3,12 +3,15 @@
 from typing import Any
 
 from sitr.tools import (
+    advise,
     apply_remedy,
     assess_risk,
     assess_usefulness,
     brief_document,
     classify_columns,
+    describe_data,
     execute_pipeline,
+    explain_sitr,
     filter_rows,
     preview_release,
     query_regulations,
@@ -29,6 +32,9 @@ TOOLS: dict[str, Tool[Any]] = {
         preview_release,
         assess_risk,
         assess_usefulness,
+        describe_data,
+        advise,
+        explain_sitr,
         apply_remedy,
         execute_pipeline,
     )

@@ -21,6 +21,10 @@ _DONE = Text(
     "Done. I wrote {name}, read it back and measured it:",
     "تم. كتبت {name} ثم أعدت قراءته وقياسه:",
 )
+_NOT_APPROVED = Text(
+    "The user has not approved this plan, so nothing was run.",
+    "لم يوافق المستخدم على هذه الخطة، فلم يُنفَّذ شيء.",
+)
 _TOLD_AGAIN = (
     "identifier_kept",
     "confirmed",
@@ -44,7 +48,7 @@ def run(workspace: Workspace, arguments: ExecuteArguments) -> Outcome:
     # `confirmed` is only the caller's word for it.
     approval = workspace.approval
     if approval is None or approval.plan_sha256 != workspace.plan.digest:
-        raise InputError("The user has not approved this plan, so nothing was run.")
+        raise InputError(_NOT_APPROVED)
     folder = private_folder(private_folder(workspace.folder) / secrets.token_hex(4))
     stem = Path(workspace.source.name).stem[:80]
     destination = Destination(

@@ -1,40 +1,56 @@
-"""Answer a question about the data, the plan or what a change would cost. Nothing is written."""
+"""Show the plan, its result, or what a change would cost. Nothing is written."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from sitr.anonymization.engines.local import held
-from sitr.anonymization.people import subjects
 from sitr.anonymization.pipeline import Draft, costs_of_k
-from sitr.anonymization.selection import select
-from sitr.classification.classify import Proposal, with_choices
+from sitr.errors import SitrError, ThresholdError
 from sitr.fields import Frozen, GroupSize, Share
-from sitr.language import Text, joined, listed
-from sitr.plan.plan import ResolvedPlan
+from sitr.language import Text, joined
+from sitr.report.headline import some_names
 from sitr.report.record import Report
-from sitr.report.selection import left_out_words
-from sitr.report.summary import cost_sentence, measure_lines, treatment, treatments
-from sitr.tools.changes import settings
+from sitr.report.summary import ESTIMATE, cost_sentence, risk_lines, treatments
+from sitr.tools.changes import differences, settings
 from sitr.tools.rehearsal import rehearsal_of
 from sitr.tools.samples import sample_rows
-from sitr.tools.tool import Outcome, Tool, Workspace
+from sitr.tools.supposing import CHANGING, calls_for, found_words, supposing
+from sitr.tools.tool import Call, Outcome, Tool, Workspace
 from sitr.vocabulary.roles import Role
 
-About = Literal["result", "unique", "risk", "loss", "size", "plan", "columns"]
+About = Literal["result", "unique", "risk", "loss", "plan"]
+if TYPE_CHECKING:
+    _ChangingTool = str
+else:
+    _ChangingTool = Literal[*CHANGING]
 
 _USUAL_K = (2, 5, 10, 20)
 _SAMPLE_ROWS = 3
 _SAMPLE_COLUMNS = 12
 
-_PREVIEW = Text(
-    "With k = {k}, the release would have the following. Nothing is written or changed.",
-    "عند k = {k} يكون الإصدار كما يلي. لم يُكتب شيء ولم يتغير شيء.",
+_WOULD = Text(
+    "With that, {loss:.1%} of the detail would be lost{loss_now}, and the worst attack would find "
+    "{found}{found_now}. Rows released: {rows:,}{rows_now}.",
+    "بذلك يضيع {loss:.1%} من التفاصيل{loss_now}، ومن يميّزهم أسوأ هجوم: {found}{found_now}. الصفوف "
+    "المسلَّمة: {rows:,}{rows_now}.",
 )
-_SUPPOSING = Text("Supposing that {names} were {how}:", "على فرض أن {names} {how}:")
-_ONLY_SUPPOSED = Text(
-    "That was a trial. The plan is as it was, with k = {k}, and approving would run that.",
-    "كانت هذه تجربة فقط. الخطة كما هي بقيمة k = {k}، وهي التي تُنفَّذ إن وافقت.",
+_NOW = Text(" (now {figure})", " (الآن {figure})")
+_COLUMNS = Text("Columns released: {count}{now}.", "الأعمدة المسلَّمة: {count}{now}.")
+_WOULD_FAIL = Text("With that, the plan could not run. {error}", "بذلك يتعذر تنفيذ الخطة. {error}")
+_ONLY_TRIED = Text(
+    "That was a trial, and the plan is as it was. I tried:",
+    "كانت هذه تجربة فقط، والخطة كما هي. جرّبت:",
+)
+_ALREADY = Text("The plan already does that.", "الخطة تفعل ذلك أصلًا.")
+_ITEM = Text("- {text}", "- {text}")
+_RESULT = Text(
+    "The release would have {rows:,} rows and {columns} columns, about {people:,} people. Nothing "
+    "is written yet.",
+    "سيضم الإصدار {rows:,} من الصفوف و{columns} من الأعمدة، تخص {people:,} من الأشخاص. لم يُكتب شيء "
+    "بعد.",
+)
+_AT_K = Text("At k = {k}, {cost}", "عند k = {k} {cost}")
+_NO_LOSS = Text(
+    "No column is generalized or shifted, so no loss of detail is measured.",
+    "لا يُعمَّم أي عمود ولا يُزاح، فلا يُقاس ضياع في التفاصيل.",
 )
 _UNIQUE = Text(
     "{b.unique_people:,} of the {b.people:,} people are unique in your file, on {names}. After the "
@@ -42,18 +58,10 @@ _UNIQUE = Text(
     "في ملفك {b.unique_people:,} من الأشخاص الفريدين من أصل {b.people:,} بحسب {names}، وبعد الخطة "
     "يصبح عددهم {a.unique_people:,} بحسب تلك الأعمدة وحدها.",
 )
-_SIZE = Text(
-    "The file has {rows:,} rows and {columns} columns, about {people:,} people. {released} of the "
-    "columns would be released.",
-    "في الملف {rows:,} من الصفوف و{columns} من الأعمدة، وتخص {people:,} من الأشخاص. وسيُنشر "
-    "{released} من الأعمدة.",
+_PLAN = Text(
+    "The plan releases {released} of the {columns} columns, at k = {k}:",
+    "تسلّم الخطة {released} من أصل {columns} من الأعمدة، عند k = {k}:",
 )
-_COLUMN = Text(
-    "{name} holds {what}: {distinct:,} different values, and {blank:,} blank cells. It is {how}.",
-    "{name} يحوي {what}: {distinct:,} من القيم المختلفة و{blank:,} من الخلايا الفارغة. معالجته: "
-    "{how}.",
-)
-_PLAN = Text("The plan now stands as follows.", "الخطة الآن كما يلي.")
 _COST = Text(
     "- k = {k}: about {loss:.1%} of detail lost, {dropped:,} rows dropped",
     "- عند k = {k}: يضيع نحو {loss:.1%} من التفاصيل ويُحذف {dropped:,} من الصفوف",
@@ -61,8 +69,13 @@ _COST = Text(
 _IMPOSSIBLE = Text("- k = {k}: cannot be met", "- عند k = {k}: لا يمكن تحقيقه")
 
 
+class SupposedCall(Frozen):
+    name: _ChangingTool
+    arguments: dict[str, Any]
+
+
 class PreviewArguments(Frozen):
-    """Thresholds, or a role for some columns, to try in place of the plan's."""
+    """Thresholds, a role for some columns, or any `changes`, to try in place of the plan's."""
 
     about: About = "result"
     k: GroupSize | None = None
@@ -71,60 +84,100 @@ class PreviewArguments(Frozen):
     max_suppression: Share | None = None
     columns: tuple[str, ...] = ()
     role: Role | None = None
+    changes: tuple[SupposedCall, ...] = ()
+
+    @property
+    def calls(self) -> list[Call]:
+        thresholds = self.model_dump(exclude_none=True, include={"k", "l", "t", "max_suppression"})
+        columns = {name: {"role": self.role} for name in self.columns if self.role}
+        given = (Call(name=each.name, arguments=each.arguments) for each in self.changes)
+        return [*given, *calls_for({"columns": columns, "thresholds": thresholds})]
 
 
 def run(workspace: Workspace, arguments: PreviewArguments) -> Outcome:
     workspace.require_columns(arguments.columns)
-    if describe := _DESCRIPTIONS.get(arguments.about):
-        return Outcome(describe(workspace, arguments.columns))
-    plan = _supposed(workspace, arguments)
-    report = rehearsal_of(replace(workspace, current_plan=plan))
-    lines = []
-    if arguments.role and arguments.columns:
-        how = treatment(plan, arguments.columns[0])
-        lines.append(_SUPPOSING.fill(names=listed(arguments.columns), how=how))
-    if plan.quasi_identifiers:
-        lines += _answer_first(arguments.about, report)
-    lines += [
-        _PREVIEW.fill(k=plan.thresholds.k),
-        measure_lines(report),
-    ]
-    if arguments.about == "result":
-        lines += [Text("Sample rows:", "صفوف من العينة:"), *_sample(report.draft)]
-    if plan.quasi_identifiers and arguments.about in ("result", "loss"):
-        lines += _other_k(report, workspace.plan.thresholds.k)
-    if plan != workspace.plan:
-        lines.append(_ONLY_SUPPOSED.fill(k=workspace.plan.thresholds.k))
-    return Outcome(joined(lines))
+    supposed = supposing(workspace, arguments.calls)
+    if changes := differences(workspace.plan, supposed.plan, proposed=True):
+        tried = (_ITEM.fill(text=change) for change in changes)
+        return Outcome(
+            joined([*_compared(workspace, supposed, arguments.about), _ONLY_TRIED, *tried])
+        )
+    return Outcome(joined([_ALREADY] * bool(arguments.calls) + _told(workspace, arguments.about)))
 
 
-def _supposed(workspace: Workspace, arguments: PreviewArguments) -> ResolvedPlan:
-    thresholds = arguments.model_dump(exclude_none=True, exclude={"about", "columns", "role"})
-    plan = workspace.plan.with_thresholds(**thresholds)
-    if arguments.role is None:
-        return plan
-    # Nothing is released, so the last look need not stop the trial.
-    fields = {"role": arguments.role, "confirmed": arguments.role in (Role.KEPT, Role.QUASI)}
-    choices = dict.fromkeys(arguments.columns, fields)
-    return with_choices(Proposal(plan, {}), workspace.source.table, choices).plan
+def cost_at_k(report: Report) -> Text:
+    plan, cost = report.draft.plan, cost_sentence(report)
+    if not report.usefulness.loss_by_column:
+        return _NO_LOSS
+    return _AT_K.fill(k=plan.thresholds.k, cost=cost) if plan.quasi_identifiers else cost
 
 
-def _answer_first(about: About, report: Report) -> list[Text]:
+def _compared(workspace: Workspace, supposed: Workspace, about: About) -> list[Text]:
+    try:
+        now: Report | None = rehearsal_of(workspace)
+    except SitrError:
+        # The change may be what would let the plan run.
+        now = None
+    try:
+        report = rehearsal_of(_past_the_last_look(supposed, workspace))
+    except ThresholdError as error:
+        return [_WOULD_FAIL.fill(error=error.text)]
+    would = _WOULD.fill(
+        loss=report.usefulness.loss,
+        found=found_words(report),
+        rows=report.after.rows,
+        loss_now=_NOW.fill(figure=f"{now.usefulness.loss:.1%}") if now else "",
+        found_now=_NOW.fill(figure=found_words(now)) if now else "",
+        rows_now=_NOW.fill(figure=f"{now.after.rows:,}") if now else "",
+    )
+    if (count := len(supposed.plan.released)) != (was := len(workspace.plan.released)):
+        would = joined([would, _COLUMNS.fill(count=count, now=_NOW.fill(figure=was))], " ")
+    return [*_unique(report) * (about == "unique"), would, *[ESTIMATE] * report.is_estimate]
+
+
+def _past_the_last_look(supposed: Workspace, workspace: Workspace) -> Workspace:
+    """Nothing is released, so an identifier that would be need not stop the trial."""
+    shown = {
+        name: {"confirmed": True}
+        for name, column in supposed.plan.columns.items()
+        if column.role in (Role.KEPT, Role.QUASI)
+        and column.usual_role not in (Role.KEPT, Role.QUASI, Role.DATE)
+        and column.role is not workspace.plan.columns[name].role
+    }
+    return supposing(supposed, calls_for({"columns": shown}))
+
+
+def _told(workspace: Workspace, about: About) -> list[Text]:
+    plan = workspace.plan
+    if about == "plan":
+        size = {"released": len(plan.released), "columns": len(plan.columns)}
+        return [_PLAN.fill(k=plan.thresholds.k, **size), treatments(plan), settings(plan)]
+    report = rehearsal_of(workspace)
     if about == "loss":
-        return [cost_sentence(report)]
-    names = listed(report.draft.plan.quasi_identifiers)
-    return [_UNIQUE.fill(a=report.after, b=report.before, names=names)] * (about == "unique")
+        return [cost_at_k(report), *[ESTIMATE] * report.is_estimate, *_other_k(report)]
+    if about != "result" and (lines := _unique(report) * (about == "unique") + risk_lines(report)):
+        return lines
+    after = report.after
+    size_line = _RESULT.fill(rows=after.rows, columns=len(plan.released), people=after.people or 0)
+    return [size_line, cost_at_k(report), *risk_lines(report), *_sample(report.draft)]
 
 
-def _other_k(report: Report, current: int) -> list[Text]:
-    draft = report.draft
-    costs = costs_of_k(draft, (*_USUAL_K, current))
+def _unique(report: Report) -> list[Text]:
+    names = report.draft.plan.quasi_identifiers
+    return [_UNIQUE.fill(a=report.after, b=report.before, names=some_names(names))] if names else []
+
+
+def _other_k(report: Report) -> list[Text]:
+    plan = report.draft.plan
+    if not plan.quasi_identifiers:
+        return []
+    costs = costs_of_k(report.draft, _USUAL_K)
     return [Text("With other values of k, estimated:", "وبقيم أخرى لـ k، تقديرًا:")] + [
         _COST.fill(k=k, loss=report.usefulness.loss_at(cost), dropped=cost.rows_dropped)
         if cost
         else _IMPOSSIBLE.fill(k=k)
         for k, cost in costs.items()
-        if k != draft.plan.thresholds.k
+        if k != plan.thresholds.k
     ]
 
 
@@ -135,49 +188,13 @@ def _sample(draft: Draft) -> list[Text]:
         " | ".join(f"{name}: {row.after[name]}" for name in names[:_SAMPLE_COLUMNS])
         for row in sample_rows(draft, _SAMPLE_ROWS)
     )
-    return [Text(f"- {row}", f"- {row}") for row in rows]
+    return [Text("Sample rows:", "صفوف من العينة:"), *(_ITEM.fill(text=row) for row in rows)]
 
-
-def _size(workspace: Workspace, names: tuple[str, ...]) -> Text:
-    table, plan = workspace.source.table, workspace.plan
-    people = subjects(table, plan.subject).n_unique()
-    size = _SIZE.fill(
-        rows=table.height, columns=table.width, people=people, released=len(plan.released)
-    )
-    selected = select(held(table), plan, workspace.key)
-    return joined([size, *left_out_words(plan, selected.left_out, selected.table.rows)])
-
-
-def _plan(workspace: Workspace, names: tuple[str, ...]) -> Text:
-    return joined([_PLAN, settings(workspace.plan), treatments(workspace.plan)])
-
-
-def _columns(workspace: Workspace, names: tuple[str, ...]) -> Text:
-    lines, plan = [], workspace.plan
-    for name in names:
-        cells = workspace.source.table.get_column(name).str.strip_chars()
-        lines.append(
-            _COLUMN.fill(
-                name=name,
-                what=plan.columns[name].holds,
-                distinct=cells.filter(cells != "").n_unique(),
-                blank=(cells == "").sum(),
-                how=treatment(plan, name),
-            )
-        )
-    return joined(lines) if lines else _plan(workspace, names)
-
-
-_DESCRIPTIONS: dict[str, Callable[[Workspace, tuple[str, ...]], Text]] = {
-    "size": _size,
-    "plan": _plan,
-    "columns": _columns,
-}
 
 TOOL = Tool(
     "preview_release",
-    "Answer a question about the data or the plan (unique people, loss, size, columns), or "
-    "try other thresholds or roles, without changing or writing anything.",
+    "Show the plan or its result (sample rows, unique people, loss), or try other thresholds, "
+    "roles or any changes to see what they would cost. It changes and writes nothing.",
     PreviewArguments,
     run,
 )

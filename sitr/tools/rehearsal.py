@@ -23,6 +23,7 @@ def rehearsal_of(workspace: Workspace) -> Report:
     """Raises what stops the plan from running."""
     key = _all_it_depends_on(workspace)
     if kept := _kept.get(key):
+        _keep(key, *kept)
         return kept[1]
     report = rehearse(workspace.source, workspace.plan, workspace.key, quick=True)
     _keep(key, workspace.source, report)
@@ -43,6 +44,7 @@ def forget_rehearsals() -> None:
 def _keep(key: object, source: Source, report: Report) -> None:
     with _lock:
         _kept[key] = source, report
+        _kept.move_to_end(key)
         while len(_kept) > _MOST_KEPT:
             _kept.popitem(last=False)
 

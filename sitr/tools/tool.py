@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypedDict, TypeVar
 
 from pydantic import ValidationError
 
@@ -12,11 +12,17 @@ from sitr.documents.document import Document
 from sitr.errors import InputError
 from sitr.fields import Frozen, explained
 from sitr.keys import Key
-from sitr.language import Language, Text
+from sitr.language import Language, Text, listed
 from sitr.models.chat import ChatModel
 from sitr.plan.plan import ResolvedPlan
 from sitr.report.approval import Approval
 from sitr.source import Source
+
+_NO_PLAN = Text("There is no plan yet. Upload a file first.", "لا توجد خطة بعد. ارفع ملفًا أولًا.")
+_NO_COLUMN = Text(
+    "The file has no column {unknown}. Its columns are: {names}.",
+    "ليس في الملف عمود باسم {unknown}. أعمدته: {names}.",
+)
 
 
 @dataclass(frozen=True)
@@ -37,16 +43,18 @@ class Workspace:
     @property
     def plan(self) -> ResolvedPlan:
         if self.current_plan is None:
-            raise InputError("There is no plan yet. Call classify_columns first.")
+            raise InputError(_NO_PLAN)
         return self.current_plan
 
     def require_columns(self, names: Iterable[str]) -> None:
         columns = self.source.table.columns
         if unknown := [name for name in names if name not in columns]:
-            raise InputError(
-                f"The file has no column {', '.join(unknown)}. Its columns are: "
-                f"{', '.join(columns)}."
-            )
+            raise InputError(_NO_COLUMN.fill(unknown=listed(unknown), names=listed(columns)))
+
+
+class Call(TypedDict):
+    name: str
+    arguments: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -55,6 +63,8 @@ class Outcome:
     plan: ResolvedPlan | None = None
     reasons: Mapping[str, Text] = field(default_factory=dict)
     released: Destination | None = None
+    # The calls that would do what the text recommends. None of them has been made.
+    offer: Sequence[Call] = ()
 
 
 Arguments = TypeVar("Arguments", bound=Frozen)

@@ -19,6 +19,10 @@ from sitr.vocabulary.purposes import Audience, Purpose
 from sitr.vocabulary.roles import Role
 
 _SERVES = Text("- {names}: {why}", "- {names}: {why}")
+_NOT_KEPT = Text(
+    "l and t protect kept columns, and {name} is not kept, so it needs neither.",
+    "تحمي l وt الأعمدة التي تبقى كما هي، و{name} ليس منها فلا يحتاج إليهما.",
+)
 _PUBLIC = Text(
     "A public file has no pseudonym, day, time or free text. Every column that is not protected is "
     "under k, and the rows are shuffled. To go back, say “make it contracted”.",
@@ -76,9 +80,7 @@ def run(workspace: Workspace, arguments: ThresholdArguments) -> Outcome:
     )
     for name in arguments.protect:
         if before.columns[name].as_contracted.role is not Role.KEPT:
-            raise InputError(
-                f"l and t protect kept columns, and {name} is not kept, so it needs neither."
-            )
+            raise InputError(_NOT_KEPT.fill(name=name))
     start, switched = before, []
     if fields.get("audience", before.audience) != before.audience:
         proposal = for_audience(before, arguments.audience, workspace.source.table)

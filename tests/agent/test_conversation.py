@@ -93,7 +93,7 @@ def test_a_preview_shows_the_values_after_the_change(chat, sitr_home):
     assert (
         "No one was singled out" in reply and reply.count("age: 30-39") == 2 and "31" not in reply
     )
-    assert "k = 5: cannot be met" in reply
+    assert "k = 5: cannot be met" in talk.say("how much detail is lost?").reply
     assert not list(sitr_home.rglob("*.csv"))
 
 

@@ -3,7 +3,6 @@
 import re
 from typing import Any, NamedTuple
 
-from sitr.agent.definitions import definition_of
 from sitr.agent.state import ToolCall
 from sitr.agent.understanding.classifier import chances
 from sitr.agent.understanding.cues import cues_of
@@ -17,6 +16,7 @@ from sitr.agent.understanding.treatments import ROLE_OF
 from sitr.language import Text
 from sitr.regulations.answering.answers import is_legal_question
 from sitr.regulations.answering.references import find_references
+from sitr.tools.manual import entry_for
 
 _ABOUT = {
     Intent.ASK_UNIQUE: "unique",
@@ -25,7 +25,7 @@ _ABOUT = {
     Intent.WHAT_IF: "loss",
     Intent.ASK_SIZE: "size",
     Intent.ASK_PLAN: "plan",
-    Intent.ASK_COLUMN: "columns",
+    Intent.ASK_COLUMN: "plan",
     Intent.PREVIEW: "result",
 }
 _ENOUGH, _CLEAR = 0.2, 0.85
@@ -97,8 +97,8 @@ def answer_to(question: Judged, masked: str, requests: Requests) -> QuestionCall
             intent = max(_ABOUT, key=likely.__getitem__)
     if intent is Intent.HELP and not of_law:
         return QuestionCalls([], {})
-    if intent is Intent.DEFINE and not of_law and (definition := definition_of(text)):
-        return QuestionCalls([], {}, definition)
+    if intent is Intent.DEFINE and not of_law and entry_for(masked):
+        return QuestionCalls([ToolCall(name="explain_sitr", arguments={"question": masked})], {})
     if intent not in _ABOUT or of_law:
         about = {"columns": columns} if columns else {}
         return QuestionCalls(
@@ -109,12 +109,21 @@ def answer_to(question: Judged, masked: str, requests: Requests) -> QuestionCall
     if supposed and intent in (Intent.ASK_SIZE, Intent.ASK_PLAN, Intent.ASK_COLUMN):
         arguments["about"] = "loss"
     elif columns and intent in (Intent.ASK_SIZE, Intent.ASK_PLAN, Intent.ASK_COLUMN):
-        arguments = {"about": "columns", "columns": columns}
+        return QuestionCalls(profiles_of(columns), {})
+    elif intent is Intent.ASK_SIZE:
+        return QuestionCalls([ToolCall(name="describe_data", arguments={})], {})
     elif columns and _TREATMENT_SAID.search(text):
         role = next(ROLE_OF[likely] for likely in chances(text) if likely in ROLE_OF)
         arguments |= {"columns": columns, "role": role.value}
     focus = {"supposed": supposed, "setting": [*supposed][-1]} if supposed else {}
     return QuestionCalls([ToolCall(name="preview_release", arguments=arguments | supposed)], focus)
+
+
+def profiles_of(columns: list[str]) -> list[ToolCall]:
+    return [
+        ToolCall(name="describe_data", arguments={"measure": "profile", "column": name})
+        for name in columns
+    ]
 
 
 def _asks_why(text: str) -> bool:

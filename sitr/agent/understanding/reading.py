@@ -14,7 +14,7 @@ from sitr.agent.understanding.intents import ON_COLUMNS, QUESTIONS, REFINING, In
 from sitr.agent.understanding.judged import Belief, Judged
 from sitr.agent.understanding.judging import Arbiter, classified, judge
 from sitr.agent.understanding.marking import MARK, Marked
-from sitr.agent.understanding.questions import answer_to, is_for_the_law
+from sitr.agent.understanding.questions import answer_to, is_for_the_law, profiles_of
 from sitr.agent.understanding.recipient import names_recipient, recipient_fields
 from sitr.agent.understanding.requests import Gap, Requests
 from sitr.agent.understanding.settings import FIELD_OF
@@ -87,8 +87,7 @@ def read(message: str, masked: str, plan: ResolvedPlan, focus: Focus, arbiter: A
     if not requests.any:
         return _without_change(clauses, questions, masked, requests, ask_model)
     if requests.satisfied and not calls:
-        arguments = {"about": "columns", "columns": requests.satisfied}
-        calls = [ToolCall(name="preview_release", arguments=arguments)]
+        calls = profiles_of(requests.satisfied)
     elif doubted := requests.doubted or _is_doubted(clauses, changing, requests):
         return Reading(focus, calls, doubted, by=_decider(changing))
     elif asked := [c for c in questions if c.intent in QUESTIONS and c.belief is Belief.SURE]:

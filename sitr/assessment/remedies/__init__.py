@@ -14,6 +14,7 @@ from sitr.anonymization.k_anonymity.cost import Cost
 from sitr.assessment.attacks import Attack
 from sitr.assessment.knowledge import ATTACKING, Knowledge, tokens_shown
 from sitr.assessment.remedies import steps
+from sitr.assessment.remedies.goal import Goal, GoalSearch
 from sitr.assessment.remedies.steps import Rounding, Step, changed
 from sitr.assessment.remedies.trials import Given, Trials, Tried
 from sitr.errors import InputError, ThresholdError
@@ -57,21 +58,24 @@ class Remedy:
         }
 
 
-def remedies_for(
-    rows: Callable[[], Shards[pl.DataFrame]],
-    given: Given,
-    known: Knowledge,
-    attack: Attack,
-    cost: Cost,
-) -> list[Remedy]:
-    """Against the worst `attack`. Those that help come first, from the mildest."""
+def remedies_for(rows: Callable[[], Shards[pl.DataFrame]], remedying: "Remedying") -> list[Remedy]:
+    """Those that help come first, from the mildest."""
     with quietly():
-        found = rows().total(_Remedying(given, known, attack, cost).run, concatenated, ATTACKING)
+        found = rows().total(remedying.run, concatenated, ATTACKING)
     return sorted(found, key=lambda remedy: not remedy.helps)
 
 
+def steps_to(
+    rows: Callable[[], Shards[pl.DataFrame]], remedying: "Remedying", goal: Goal
+) -> list[Step]:
+    with quietly():
+        return rows().total(partial(remedying.toward, goal), concatenated, ATTACKING)
+
+
 @dataclass(frozen=True)
-class _Remedying:
+class Remedying:
+    """Against the worst `attack`."""
+
     given: Given
     known: Knowledge
     attack: Attack
@@ -79,8 +83,7 @@ class _Remedying:
 
     def run(self, rows: pl.DataFrame) -> list[Remedy]:
         tries = Trials(rows, self.given)
-        shown = self.known.most_telling(self.known.values + self.known.outside_k)
-        amounts = steps.roundings(tries.shard.table, tries.plan, shown)
+        amounts = self._amounts(tries)
         found = [*self._tried(tries, *self._single_steps(amounts))]
         if min([self.attack.found, *(remedy.found for remedy in found)]) > FEW:
             with suppress(InputError):
@@ -88,6 +91,14 @@ class _Remedying:
         if not tries.plan.is_public:
             found += self._tried(tries.on_fewer(_ROWS_TRIED_PUBLIC), steps.PUBLIC)
         return found
+
+    def toward(self, goal: Goal, rows: pl.DataFrame) -> list[Step]:
+        tries = Trials(rows, self.given)
+        return [*GoalSearch(tries, self.known, self._amounts(tries), self._keys, goal).steps()]
+
+    def _amounts(self, tries: Trials) -> dict[str, Rounding]:
+        shown = self.known.most_telling(self.known.values + self.known.outside_k)
+        return steps.roundings(tries.shard.table, tries.plan, shown)
 
     def _tried(self, tries: Trials, *candidates: Step) -> Iterator[Remedy]:
         helpful = _HELPS * self.attack.found
