@@ -13,13 +13,29 @@ from sitr.anonymization.several import Joined
 from sitr.anonymization.verification.measures import Measures
 from sitr.errors import InputError
 from sitr.files import staged, staged_folder, writing_to
-from sitr.language import Language
+from sitr.language import Language, Text
 from sitr.plan.file import json_text
 from sitr.plan.plan import Plan
 from sitr.report.render import check_suffix, render_report
 from sitr.source import Resolved
 
 _FORMATS = (".csv", ".parquet", ".xlsx")
+_OTHER_FORMAT = Text(
+    "Give an output name that ends in .csv, .xlsx or .parquet.",
+    "اختر للناتج اسمًا ينتهي بالامتداد csv أو xlsx أو parquet.",
+)
+_TAKEN = Text(
+    "{path} is already one of this run's files and would be overwritten. Choose another name.",
+    "{path} من ملفات هذا التشغيل، وسيُكتب فوقه. اختر اسمًا آخر.",
+)
+_AMONG_PARTS = Text(
+    "{path} would lie among the parts of {folder}. Put it elsewhere.",
+    "سيقع {path} بين أجزاء {folder}. ضعه في مكان آخر.",
+)
+_NOTHING_LEFT = Text(
+    "The plan drops every column of {file}. Keep or treat one.",
+    "تحذف الخطة أعمدة {file} كلها. أبقِ أحدها أو عالجه.",
+)
 
 
 @dataclass(frozen=True)
@@ -32,18 +48,15 @@ class Destination:
     def check(self, *inputs: Path | None) -> None:
         """Refuse before any work what could not be written, or would destroy an input."""
         if self.output.suffix.lower() in (".xls", ".xlsm", ".ods", ".json", ".tsv"):
-            raise InputError("Give an output name that ends in .csv, .xlsx or .parquet.")
+            raise InputError(_OTHER_FORMAT)
         if self.report:
             check_suffix(self.report.suffix)
         taken = [path for path in inputs if path]
         for path in filter(None, (self.output, self.report, self.plan)):
             if any(_same_file(path, other) for other in taken):
-                raise InputError(
-                    f"{path} is already one of this run's files and would be overwritten. "
-                    "Choose another name."
-                )
+                raise InputError(_TAKEN.fill(path=path))
             if folder := next((p for p in taken if p.resolve() in path.resolve().parents), None):
-                raise InputError(f"{path} would lie among the parts of {folder}. Put it elsewhere.")
+                raise InputError(_AMONG_PARTS.fill(path=path, folder=folder))
             taken.append(path)
 
     @contextmanager
@@ -92,7 +105,7 @@ def _outputs(source: Opened | Joined, plan: Plan, suffix: str, written: Path) ->
     for member, implied in zip(source.members, source.implied, strict=True):
         headers = {name: header for name, header in member.headers.items() if name in plan.released}
         if not headers:
-            raise InputError(f"The plan drops every column of {member.name}. Keep or treat one.")
+            raise InputError(_NOTHING_LEFT.fill(file=member.name))
         own = suffix if suffix in _FORMATS else member.source.remarks.suffix
         path = written / (member.name + ("" if member.source.is_folder else own))
         if member.source.is_folder:

@@ -16,10 +16,39 @@ _NO_ROOM = Text(
     "لا توجد مساحة للكتابة{where}: امتلأ القرص، أو بلغت الحصة أو حجم الملف الحد المسموح به. "
     "أفرغ بعض المساحة أو استخدم قرصًا آخر، ثم أعد المحاولة.",
 )
+_NO_MEMORY = Text(
+    "Sitr ran out of memory. Close other programs or use a smaller file.",
+    "نفدت الذاكرة. أغلق البرامج الأخرى أو استخدم ملفًا أصغر.",
+)
+_UNEXPECTED = Text(
+    "Sitr failed unexpectedly ({error}), and released nothing. Please report it; with "
+    "SITR_DEBUG=1 Sitr prints the details, which may quote your data.",
+    "حدث خطأ غير متوقع في ستر ({error})، ولم يصدر شيء. نرجو الإبلاغ عنه. ومع SITR_DEBUG=1 يطبع "
+    "ستر التفاصيل، وقد يرد فيها شيء من بياناتك.",
+)
+_CAUSES = {
+    code: arabic
+    for codes, arabic in {
+        "ENOENT ENOTDIR": "المسار غير موجود",
+        "EACCES EPERM": "الوصول غير مسموح به",
+        "SQLITE_CANTOPEN": "تعذّر فتح الملف",
+        "EROFS SQLITE_READONLY": "الكتابة غير مسموح بها",
+        "EISDIR": "هذا مجلد وليس ملفًا",
+        "EEXIST": "يوجد ملف بهذا الاسم",
+        "ENAMETOOLONG": "الاسم أطول من المسموح به",
+        "ENOSPC EDQUOT EFBIG": "لا توجد مساحة كافية",
+        "EBUSY SQLITE_BUSY SQLITE_LOCKED": "يستخدمه برنامج آخر",
+        "SQLITE_CORRUPT SQLITE_NOTADB": "الملف تالف",
+    }.items()
+    for code in codes.split()
+}
 
 
 class SitrError(Exception):
-    """Base of every failure that comes with a cause and a cure."""
+    """Base of every failure that comes with a cause and a cure.
+
+    A bare string is for what only a shell command can show. `tests/test_arabic.py` lists where.
+    """
 
     exit_status = 1
 
@@ -32,6 +61,10 @@ class InputError(SitrError):
     """The file, the plan or an option is wrong, and the user can put it right."""
 
     exit_status = 2
+
+
+class FieldError(InputError, ValueError):
+    """A validator's refusal. pydantic takes it as a ValueError, and adds the field's place."""
 
 
 class ThresholdError(SitrError):
@@ -50,6 +83,13 @@ def is_disk_full(error: BaseException) -> bool:
     )
 
 
+def cause_of(error: Exception) -> Text:
+    """Why the system or SQLite refused, which they say in English only."""
+    code = errno.errorcode.get(getattr(error, "errno", 0)) or getattr(error, "sqlite_errorname", "")
+    unknown = f"خطأ في النظام ({code or type(error).__name__})"
+    return Text(getattr(error, "strerror", None) or str(error), _CAUSES.get(code, unknown))
+
+
 def no_room(folder: Path | None = None) -> InputError:
     where = Text(" in {folder}", " في {folder}").fill(folder=folder) if folder else ""
     return InputError(_NO_ROOM.fill(where=where))
@@ -64,8 +104,5 @@ def explained_failure(error: BaseException) -> SitrError:
     if is_disk_full(error):
         return no_room()
     if isinstance(error, MemoryError):
-        return SitrError("Sitr ran out of memory. Close other programs or use a smaller file.")
-    return SitrError(
-        f"Sitr failed unexpectedly ({type(error).__name__}), and released nothing. Please report "
-        "it; with SITR_DEBUG=1 Sitr prints the details, which may quote your data."
-    )
+        return SitrError(_NO_MEMORY)
+    return SitrError(_UNEXPECTED.fill(error=type(error).__name__))

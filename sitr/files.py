@@ -5,12 +5,21 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from sitr.drafts import noted_draft, notes_folder
-from sitr.errors import InputError, SitrError, is_disk_full, no_room
+from sitr.errors import InputError, SitrError, cause_of, is_disk_full, no_room
 from sitr.language import Text
 
 _UNWRITABLE = Text(
     "Cannot write {path}: {cause}. Choose a folder that exists and is writable.",
     "تعذّرت كتابة {path}: {cause}. اختر مجلدًا موجودًا تملك حق الكتابة فيه.",
+)
+_UNREADABLE = Text(
+    "Cannot read {path}: {cause}. Check the path and its permissions.",
+    "تعذّرت قراءة {path}: {cause}. تحقق من المسار وصلاحياته.",
+)
+_A_FOLDER = Text("{beside} is a folder. Give the name of a file.", "{beside} مجلد. اذكر اسم ملف.")
+_TAKEN = Text(
+    "{target} exists and is not an empty folder. Choose a new name.",
+    "{target} موجود وليس مجلدًا فارغًا. اختر اسمًا جديدًا.",
 )
 
 
@@ -22,7 +31,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def unreadable(path: Path, error: OSError) -> InputError:
-    return InputError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.")
+    return InputError(_UNREADABLE.fill(path=path, cause=cause_of(error)))
 
 
 @contextmanager
@@ -36,8 +45,7 @@ def writing_to(path: Path) -> Iterator[None]:
         if is_disk_full(error):
             raise no_room(path.absolute().parent) from error
         if isinstance(error, OSError):
-            cause = error.strerror or error
-            raise InputError(_UNWRITABLE.fill(path=path, cause=cause)) from error
+            raise InputError(_UNWRITABLE.fill(path=path, cause=cause_of(error))) from error
         raise
 
 
@@ -45,7 +53,7 @@ def writing_to(path: Path) -> Iterator[None]:
 def scratch_file(beside: Path) -> Iterator[Path]:
     """An empty file that only its owner can read, in the folder of `beside`, deleted afterwards."""
     if beside.is_dir():
-        raise InputError(f"{beside} is a folder. Give the name of a file.")
+        raise InputError(_A_FOLDER.fill(beside=beside))
     with _draft_in(beside.parent) as draft, writing_to(beside):
         draft.touch(mode=0o600, exist_ok=False)
         yield draft
@@ -71,7 +79,7 @@ def staged(target: Path) -> Iterator[Path]:
 def staged_folder(target: Path) -> Iterator[Path]:
     """Old parts beside new ones would be read as one table, so `target` must hold nothing."""
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise InputError(f"{target} exists and is not an empty folder. Choose a new name.")
+        raise InputError(_TAKEN.fill(target=target))
     with scratch_folder(target) as draft:
         yield draft
         draft.replace(target)

@@ -30,14 +30,17 @@ class Text(NamedTuple):
         return Text(filled("en"), filled("ar"))
 
 
+_COMMA, SEMICOLON, OR = Text(", ", "، "), Text("; ", "؛ "), Text(" or ", " أو ")
+
+
 def joined(parts: Iterable[Text], separator: str = "\n") -> Text:
     texts = list(parts)
     return Text(separator.join(t.en for t in texts), separator.join(t.ar for t in texts))
 
 
-def listed(names: Iterable[str]) -> Text:
-    items = list(names)
-    return Text(", ".join(items), "، ".join(items))
+def listed(names: Iterable[str | Text], separator: Text = _COMMA) -> Text:
+    texts = [name if isinstance(name, Text) else Text(name, name) for name in names]
+    return Text(joined(texts, separator.en).en, joined(texts, separator.ar).ar)
 
 
 def language_of(text: str, default: Language = "en") -> Language:

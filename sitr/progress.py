@@ -9,6 +9,8 @@ from threading import Event
 from sitr.errors import SitrError
 from sitr.language import Text
 
+_CANCELLED = Text("Cancelled. Nothing was written.", "أُلغيت العملية ولم يُكتب شيء.")
+
 
 class CancelledError(SitrError):
     """The user stopped the work."""
@@ -57,4 +59,4 @@ def said(words: str) -> None:
 def stop_if_cancelled() -> None:
     """Call only where an exception leaves nothing half done."""
     if (watcher := _WATCHER.get()) and watcher.cancel.is_set():
-        raise CancelledError("Cancelled. Nothing was written.")
+        raise CancelledError(_CANCELLED)

@@ -20,6 +20,7 @@ from sitr.classification.relations.date_order import require_date_orders
 from sitr.destination import Destination
 from sitr.errors import InputError
 from sitr.keys import Key
+from sitr.language import Text
 from sitr.models.progress import announce
 from sitr.plan.plan import Plan, ResolvedPlan
 from sitr.progress import stop_if_cancelled
@@ -34,6 +35,10 @@ from sitr.vocabulary.roles import Role
 
 # The cells under k, of people who differ, that the real search gets through in a turn of the chat.
 _CELLS_SEARCHED_IN_A_TURN = 300_000
+_WITHOUT_NER = Text(
+    "{error} To scrub by rules alone, say “turn off NER”, or set ner to null in the plan.",
+    "{error} وللتنقية بالقواعد وحدها قل «أوقف NER»، أو اجعل ner في الخطة null.",
+)
 
 
 class Unwritten(Enum):
@@ -127,6 +132,4 @@ def _ner(plan: ResolvedPlan) -> EntityFinder | None:
     try:
         return load_ner(plan.ner, announce)
     except InputError as error:
-        raise InputError(
-            f"{error} To scrub by rules alone, say “turn off NER”, or set ner to null in the plan."
-        ) from error
+        raise InputError(_WITHOUT_NER.fill(error=error.text)) from error

@@ -115,7 +115,7 @@ def read_cases(path: Path) -> list[Case]:
         try:
             case = Case.model_validate_json(line)
         except ValidationError as error:
-            raise InputError(f"{place}: {explained(error)}") from None
+            raise InputError(f"{place}: {explained(error).en}") from None
         if case.expectations != wanted:
             raise InputError(f"{place}: expects {case.expectations} outcomes, not {wanted}.")
         if cases.setdefault(case.id, case) is not case:

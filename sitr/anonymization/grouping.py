@@ -17,9 +17,11 @@ from sitr.anonymization.series.sequel import Sequel
 from sitr.anonymization.series.standing import Standing
 from sitr.anonymization.shard import Shard, Treatment
 from sitr.errors import ThresholdError
+from sitr.language import Text
 
-_AFTER_SELECTING = (
-    "Only the rows that the conditions and the sample keep count, so widen those first."
+_AFTER_SELECTING = Text(
+    "{error} Only the rows that the conditions and the sample keep count, so widen those first.",
+    "{error} ولا تُحسب إلا الصفوف التي تُبقيها الشروط والعينة، فوسّعهما أولًا.",
 )
 
 
@@ -51,7 +53,7 @@ def grouped(
     )
     if alone is None:
         error = unmet(counted, plan)
-        raise ThresholdError(f"{error} {_AFTER_SELECTING}") if plan.selects else error
+        raise ThresholdError(_AFTER_SELECTING.fill(error=error.text)) if plan.selects else error
     sequel = sequel and sequel.at_levels_of(alone)
     if not (sequel and related):
         choices = Choices.of(counted, alone, shards, frequencies)

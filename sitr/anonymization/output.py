@@ -26,6 +26,14 @@ from sitr.vocabulary.roles import Role
 
 _WRITING = Stage(Text("Writing the file", "كتابة الملف"), 0.8, 0.88)
 _HASHING = Stage(_WRITING.text, 1, 1)
+_OTHER_SHAPE = Text(
+    "It does not read back with the columns and rows that were written.",
+    "عند إعادة قراءتها اختلفت أعمدتها وصفوفها عمّا كُتب.",
+)
+_OTHER_VALUES = Text(
+    "{name} does not read back with the values that were written.",
+    "عند إعادة قراءة {name} اختلفت قيمه عمّا كُتب.",
+)
 
 
 @dataclass(frozen=True)
@@ -138,13 +146,13 @@ def _read(
     wanted = [position for position, name in enumerate(names) if name in needed] or [0]
     found, cells = extent.read(wanted)
     if found not in (headers, written_names(headers)) or cells.height != written.part.rows:
-        raise own_fault("It does not read back with the columns and rows that were written.")
+        raise own_fault(_OTHER_SHAPE)
     rows = pl.DataFrame(map(pl.Series.alias, cells, (names[position] for position in wanted)))
     if written.side_file:
         side = pl.read_parquet(written.side_file, glob=False)
         for name, kind in _respelled(output, output.types(plan), needed).items():
             if not as_read_back(side[name], kind, output.suffix).equals(rows[name]):
-                raise own_fault(f"{name} does not read back with the values that were written.")
+                raise own_fault(_OTHER_VALUES.fill(name=name))
         # The same values, spelled as in the input, with which they are compared.
         rows = rows.with_columns(side.get_columns())
     if len(outputs) > 1:

@@ -41,6 +41,10 @@ Seen = TypeVar("Seen")
 _SORTING = Stage(Text("Bringing each person's rows together", "جمع صفوف كل شخص"), 0.08, 0.2)
 _TREATING = Stage(Text("Treating the columns", "معالجة الأعمدة"), 0.35, 0.8)
 _INDEX = " index"
+_NOTHING_LEFT = Text(
+    "The plan drops every column. Keep or treat at least one.",
+    "تحذف الخطة الأعمدة كلها. أبقِ عمودًا واحدًا على الأقل أو عالجه.",
+)
 
 
 @dataclass(frozen=True)
@@ -116,7 +120,7 @@ def treat(
     """A table that comes with its `survey` is in shards of whole people already."""
     plan.require_columns(table.columns)
     if not plan.released:
-        raise InputError("The plan drops every column. Keep or treat at least one.")
+        raise InputError(_NOTHING_LEFT)
     rows = table.batches
     if survey is None:
         work = partial(_surveyed, plan=plan, shards=table.shards)

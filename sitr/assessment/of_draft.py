@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from sitr.anonymization.pipeline import Draft
 from sitr.assessment.warning import Fix, ReleaseWarning
-from sitr.language import Text, listed
+from sitr.language import Text
 from sitr.techniques.round import Round
+from sitr.vocabulary.levels import columns_at
 
 _LOST = Text(
     "{lost:,} rows ({share:.0%}) are dropped or have * in every quasi-identifier, which is more "
@@ -31,7 +32,7 @@ _COARSENED_FIRST = Text(
 def draft_warnings(draft: Draft) -> Iterator[ReleaseWarning]:
     cost, rows, thresholds = draft.cost, draft.input_rows, draft.plan.thresholds
     if first := cost.coarsened_first:
-        levels = listed(f"{name} ({level})" for name, level in first.items())
+        levels = columns_at(first)
         yield ReleaseWarning("coarsened_first", _COARSENED_FIRST.fill(levels=levels), tuple(first))
     lost = cost.rows_dropped + cost.rows_starred
     if lost > thresholds.max_suppression * rows + 1e-9:

@@ -50,6 +50,10 @@ _CHOSEN = Text(
     "اختار المستخدم معاملته بوصفه: {role}. والدلائل تشير إلى أنه يحوي {what}.",
 )
 _SO_SUPPRESSED = Text("So it is suppressed.", "ولذلك يُحذف.")
+_NO_DATES = Text(
+    "{name} holds no dates that Sitr can read, so it cannot be shifted.",
+    "ليس في {name} تواريخ يستطيع ستر قراءتها، فلا تمكن إزاحته.",
+)
 
 
 @dataclass(frozen=True)
@@ -84,7 +88,7 @@ def with_choices(
         before = proposal.plan.columns[name]
         column = before.changed(name, **fields)
         if column.role is Role.DATE and not _holds_dates(table.get_column(name), column):
-            raise InputError(f"{name} holds no dates that Sitr can read, so it cannot be shifted.")
+            raise InputError(_NO_DATES.fill(name=name))
         if (column.role, column.technique) != (before.role, before.technique):
             reasons[name] = _CHOSEN.fill(role=ROLE_NAMES[column.role], what=column.holds)
             column = column.changed(name, reason=reasons[name].en, confidence=1)

@@ -21,13 +21,22 @@ from sitr.classification.sampled import (
     with_pinned_events,
 )
 from sitr.errors import InputError
+from sitr.language import Text
 from sitr.plan.plan import File, Plan, ResolvedPlan
 from sitr.tables.identities import identities
 from sitr.techniques import Column
 from sitr.vocabulary.kinds import CODE_KINDS
 from sitr.vocabulary.roles import Role
 
-_JOINS = "It joins the files, so it becomes a pseudonym that is the same in all of them."
+JOINS = Text(
+    "It joins the files, so it becomes a pseudonym that is the same in all of them.",
+    "يربط بين الملفات، ولذلك يُستبدل به رمز واحد فيها كلها.",
+)
+_ORDERS_DIFFER = Text(
+    "The files write the dates of {name} in different ways. Give each its own entry in the plan, "
+    "named FILE.{name}.",
+    "تكتب الملفات تواريخ {name} بطرق مختلفة. اجعل لكل ملف مدخلًا خاصًا في الخطة باسم FILE.{name}.",
+)
 
 
 def resolve_several(plan: Plan, members: Sequence[Member]) -> ResolvedPlan:
@@ -73,7 +82,7 @@ def linked_plan(sources: Sequence[Opened], own: Sequence[ResolvedPlan]) -> Resol
     plan = _linked(draft, members, list(plans.values()))
     keys = {plan.subject, *(file.through for file in plan.files.values())}
     joining = {
-        name: column.changed(name, role=Role.LINKAGE, reason=_JOINS)
+        name: column.changed(name, role=Role.LINKAGE, reason=JOINS.en)
         for name, column in plan.columns.items()
         if name in keys and column.role is not Role.LINKAGE and _holders(name, members) > 1
     }
@@ -172,10 +181,7 @@ def _agreed(name: str, earlier: Column | None, column: Column) -> Column:
     if earlier is None:
         return column
     if earlier.date_order and column.date_order and earlier.date_order != column.date_order:
-        raise InputError(
-            f"The files write the dates of {name} in different ways. Give each its own entry in "
-            f"the plan, named FILE.{name}."
-        )
+        raise InputError(_ORDERS_DIFFER.fill(name=name))
     kind = column.kind if _is_surer_key(column, earlier) else earlier.kind
     return earlier.changed(name, kind=kind, date_order=earlier.date_order or column.date_order)
 

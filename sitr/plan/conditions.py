@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
-from sitr.errors import InputError
+from sitr.errors import FieldError, InputError
 from sitr.fields import Frozen, Share, explained
 from sitr.keys import Key
 from sitr.language import Text
@@ -26,6 +26,20 @@ _NO_SHARE = Text(
     "Give the sample as a share of the people, above 0% and up to 100%, such as 10%.",
     "حدّد العينة بنسبة من الأشخاص تزيد على 0% ولا تتجاوز 100%، مثل 10%.",
 )
+_NO_VALUE = Text(
+    "must be text, a number or a list of them", "يجب أن تكون القيمة نصًا أو رقمًا أو قائمة منهما"
+)
+_A_LIST = Text(
+    "has a list of values, which needs the op in or not in",
+    "قائمة القيم تتطلب المعامل in أو not in",
+)
+_EMPTY_LIST = Text("has an empty list of values", "قائمة القيم فارغة")
+_NO_CONDITION = Text(
+    'Write a condition as a column, an operator and a value, as in "age >= 18" or "city not in '
+    'Hail, Najran". The operators are =, !=, <, <=, >, >=, in and not in.',
+    "اكتب الشرط عمودًا ثم معاملًا ثم قيمة، مثل «age >= 18» أو «city not in Hail, Najran». "
+    "والمعاملات هي: =، !=، <، <=، >، >=، in، not in.",
+)
 
 
 def _values(given: object) -> object:
@@ -33,7 +47,7 @@ def _values(given: object) -> object:
         if each is None or isinstance(each, bool):
             return {None: "", True: "true", False: "false"}[each]
         if not isinstance(each, Value):
-            raise ValueError("must be text, a number or a list of them")
+            raise FieldError(_NO_VALUE)
         return each
 
     return tuple(map(value, given)) if isinstance(given, list | tuple) else value(given)
@@ -48,9 +62,9 @@ class Condition(Frozen):
     @model_validator(mode="after")
     def _fits_its_operator(self) -> Self:
         if isinstance(self.value, tuple) and self.op not in _LISTING:
-            raise ValueError(f"has a list of values, which needs the op {' or '.join(_LISTING)}")
+            raise FieldError(_A_LIST)
         if not self.values:
-            raise ValueError("has an empty list of values")
+            raise FieldError(_EMPTY_LIST)
         return self
 
     @property
@@ -84,10 +98,7 @@ def _written_condition(text: str) -> dict[str, object]:
     # A header such as "days in care" holds a word that is an operator too.
     found = _WITH_A_SIGN.fullmatch(text) or _WITH_A_WORD.fullmatch(text)
     if found is None:
-        raise InputError(
-            'Write a condition as a column, an operator and a value, as in "age >= 18" or '
-            '"city not in Hail, Najran". The operators are =, !=, <, <=, >, >=, in and not in.'
-        )
+        raise InputError(_NO_CONDITION)
     return typed_condition(found[1].strip(), found[2].replace("==", "="), found[3])
 
 

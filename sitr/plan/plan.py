@@ -15,8 +15,9 @@ from pydantic import (
     model_validator,
 )
 
-from sitr.errors import InputError
+from sitr.errors import FieldError, InputError
 from sitr.fields import Frozen, GroupSize, Risk, Share, ShiftDays, explained, if_set
+from sitr.language import Text, joined, listed
 from sitr.plan.audience import for_the_public
 from sitr.plan.conditions import Condition, Sample
 from sitr.tables.options import Hidden, Outline, ReadOptions, header_lines
@@ -25,6 +26,51 @@ from sitr.vocabulary.purposes import Audience, Purpose
 from sitr.vocabulary.roles import Role
 
 FORMAT_VERSION = 1
+_OTHER_VERSION = Text(
+    "version is {theirs}, but this Sitr reads version {ours}; upgrade Sitr",
+    "إصدار الخطة {theirs}، وهذه النسخة من ستر تقرأ الإصدار {ours}، فحدّث ستر",
+)
+_NO_SUCH_COLUMN = Text(
+    "{field} names {name!r}, which is not one of the columns: {columns}",
+    "يذكر الحقل {field} العمود «{name}»، وليس من الأعمدة: {columns}",
+)
+_NOT_KEPT = Text(
+    "protect names {name!r}, whose role is not sensitive_attribute",
+    "لا تمكن حماية «{name}»، لأن دوره ليس «سمة حساسة»",
+)
+_PUBLIC_K = Text(
+    "a public file needs a k of at least 2, or people are singled out",
+    "يحتاج الملف الموجّه للعموم إلى k لا تقل عن 2، وإلا أمكن تمييز الأشخاص",
+)
+_NO_OUTCOME = Text(
+    "outcome names {name!r}, but only a kept or generalized column of numbers or categories can "
+    "be predicted",
+    "لا يصلح «{name}» عمودًا للنتيجة، فلا يُتنبأ إلا بعمود أرقام أو فئات يبقى كما هو أو يُعمَّم",
+)
+_UNDER_A_WEEK = Text(
+    "shift_weeks needs a max_shift_days of at least 7",
+    "الإزاحة بأسابيع كاملة تتطلب ألا تقل أقصى إزاحة عن 7 أيام",
+)
+_INVALID = Text("The plan is not valid: {faults}", "الخطة غير صالحة: {faults}")
+_PUBLIC_DAY = Text(
+    "{name} is pinned to the day, and a public file holds no day. Pin it to month, quarter or "
+    "year, or unpin it",
+    "{name} مثبَّت على اليوم، والملف الموجّه للعموم لا يُذكر فيه اليوم. ثبّته على الشهر أو ربع "
+    "السنة أو السنة، أو ألغِ تثبيته",
+)
+_UNDECIDED = Text(
+    "The plan does not name these columns of the file: {names}. Give each a role.",
+    "لا تذكر الخطة هذه الأعمدة من الملف: {names}. حدّد لكل منها دورًا.",
+)
+_ABSENT = Text(
+    "The plan names columns that the file lacks: {names}. Correct or remove them; the file's "
+    "columns are: {columns}.",
+    "تذكر الخطة أعمدة ليست في الملف: {names}. صحّحها أو احذفها. وأعمدة الملف هي: {columns}.",
+)
+_UNRESOLVED = Text(
+    "must state its subject and the kind of every column",
+    "يجب أن تذكر الخطة ما يميّز الأشخاص ونوع كل عمود",
+)
 
 
 def _header_rows(value: object) -> str:
@@ -97,10 +143,7 @@ class Plan(Frozen):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.version != FORMAT_VERSION:
-            raise ValueError(
-                f"version is {self.version}, but this Sitr reads version {FORMAT_VERSION}; "
-                "upgrade Sitr"
-            )
+            raise FieldError(_OTHER_VERSION.fill(theirs=self.version, ours=FORMAT_VERSION))
         named = [("subject", self.subject)] * (self.subject is not None)
         named += [("rows", condition.column) for condition in self.rows]
         named += [("outcome", self.outcome)] * (self.outcome is not None)
@@ -111,22 +154,18 @@ class Plan(Frozen):
             named += [(f"columns.{whole}.joined_with", part) for part in column.joined_with]
         for field, name in named + [("protect", name) for name in self.protect]:
             if name not in self.columns:
-                raise ValueError(
-                    f"{field} names {name!r}, which is not one of the columns: "
-                    + ", ".join(self.columns)
+                raise FieldError(
+                    _NO_SUCH_COLUMN.fill(field=field, name=name, columns=listed(self.columns))
                 )
         for name in self.protect:
             if self.columns[name].as_contracted.role is not Role.KEPT:
-                raise ValueError(f"protect names {name!r}, whose role is not {Role.KEPT}")
+                raise FieldError(_NOT_KEPT.fill(name=name))
         if self.is_public and self.thresholds.k < 2:
-            raise ValueError("a public file needs a k of at least 2, or people are singled out")
+            raise FieldError(_PUBLIC_K)
         if self.outcome is not None and not self.columns[self.outcome].can_be_outcome:
-            raise ValueError(
-                f"outcome names {self.outcome!r}, but only a kept or generalized column of "
-                "numbers or categories can be predicted"
-            )
+            raise FieldError(_NO_OUTCOME.fill(name=self.outcome))
         if self.shift_weeks and self.max_shift_days < 7:
-            raise ValueError("shift_weeks needs a max_shift_days of at least 7")
+            raise FieldError(_UNDER_A_WEEK)
         return self
 
     @field_serializer("columns")
@@ -141,7 +180,7 @@ class Plan(Frozen):
         try:
             return cls.model_validate(fields)
         except ValidationError as error:
-            raise InputError(f"The plan is not valid: {explained(error)}") from None
+            raise InputError(_INVALID.fill(faults=explained(error))) from None
 
     def to_dict(self) -> dict[str, Any]:
         """As JSON values. A subject that was left out stays left out, to be inferred."""
@@ -169,10 +208,7 @@ class Plan(Frozen):
         }
         for name, column in columns.items():
             if column.period == "day" and self.is_pinned(name):
-                raise ValueError(
-                    f"{name} is pinned to the day, and a public file holds no day. Pin it to "
-                    "month, quarter or year, or unpin it"
-                )
+                raise FieldError(_PUBLIC_DAY.fill(name=name))
         protect = [name for name in self.protect if columns[name].role is Role.KEPT]
         # The order of the input would give back days, and tell whose the rows are.
         return {"columns": columns, "protect": protect, "keep_order": False}
@@ -242,17 +278,11 @@ class Plan(Frozen):
         """Fail closed: nothing passes through undecided, and no decision goes unused."""
         faults = []
         if undecided := [name for name in present if name not in self.columns]:
-            faults.append(
-                f"The plan does not name these columns of the file: {', '.join(undecided)}. "
-                "Give each a role."
-            )
+            faults.append(_UNDECIDED.fill(names=listed(undecided)))
         if absent := [name for name in self.columns if name not in present]:
-            faults.append(
-                f"The plan names columns that the file lacks: {', '.join(absent)}. Correct or "
-                f"remove them; the file's columns are: {', '.join(present)}."
-            )
+            faults.append(_ABSENT.fill(names=listed(absent), columns=listed(present)))
         if faults:
-            raise InputError(" ".join(faults))
+            raise InputError(joined(faults, " "))
 
 
 class ResolvedPlan(Plan):
@@ -270,7 +300,7 @@ class ResolvedPlan(Plan):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         if not self.names_subject or any(c.kind is None for c in self.columns.values()):
-            raise ValueError("must state its subject and the kind of every column")
+            raise FieldError(_UNRESOLVED)
         return self
 
     @property

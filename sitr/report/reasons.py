@@ -1,6 +1,7 @@
 """Why a column is treated as it is, in both languages, even if no conversation chose it."""
 
 from sitr.classification.relations.pinned_events import PINNED_EVENT
+from sitr.classification.several import JOINS
 from sitr.language import Text, joined
 from sitr.techniques import TECHNIQUES, Column
 from sitr.techniques.date_shift import WHY_BIRTH_DATES
@@ -19,6 +20,8 @@ def reason_from_plan(column: Column) -> Text:
     why, stated = _why(column), (column.reason or "").strip()
     if stated == PINNED_EVENT.en and column.role is Role.KEPT and column.has("level"):
         return PINNED_EVENT
+    if stated == JOINS.en and column.role is Role.LINKAGE:
+        return JOINS
     if stated.endswith(why.en):
         return Text(stated, why.ar)
     usual = (WHY_BIRTH_DATES, *(technique.about().why for technique in TECHNIQUES.values()))

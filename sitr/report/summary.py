@@ -7,11 +7,11 @@ from sitr.assessment import ReleaseWarning
 from sitr.language import Text, joined, listed
 from sitr.plan.plan import ResolvedPlan
 from sitr.report.headline import some_names
-from sitr.report.levels import level_name
 from sitr.report.selection import left_out_words
 from sitr.report.typography import clipped
 from sitr.report.usefulness import in_brief, where_lost
 from sitr.techniques import TECHNIQUES
+from sitr.vocabulary.levels import columns_at, level_name
 from sitr.vocabulary.roles import Role
 
 if TYPE_CHECKING:
@@ -130,7 +130,7 @@ def measure_lines(report: "Report") -> Text:
         a=after,
         b=before,
         losses=listed(f"{name} {loss:.0%}" for name, loss in losses.items()),
-        levels=listed(f"{name} ({level})" for name, level in (cost.levels or {}).items()),
+        levels=columns_at(cost.levels or {}),
     )
     selection = left_out_words(report.draft.plan, report.left_out, before.rows)
     useful = (_USEFUL.fill(brief=brief) for brief in in_brief(report.usefulness.figures))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sitr.language import Text
 from sitr.saudi.checksums import passes_iban_check, passes_luhn
 from sitr.saudi.identifiers import EMAIL, whole_number
 from sitr.saudi.phones import BARE_MOBILE, PHONE
@@ -30,23 +31,28 @@ _CUE = re.compile(
     r"(?:\b(?:id|iqama|tel|call|phone|mobile|card)\b|هوي[ةهت]|[إا]قام[ةهت]|جوال|هاتف|بطاق[ةهت])\D{0,12}$",
     re.IGNORECASE,
 )
+_AN_EMAIL = Text("an email address", "عنوان بريد إلكتروني")
+_AN_IBAN = Text("an IBAN", "رقم آيبان")
+A_PHONE = Text("a phone number", "رقم هاتف")
+_AN_ID = Text("a national ID or iqama number", "رقم هوية وطنية أو إقامة")
+_A_CARD = Text("a card number", "رقم بطاقة")
 
 
 class Sighting(NamedTuple):
     """A long number. `shape` is what it could be, and `valid` whether its check digit agrees."""
 
     digits: str
-    shape: str | None
+    shape: Text | None
     valid: bool
     # A word before it says what it is.
     announced: bool
 
 
-def email_or_iban(text: str) -> str | None:
+def email_or_iban(text: str) -> Text | None:
     if "@" in text and _EMAIL.search(text):
-        return "an email address"
+        return _AN_EMAIL
     ibans = (re.sub(r"\W", "", iban).upper() for iban in IBAN.findall(text))
-    return "an IBAN" if any(map(passes_iban_check, ibans)) else None
+    return _AN_IBAN if any(map(passes_iban_check, ibans)) else None
 
 
 def long_numbers(text: str) -> Iterator[Sighting]:
@@ -59,12 +65,10 @@ def long_numbers(text: str) -> Iterator[Sighting]:
             foreign = run[0][0] == "+" and digits == whole and 11 <= len(digits) <= 15
             short = announced and bool(BARE_MOBILE.fullmatch(digits))
             if PHONE.fullmatch(digits) or foreign or short:
-                yield Sighting(digits, "a phone number", True, announced)
+                yield Sighting(digits, A_PHONE, True, announced)
             elif re.fullmatch(r"[12]\d{9}", digits):
-                yield Sighting(
-                    digits, "a national ID or iqama number", passes_luhn(digits), announced
-                )
+                yield Sighting(digits, _AN_ID, passes_luhn(digits), announced)
             elif re.fullmatch(r"[2-69]\d{14,15}", digits):
-                yield Sighting(digits, "a card number", passes_luhn(digits), announced)
+                yield Sighting(digits, _A_CARD, passes_luhn(digits), announced)
             else:
                 yield Sighting(digits, None, False, announced)

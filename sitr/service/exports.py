@@ -8,7 +8,7 @@ import polars as pl
 
 from sitr.errors import InputError
 from sitr.files import staged
-from sitr.language import Language, Text
+from sitr.language import SEMICOLON, Language, Text, listed
 from sitr.plan.file import json_text
 from sitr.regulations.purposes import PURPOSE_NAMES
 from sitr.report.render import render_report
@@ -17,6 +17,7 @@ from sitr.store.audit import AuditEntry
 from sitr.store.home import NotFoundError
 from sitr.store.register import Entry
 from sitr.tables.write import write_table
+from sitr.techniques import TECHNIQUES
 from sitr.vocabulary.purposes import Purpose
 
 PAPERS = ("plan", "report.json", "report.html", "report.pdf")
@@ -55,6 +56,31 @@ _AUDIT_HEADS = (
 )
 # Excel takes no more in a cell. The register and the log themselves keep the whole.
 _LONGEST_CELL = 32_000
+_OTHER_FORMAT = Text(
+    "Give a name that ends in .xlsx or .csv.", "اختر اسمًا ينتهي بالامتداد xlsx أو csv."
+)
+CHOOSE = Text("Choose one of: {choices}.", "اختر واحدًا من: {choices}.")
+_ACTIONS = {
+    "upload": "رفع ملف",
+    "attachment": "إرفاق مستند",
+    "change": "تعديل الخطة",
+    "approval": "اعتماد",
+    "release": "إصدار",
+    "withdraw": "سحب إصدار",
+    "download": "تنزيل",
+    "export": "تصدير",
+    "interrupted": "انقطاع",
+    "delete": "حذف",
+    "expiry": "انتهاء مدة الحفظ",
+    "login": "دخول",
+    "login_failed": "محاولة دخول فاشلة",
+    "account_added": "إضافة حساب",
+    "account_removed": "حذف حساب",
+    "password_changed": "تغيير كلمة المرور",
+    "key_backup": "نسخ المفتاح احتياطيًا",
+    "key_restore": "استعادة المفتاح",
+    "key_new": "مفتاح جديد",
+}
 
 
 def register_table(entries: list[Entry], language: Language = "en") -> pl.DataFrame:
@@ -62,17 +88,13 @@ def register_table(entries: list[Entry], language: Language = "en") -> pl.DataFr
 
 
 def audit_table(lines: list[AuditEntry], language: Language = "en") -> pl.DataFrame:
-    rows: list[list[object]] = [
-        [line.id, line.at, line.actor, line.action, line.conversation, line.detail, line.seal]
-        for line in lines
-    ]
-    return _table(_AUDIT_HEADS, rows, language)
+    return _table(_AUDIT_HEADS, [_audit_row(line, language) for line in lines], language)
 
 
 def export(table: pl.DataFrame, target: Path) -> Path:
     """No cell becomes a formula, in either format."""
     if (suffix := target.suffix.lower()) not in (".xlsx", ".csv"):
-        raise InputError("Give a name that ends in .xlsx or .csv.")
+        raise InputError(_OTHER_FORMAT)
     with staged(target) as draft:
         write_table(table, draft, suffix)
     return target
@@ -85,7 +107,7 @@ def paper_name(entry: Entry, what: str) -> str:
 def write_paper(entry: Entry, what: str, language: Language, target: Path) -> Path:
     """`what` is one of PAPERS."""
     if what not in PAPERS:
-        raise NotFoundError(f"Choose one of: {', '.join(PAPERS)}.")
+        raise NotFoundError(CHOOSE.fill(choices=listed(PAPERS)))
     if what == "plan":
         return _write(json_text(entry.plan).encode(), target)
     return write_report(entry.report, language, target)
@@ -102,20 +124,37 @@ def _write(content: bytes, target: Path) -> Path:
     return target
 
 
+def _audit_row(line: AuditEntry, language: Language) -> list[object]:
+    action = line.action
+    if language == "ar" and action in _ACTIONS:
+        # The code stays, since it is what the seal is made from.
+        action = f"{_ACTIONS[action]} ({action})"
+    return [line.id, line.at, line.actor, action, line.conversation, line.detail, line.seal]
+
+
+def _technique(name: str, language: Language) -> str:
+    return Text(name, TECHNIQUES[name].about().done.ar if name in TECHNIQUES else name).say(
+        language
+    )
+
+
 def _register_row(entry: Entry, language: Language) -> list[object]:
     unstated = _NOT_STATED.say(language)
     purposes = [PURPOSE_NAMES[Purpose(purpose)].say(language) for purpose in entry.purposes]
-    columns = entry.plan["columns"].items()
+    columns = [
+        f"{name}: {_technique(column['technique'], language)}"
+        for name, column in entry.plan["columns"].items()
+    ]
     return [
         entry.id,
         entry.made_at,
         entry.recipient or unstated,
-        Text(", ", "، ").say(language).join(purposes) or unstated,
+        listed(purposes).say(language) or unstated,
         _ABROAD[entry.abroad].say(language),
         entry.approver,
         *(entry.measures.get(name) for name in ("rows", "people", "k")),
         None if entry.found is None else percent(entry.found),
-        "; ".join(f"{name}: {column['technique']}" for name, column in columns),
+        listed(columns, SEMICOLON).say(language),
         entry.plan_sha256,
         paper_name(entry, "report.pdf"),
         entry.output_sha256,

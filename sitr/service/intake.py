@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sitr.errors import InputError
 from sitr.files import staged
+from sitr.language import Text
 from sitr.plan.file import load_plan
 from sitr.saudi.names import looks_like_name
 from sitr.scrubbing.masking import masked
@@ -19,6 +20,15 @@ from sitr.text.words import plain
 
 _DATE = re.compile(r"(?<!\d)(19|20|14)\d\d[ _.-]?(0\d|1[0-2])([ _.-]?[0-3]\d)?(?!\d)")
 _LONGEST_STEM = 80
+_GONE = Text(
+    "The upload is not here. Upload the file again.", "الملف المرفوع غير موجود. ارفعه من جديد."
+)
+_OUTSIDE = Text(
+    "The hierarchy of {name} is outside {shared}, the only folder that an account may use. Ask "
+    "whoever runs the server to put it there.",
+    "ملف تسلسل {name} خارج {shared}، وهو المجلد الوحيد المتاح للحسابات. اطلب من مسؤول الخادم أن "
+    "يضعه فيه.",
+)
 
 
 def harmless_name(name: str) -> str:
@@ -43,7 +53,7 @@ def claimed(path: Path, account: str) -> Iterator[None]:
     upload = upload_folder_of(path)
     # The browser names the path. Only the owner of the machine may name one that is no upload.
     if not (is_for(upload, account) if upload else account == OWNER) or not path.is_file():
-        raise InputError("The upload is not here. Upload the file again.")
+        raise InputError(_GONE)
     try:
         yield
     finally:
@@ -68,7 +78,4 @@ def require_shared_files(plan_file: Path) -> None:
     shared = home() / "hierarchies"
     for name, column in load_plan(plan_file)[0].columns.items():
         if column.hierarchy and not Path(column.hierarchy).is_relative_to(shared):
-            raise InputError(
-                f"The hierarchy of {name} is outside {shared}, the only folder that an account "
-                "may use. Ask whoever runs the server to put it there."
-            )
+            raise InputError(_OUTSIDE.fill(name=name, shared=shared))

@@ -15,7 +15,7 @@ from sitr.documents.scoring.score import Score
 from sitr.documents.storage import saved_documents
 from sitr.errors import InputError
 from sitr.files import read_bytes
-from sitr.language import Language
+from sitr.language import Language, Text, listed
 from sitr.saudi.samples import SAMPLES, write_sample
 from sitr.service import exports, intake
 from sitr.service.turns import Turns, recorded, recover, report_of, settle
@@ -35,6 +35,21 @@ from sitr.store.withdrawal import withdraw
 from sitr.tables.read import ReadOptions
 
 DOWNLOADS = ("data", *exports.PAPERS)
+_NO_SAMPLE = Text(
+    "There is no such sample. Choose from: {choices}.",
+    "لا يوجد ملف تجريبي بهذا الاسم. اختر من: {choices}.",
+)
+_NOT_RUN = Text(
+    "This plan has not been carried out. Approve it first.",
+    "لم تُنفَّذ هذه الخطة بعد. وافق عليها أولًا.",
+)
+_WITHDRAWN = Text(
+    "That release was withdrawn. Approve the plan to make another.",
+    "سُحب هذا الإصدار. وافق على الخطة لإنشاء إصدار آخر.",
+)
+_MOVED = Text(
+    "That file has been moved or deleted outside Sitr.", "نُقل هذا الملف أو حُذف من خارج ستر."
+)
 
 
 class Session:
@@ -60,7 +75,7 @@ class Session:
 
     def open_sample(self, name: str, language: Language | None = None) -> Turn:
         if name not in SAMPLES:
-            raise InputError(f"There is no such sample. Choose from: {', '.join(SAMPLES)}.")
+            raise InputError(_NO_SAMPLE.fill(choices=listed(SAMPLES)))
 
         def written(folder: Path) -> Path:
             return write_sample(name, private_folder(folder / "upload"))
@@ -149,18 +164,18 @@ class Session:
     def download(self, conversation: str, what: str, language: Language | None = None) -> Path:
         """`what` is one of DOWNLOADS. No file is handed out before its release is registered."""
         if what not in DOWNLOADS:
-            raise NotFoundError(f"Choose one of: {', '.join(DOWNLOADS)}.")
+            raise NotFoundError(exports.CHOOSE.fill(choices=listed(DOWNLOADS)))
         with self._holding(conversation):
             turn = self._agent.reopen(conversation)
             with writing() as db:
                 number = settle(db, turn, self.account)
             if not (turn.released and number):
-                raise NotFoundError("This plan has not been carried out. Approve it first.")
+                raise NotFoundError(_NOT_RUN)
             path = _file_of(turn.released, what, language or turn.language)
             if not path.exists() and register.find(number).withdrawn_at:
-                raise NotFoundError("That release was withdrawn. Approve the plan to make another.")
+                raise NotFoundError(_WITHDRAWN)
             if not path.exists():
-                raise NotFoundError("That file has been moved or deleted outside Sitr.")
+                raise NotFoundError(_MOVED)
             audit.log(self.account, "download", conversation, what=what, release=number)
         return path
 

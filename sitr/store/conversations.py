@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 
 from sitr.errors import InputError
 from sitr.files import staged
+from sitr.language import Text
 from sitr.progress import stop_if_cancelled
 from sitr.store import append
 from sitr.store.actors import OWNER, actor_of
@@ -27,6 +28,14 @@ _USUAL_KEEP_DAYS = 30
 _MOST_KEEP_DAYS = 36_500
 # A file's name can identify, so it is erased with the folder. Without it the folder is debris.
 _TITLE = "title"
+_NO_DAYS = Text(
+    "SITR_KEEP_DAYS must be a number of days above 0, such as 30 or 0.5.",
+    "يجب أن تكون قيمة SITR_KEEP_DAYS عدد أيام أكبر من 0، مثل 30 أو 0.5.",
+)
+_IN_USE = Text(
+    "Cannot erase {folder}. Close the programs that use it and try again.",
+    "تعذّر محو {folder}. أغلق البرامج التي تستخدمه ثم أعد المحاولة.",
+)
 
 
 @dataclass(frozen=True)
@@ -58,7 +67,7 @@ def keep_days() -> float:
     except ValueError:
         days = math.nan
     if not 0 < days <= _MOST_KEEP_DAYS:
-        raise InputError("SITR_KEEP_DAYS must be a number of days above 0, such as 30 or 0.5.")
+        raise InputError(_NO_DAYS)
     return int(days) if days.is_integer() else days
 
 
@@ -126,7 +135,7 @@ def erase(conversation: str, account: str, action: str | None, actor: str | None
     (folder / _TITLE).unlink(missing_ok=True)
     shutil.rmtree(folder, ignore_errors=True)
     if folder.exists():
-        raise InputError(f"Cannot erase {folder}. Close the programs that use it and try again.")
+        raise InputError(_IN_USE.fill(folder=folder))
     with writing() as db:
         gone = db.execute("DELETE FROM conversations WHERE id = ?", [conversation]).rowcount
         if gone and action:

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sitr.errors import InputError, is_disk_full, no_room
+from sitr.errors import InputError, cause_of, is_disk_full, no_room
 from sitr.files import writing_to
 from sitr.language import Text
 from sitr.store import old_stores, schema
@@ -40,7 +40,7 @@ def connected() -> Iterator[sqlite3.Connection]:
     except sqlite3.Error as error:
         if is_disk_full(error):
             raise no_room(path.parent) from error
-        raise InputError(_UNUSABLE.fill(path=path, error=error)) from error
+        raise InputError(_UNUSABLE.fill(path=path, error=cause_of(error))) from error
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from sitr.errors import InputError, is_disk_full, no_room
+from sitr.errors import InputError, cause_of, is_disk_full, no_room
 from sitr.language import Text
 from sitr.paths import home_path
 
@@ -15,6 +15,11 @@ CONVERSATION_ID = re.compile("[0-9a-f]{32}")
 _UNWRITABLE = Text(
     "Cannot write {path}: {cause}. Set SITR_HOME to a folder that you can write to.",
     "تعذّرت كتابة {path}: {cause}. اضبط SITR_HOME على مجلد تملك حق الكتابة فيه.",
+)
+_NO_CONVERSATION = Text(
+    "There is no such conversation; it may have been deleted or have expired. Choose one from the "
+    "list.",
+    "هذه المحادثة غير موجودة، وربما حُذفت أو انتهت مدة حفظها. اختر محادثة من القائمة.",
 )
 
 
@@ -33,10 +38,7 @@ class NotFoundError(InputError):
 
 
 def no_such_conversation() -> NotFoundError:
-    return NotFoundError(
-        "There is no such conversation; it may have been deleted or have expired. "
-        "Choose one from the list."
-    )
+    return NotFoundError(_NO_CONVERSATION)
 
 
 def conversation_folder(conversation: str) -> Path:
@@ -75,4 +77,4 @@ def remove_if_idle(folder: Path, seconds: float) -> None:
 def _unwritable(path: Path, error: OSError) -> InputError:
     if is_disk_full(error):
         return no_room(path.parent)
-    return InputError(_UNWRITABLE.fill(path=path, cause=error.strerror))
+    return InputError(_UNWRITABLE.fill(path=path, cause=cause_of(error)))

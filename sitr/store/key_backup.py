@@ -29,6 +29,10 @@ _IN_USE = Text(
     "يوجد مفتاح آخر قيد الاستخدام ({current})، ولن ترتبط الملفات الصادرة به بالملفات اللاحقة. "
     "أضف ‎--replace للمتابعة، وستُحفظ نسخة من ملف المفتاح إن وُجد.",
 )
+_TAKEN = Text(
+    "{target} exists, and may hold another key. Give a new name.",
+    "{target} موجود، وقد يحوي مفتاحًا آخر. اختر اسمًا جديدًا.",
+)
 
 
 def fingerprint_of(account: str) -> str:
@@ -38,7 +42,7 @@ def fingerprint_of(account: str) -> str:
 def back_up(account: str, target: Path) -> str:
     """Returns the fingerprint."""
     if target.exists():
-        raise InputError(f"{target} exists, and may hold another key. Give a new name.")
+        raise InputError(_TAKEN.fill(target=target))
     fingerprint = fingerprint_of(account)
     with staged(target) as draft:
         write_key(draft, read_bytes(key_file_of(account)))

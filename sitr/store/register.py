@@ -4,10 +4,15 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from sitr.language import Text
 from sitr.store.database import reading
 from sitr.store.home import NotFoundError
 
 _ENTRIES = "SELECT register.*, at AS withdrawn_at FROM register LEFT JOIN withdrawals USING (id)"
+_NO_RELEASE = Text(
+    "The register has no release {number}. Choose one from its list.",
+    "ليس في سجل الإصدارات إصدار رقمه {number}. اختر واحدًا من قائمته.",
+)
 
 
 @dataclass(frozen=True)
@@ -66,7 +71,7 @@ def find(number: int, account: str | None = None) -> Entry:
     with reading() as db:
         rows = list(db.query(f"{_ENTRIES} WHERE CAST(id AS TEXT) = ?", [str(number)]))
     if not rows or account not in (None, rows[0]["account"]):
-        raise NotFoundError(f"The register has no release {number}. Choose one from its list.")
+        raise NotFoundError(_NO_RELEASE.fill(number=number))
     return _entry(rows[0])
 
 

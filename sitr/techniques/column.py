@@ -9,10 +9,10 @@ from typing import Annotated, Any, ClassVar, NamedTuple, Protocol
 import polars as pl
 from pydantic import Field, ValidationError, computed_field, model_validator
 
-from sitr.errors import InputError
+from sitr.errors import FieldError, InputError
 from sitr.fields import Frozen, Positive, Share, explained, if_set
 from sitr.keys import ScopedKey
-from sitr.language import Text
+from sitr.language import OR, Text, listed
 from sitr.saudi.dates import PERIODS, DateOrder
 from sitr.scrubbing.found import EntityFinder
 from sitr.scrubbing.key_set import KeySet
@@ -20,7 +20,7 @@ from sitr.tables.cells import Encoded
 from sitr.tables.types import ColumnType
 from sitr.text.numbers import DecimalMark, NumberStyle
 from sitr.vocabulary.kinds import Kind
-from sitr.vocabulary.roles import Role
+from sitr.vocabulary.roles import ROLE_NAMES, Role
 
 # The options that several techniques share, with the roles that they apply to.
 _SHARED_OPTIONS: dict[str, tuple[Role, ...]] = {
@@ -29,6 +29,20 @@ _SHARED_OPTIONS: dict[str, tuple[Role, ...]] = {
     "confirmed": (Role.KEPT, Role.FREE_TEXT, Role.QUASI),
     "contracted": (Role.DIRECT, Role.QUASI),
 }
+_TWO_MARKS = Text(
+    "{name} has both the point and the comma as its decimal mark, so a number such as 1,250 could "
+    'be read either way. Write them one way, or give the column a decimal_mark in the plan: "." '
+    'or ",".',
+    "في {name} تُكتب العلامة العشرية نقطة مرة وفاصلة مرة، فعدد مثل 1,250 يحتمل قراءتين. وحّد "
+    'كتابتها، أو حدّد للعمود decimal_mark في الخطة: "." أو ",".',
+)
+_INVALID = Text("Column {name}: {faults}", "العمود {name}: {faults}")
+_OTHER_ROLE = Text(
+    "has {option}, which needs the role {roles}", "الخيار {option} لا يصلح إلا لعمود دوره {roles}"
+)
+_TWO_OPTIONS = Text(
+    "has both {own} and {clash}; choose one", "لا يجتمع الخياران {own} و{clash}، فاختر أحدهما"
+)
 
 
 class Output(Enum):
@@ -209,11 +223,7 @@ class Column(Frozen):
 
     def mark_for(self, name: str, style: NumberStyle) -> DecimalMark:
         if self.decimal_mark is None and style.is_ambiguous:
-            raise InputError(
-                f"{name} has both the point and the comma as its decimal mark, so a number such as "
-                "1,250 could be read either way. Write them one way, or give the column a "
-                'decimal_mark in the plan: "." or ",".'
-            )
+            raise InputError(_TWO_MARKS.fill(name=name))
         return self.decimal_mark or style.mark
 
     def changed(self, name: str, /, **fields: Any) -> "Column":
@@ -224,7 +234,7 @@ class Column(Frozen):
         try:
             return Column.of(kept | fields)
         except ValidationError as error:
-            raise InputError(f"Column {name}: {explained(error)}") from None
+            raise InputError(_INVALID.fill(name=name, faults=explained(error))) from None
 
     @staticmethod
     def of(fields: Any) -> "Column":
@@ -245,13 +255,11 @@ class Column(Frozen):
         given = [option for option in options if _is_set(fields.get(option))]
         for option in given:
             if role not in options[option]:
-                raise ValueError(
-                    f"has {option}, which needs the role {' or '.join(options[option])}"
-                )
+                raise needs_role(option, *options[option])
         rivals = (t.about() for t in cls._techniques if t is not cls and t.about().role is role)
         if clash := next((o for rival in rivals for o in rival.chosen_by if o in given), None):
             own = next(option for option in cls.about().chosen_by if option in given)
-            raise ValueError(f"has both {own} and {clash}; choose one")
+            raise FieldError(_TWO_OPTIONS.fill(own=own, clash=clash))
         unused = {"technique", *options} - {*given}
         return {name: value for name, value in fields.items() if name not in unused}
 
@@ -270,6 +278,11 @@ class Column(Frozen):
             for option in technique.model_fields
             if option not in Column.model_fields
         }
+
+
+def needs_role(option: str, *roles: Role) -> FieldError:
+    names = listed((Text(role, ROLE_NAMES[role].ar) for role in roles), OR)
+    return FieldError(_OTHER_ROLE.fill(option=option, roles=names))
 
 
 def _is_set(value: object) -> bool:

@@ -9,7 +9,7 @@ from sitr.language import Text
 from sitr.saudi.dates import DateStyle, TimeUnit, style_of
 from sitr.tables.shapes import model_cell
 from sitr.tables.types import ColumnType
-from sitr.techniques.column import About, Column, Output, Rows, Setting
+from sitr.techniques.column import About, Column, Output, Rows, Setting, needs_role
 from sitr.techniques.hierarchies import require_hierarchy
 from sitr.techniques.moving_dates import at_midnight, birth_years, shifted
 from sitr.vocabulary.kinds import Kind
@@ -54,7 +54,7 @@ class DateShift(Column):
     def _only_births_have_levels(self) -> Self:
         for option in ("weight", "level"):
             if self.has(option) and self.kind is not None and not self.is_quasi:
-                raise ValueError(f"has {option}, which needs the role {Role.QUASI}")
+                raise needs_role(option, Role.QUASI)
         return self
 
     @staticmethod

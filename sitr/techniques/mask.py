@@ -5,6 +5,7 @@ from typing import Self
 import polars as pl
 from pydantic import model_validator
 
+from sitr.errors import FieldError
 from sitr.fields import LastDigits
 from sitr.language import Text
 from sitr.saudi.identifiers import compact
@@ -29,6 +30,10 @@ _ABOUT = About(
 )
 _SHOWN = Text("at most the last {n} shown", "تظهر آخر {n} خانات على الأكثر")
 _LAST = Text("last {n}", "آخر {n}")
+_A_SECRET = Text(
+    "holds a PIN, code or password, of which no part may be shown",
+    "فيه رقم سري أو رمز أو كلمة مرور، ولا يجوز إظهار أي جزء منها",
+)
 
 
 class Mask(Column):
@@ -37,7 +42,7 @@ class Mask(Column):
     @model_validator(mode="after")
     def _is_no_secret(self) -> Self:
         if self.kind is Kind.CARD_SECRET:
-            raise ValueError("holds a PIN, code or password, of which no part may be shown")
+            raise FieldError(_A_SECRET)
         return self
 
     @staticmethod

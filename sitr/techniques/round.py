@@ -28,6 +28,10 @@ _ABOUT = About(
 )
 _NEAREST = Text("to the nearest {:,g}", "إلى أقرب {:,g}")
 _CAPPED = Text("capped at {:,.10g}", "بحد أعلى {:,.10g}")
+_NO_NUMBERS = Text(
+    "{name} holds no numbers, so it cannot be rounded or top-coded.",
+    "ليس في {name} أرقام، فلا يمكن تقريبه أو وضع حد أعلى له.",
+)
 
 
 def number_style(cells: pl.Series) -> NumberStyle:
@@ -73,9 +77,7 @@ class Round(Column):
 
     def require_treatable(self, cells: pl.Series) -> None:
         if all(as_number(cell) is None for cell in cells.unique()):
-            raise InputError(
-                f"{cells.name} holds no numbers, so it cannot be rounded or top-coded."
-            )
+            raise InputError(_NO_NUMBERS.fill(name=cells.name))
 
     def stored_as(self, before: ColumnType) -> ColumnType | None:
         if not before.dtype.is_numeric():

@@ -5,7 +5,9 @@ from sitr.language import Text
 from sitr.tools.manual import entry_for
 from sitr.tools.tool import Outcome, Tool, Workspace
 
-_ANSWER = Text("{answer}\nManual: docs/{page}, “{heading}”.", "{answer}\nالدليل: docs/{page}")
+_ANSWER = Text(
+    "{answer}\nManual: docs/{page}, “{heading}”.", "{answer}\nالدليل: docs/{page}، «{heading}»"
+)
 NOT_COVERED = Text(
     "The manual does not cover that. It says how Sitr works, what its terms mean, and what it "
     "stores.",

@@ -150,5 +150,5 @@ def test_an_identifier_is_found_however_its_column_stored_it(form, what):
 
 
 def test_a_mobile_without_its_zero_stands_out_only_among_small_numbers():
-    assert Look.at(pl.Series(["3", "7", "541230987"])).found == "a phone number"
+    assert Look.at(pl.Series(["3", "7", "541230987"])).found.en == "a phone number"
     assert Look.at(pl.Series(["3", "70,000,000", "541230987"])).found is None

@@ -222,7 +222,7 @@ def test_the_report_holds_no_key():
 
 def test_check_fails_a_file_whose_keys_were_never_pseudonymized():
     measures = checked("id,sex / 1000000008,F / 1000000016,F", {"id": LINKAGE, "sex": QUASI}, k=2)
-    assert measures.failures == ("id holds a national ID or iqama number.",)
+    assert measures.to_dict()["failures"] == ["id holds a national ID or iqama number."]
 
 
 @pytest.mark.parametrize(

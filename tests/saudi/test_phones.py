@@ -14,7 +14,7 @@ from sitr.scrubbing.patterns.numbers import kind_of_number
 def test_every_part_knows_the_number(prefix, number):
     written = prefix + number
     assert CHECKS["saudi_phone"](written)
-    assert [each.shape for each in long_numbers(written)] == ["a phone number"]
+    assert [each.shape.en for each in long_numbers(written)] == ["a phone number"]
     assert kind_of_number(written) == "PHONE"
     assert in_format(pl.Series([written]), "0" * 10).to_list() == [f"0{number}"]
 

@@ -26,6 +26,14 @@ from sitr.tables.read import ReadOptions, Remarks
 from sitr.tables.stored import Stored
 
 READING = Stage(Text("Reading the file", "قراءة الملف"), 0, 0.08)
+_TOO_LARGE = Text(
+    "{name} is too large to hold in memory, as the chat and a pipe need. The commands take a file "
+    "of any size: `sitr classify FILE > plan.json`, then `sitr anonymize FILE --plan plan.json -o "
+    "OUT`.",
+    "{name} أكبر من أن تتسع له الذاكرة، والمحادثة والقراءة من أنبوب تحتاجان إلى ذلك. أما الأوامر "
+    "فتقبل ملفًا بأي حجم: `sitr classify FILE > plan.json` ثم `sitr anonymize FILE --plan "
+    "plan.json -o OUT`.",
+)
 
 
 @dataclass(frozen=True)
@@ -93,8 +101,4 @@ def _table(
 
 
 def _too_large(name: str) -> InputError:
-    return InputError(
-        f"{name} is too large to hold in memory, as the chat and a pipe need. The commands take a "
-        "file of any size: `sitr classify FILE > plan.json`, then "
-        "`sitr anonymize FILE --plan plan.json -o OUT`."
-    )
+    return InputError(_TOO_LARGE.fill(name=name))

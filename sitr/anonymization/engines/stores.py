@@ -13,7 +13,7 @@ from threading import Lock
 import polars as pl
 
 from sitr.anonymization.engines import Dealt, Pieces, packed, unpacked
-from sitr.errors import InputError
+from sitr.errors import InputError, cause_of
 from sitr.language import Text
 from sitr.tables import limits
 
@@ -98,7 +98,7 @@ class Spill:
         try:
             yield
         except OSError as error:
-            raise InputError(_NO_ROOM.fill(folder=self._folder, cause=error.strerror)) from error
+            raise InputError(_NO_ROOM.fill(folder=self._folder, cause=cause_of(error))) from error
 
 
 def _in_blocks(contents: Iterator[bytes]) -> Iterator[list[bytes]]:

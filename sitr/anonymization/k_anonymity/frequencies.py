@@ -31,6 +31,12 @@ MOST_TUPLES = 1_000_000
 _WITNESSED_WEIGHT = 5
 
 COUNTING = Stage(Text("Counting the people", "عدّ الأشخاص"), 0.2, 0.3)
+_TOO_VARIED = Text(
+    "The table has more than {most:,} distinct combinations of quasi-identifiers and protected "
+    "values, even at their coarsest. Round or unprotect the protected columns, or unpin a level.",
+    "في الجدول أكثر من {most:,} توليفة مختلفة من أشباه المعرّفات والقيم المحمية، حتى بعد أقصى "
+    "تعميم. قرّب الأعمدة المحمية أو ألغِ حمايتها، أو ألغِ تثبيت أحد المستويات.",
+)
 
 
 @dataclass(frozen=True)
@@ -162,11 +168,7 @@ def _coarser(
             weight = plan.columns[name].weight if plan.is_public else None
             steps.append((spread / (weight or 1), name, level, hierarchy))
     if not steps:
-        raise InputError(
-            f"The table has more than {MOST_TUPLES:,} distinct combinations of quasi-identifiers "
-            "and protected values, even at their coarsest. Round or unprotect the protected "
-            "columns, or unpin a level."
-        )
+        raise InputError(_TOO_VARIED.fill(most=MOST_TUPLES))
     _, name, level, hierarchy = max(steps, key=lambda step: step[:2])
     first: dict[tuple[str, ...], str] = {}
     return name, level, {c: first.setdefault(p[level:], c) for c, p in hierarchy.paths.items()}

@@ -8,7 +8,25 @@ from pathlib import Path, PurePath
 from sitr.anonymization.engines import Table
 from sitr.anonymization.engines.opening import Opened
 from sitr.errors import InputError
+from sitr.language import Text, listed
 from sitr.plan.plan import File, Plan
+
+_SAME_NAME = Text(
+    "Two of the files are called {name}. Give each its own name.",
+    "لملفين الاسم نفسه: {name}. اجعل لكل منهما اسمًا خاصًا به.",
+)
+_NOT_GIVEN = Text(
+    "The plan's `files` names {name}, but the files given are {files}. Give that file too, or "
+    "correct the plan.",
+    "يذكر الحقل `files` في الخطة {name}، لكن الملفات المقدَّمة هي: {files}. قدّم هذا الملف أيضًا، "
+    "أو صحّح الخطة.",
+)
+_SAME_COLUMN = Text(
+    "Both {first} and {header} of {source} would be the plan's {name}. Correct "
+    "files.{file}.rename.",
+    "العمودان {first} و{header} في {source} يقابلان كلاهما {name} في الخطة. صحّح "
+    "files.{file}.rename.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +52,7 @@ def in_turn(files: Sequence[Path]) -> list[Path]:
     """By name, so that the order in which they are given changes nothing."""
     names = Counter(member_name(file.name).casefold() for file in files)
     if repeated := [name for name, count in names.items() if count > 1]:
-        raise InputError(f"Two of the files are called {repeated[0]}. Give each its own name.")
+        raise InputError(_SAME_NAME.fill(name=repeated[0]))
     return sorted(files, key=lambda file: member_name(file.name))
 
 
@@ -42,10 +60,7 @@ def members_of(sources: Sequence[Opened], plan: Plan) -> list[Member]:
     members = [_member(source, plan) for source in sources]
     names = [member.name for member in members]
     if absent := [name for name in plan.files if name not in names]:
-        raise InputError(
-            f"The plan's `files` names {absent[0]}, but the files given are {', '.join(names)}. "
-            "Give that file too, or correct the plan."
-        )
+        raise InputError(_NOT_GIVEN.fill(name=absent[0], files=listed(names)))
     return members
 
 
@@ -57,8 +72,9 @@ def _member(source: Opened, plan: Plan) -> Member:
         name = rename.get(header, qualified if qualified in plan.columns else header)
         if name in headers:
             raise InputError(
-                f"Both {headers[name]} and {header} of {source.name} would be the plan's {name}. "
-                f"Correct files.{file}.rename."
+                _SAME_COLUMN.fill(
+                    first=headers[name], header=header, source=source.name, name=name, file=file
+                )
             )
         headers[name] = header
     return Member(file, source, headers)

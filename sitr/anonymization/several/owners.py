@@ -16,6 +16,33 @@ from sitr.plan.plan import File, Plan
 from sitr.tables.identities import identities
 
 _LINKING = Stage(Text("Linking the files", "ربط الملفات"), 0.08, 0.08)
+_NO_SUBJECT = Text(
+    "Several files need a subject that one of them holds: the column that tells their people "
+    'apart, as in "subject": "customer_id".',
+    'تحتاج الملفات المتعددة إلى عمود في أحدها يميّز الأشخاص، مثل "subject": "customer_id".',
+)
+_UNLINKED = Text(
+    "Sitr cannot tell whose the rows of {file} are, since it lacks {subject}. If it has that "
+    'under another header, put in the plan "files": {{"{file}": {{"rename": {{"HEADER": '
+    '"{subject}"}}}}}}. If it shares a key with a file that has it, put "files": {{"{file}": '
+    '{{"through": "KEY"}}}}. If it is about no one, release it alone: pseudonyms still join.',
+    "لا يعرف ستر لمن صفوف {file}، فليس فيه {subject}. إن كان فيه بعنوان آخر فاكتب في الخطة "
+    '"files": {{"{file}": {{"rename": {{"HEADER": "{subject}"}}}}}}. وإن كان يشترك في معرّف مع '
+    'ملف يحويه فاكتب "files": {{"{file}": {{"through": "KEY"}}}}. وإن لم يكن عن أشخاص فأصدره '
+    "وحده، وتبقى الرموز صالحة للربط.",
+)
+_SHARED = Text(
+    "{shared:,} value(s) of {key} belong to more than one {subject}, as a joint account does, so "
+    "Sitr cannot tell whose their rows in {file} are. Export {file} with its own {subject} column.",
+    "{shared:,} من قيم {key} تخص أكثر من {subject} واحد، كما في الحساب المشترك، فلا يعرف ستر لمن "
+    "صفوفها في {file}. صدّر {file} ومعه عمود {subject}.",
+)
+_OWNERLESS = Text(
+    "The {key} of {ownerless:,} of the {rows:,} rows of {file} leads to no {subject}. Check that "
+    "it is written alike in the files, or name another `through`.",
+    "في {ownerless:,} من أصل {rows:,} من صفوف {file} لا يوصل {key} إلى أي {subject}. تحقق من أنه "
+    "مكتوب بطريقة واحدة في الملفات، أو اذكر عمودًا آخر في `through`.",
+)
 
 
 def with_owners(members: Sequence[Member], plan: Plan) -> tuple[list[Table], dict[str, int]]:
@@ -38,10 +65,7 @@ def links(members: Sequence[Member], plan: Plan) -> list[tuple[Member, str]]:
     """The files that lack the subject, each with its key, after the files that it leads to."""
     waiting = [member for member in members if plan.subject not in member.headers]
     if len(waiting) == len(members):
-        raise InputError(
-            "Several files need a subject that one of them holds: the column that tells their "
-            'people apart, as in "subject": "customer_id".'
-        )
+        raise InputError(_NO_SUBJECT)
     found = []
     while waiting:
         reached = {name for member in members if member not in waiting for name in member.headers}
@@ -55,12 +79,7 @@ def links(members: Sequence[Member], plan: Plan) -> list[tuple[Member, str]]:
 
 
 def _unlinked(file: str, subject: str) -> InputError:
-    return InputError(
-        f"Sitr cannot tell whose the rows of {file} are, since it lacks {subject}. If it has that "
-        f'under another header, put in the plan "files": {{"{file}": {{"rename": {{"HEADER": '
-        f'"{subject}"}}}}}}. If it shares a key with a file that has it, put "files": {{"{file}": '
-        '{"through": "KEY"}}. If it is about no one, release it alone: pseudonyms still join.'
-    )
+    return InputError(_UNLINKED.fill(file=file, subject=subject))
 
 
 def _owned(
@@ -88,15 +107,12 @@ def _owned(
         lambda found: (found[1], int((found[0][subject] == "").sum())), _sums, _LINKING
     )
     if shared:
-        raise InputError(
-            f"{shared:,} value(s) of {key} belong to more than one {subject}, as a joint account "
-            f"does, so Sitr cannot tell whose their rows in {file} are. Export "
-            f"{file} with its own {subject} column."
-        )
+        raise InputError(_SHARED.fill(shared=shared, key=key, subject=subject, file=file))
     if 2 * ownerless > table.rows:
         raise InputError(
-            f"The {key} of {ownerless:,} of the {table.rows:,} rows of {file} leads to no "
-            f"{subject}. Check that it is written alike in the files, or name another `through`."
+            _OWNERLESS.fill(
+                key=key, ownerless=ownerless, rows=table.rows, file=file, subject=subject
+            )
         )
     batches = matched.map(lambda found: found[0])
     return replace(table, batches=batches, columns=columns, held=False, shards=count), ownerless

@@ -16,9 +16,10 @@ from sitr.anonymization.verification.own_values import OwnValues, Rows
 from sitr.cores import side_by_side
 from sitr.errors import ThresholdError
 from sitr.keys import TOKEN_PATTERN
+from sitr.language import Text, joined
 from sitr.plan.plan import Plan
 from sitr.saudi.phones import BARE_MOBILE
-from sitr.saudi.spotting import WORTH_A_LOOK, Sighting, email_or_iban, long_numbers
+from sitr.saudi.spotting import A_PHONE, WORTH_A_LOOK, Sighting, email_or_iban, long_numbers
 from sitr.tables.cells import distinct_values
 from sitr.techniques import Output
 from sitr.text.words import plain
@@ -33,6 +34,18 @@ _ABOVE_CHANCE = 0.4
 
 # Numbers of one length and first digit are a family, judged by the share that is valid.
 _Families = dict[tuple[int, str], dict[str, Sighting]]
+_REMOVE = Text("remove {name}", "احذف {name}")
+_SCRUB = Text("scrub {name}", "نقِّ {name}")
+_FINDING = Text(
+    "{name} holds {what}. Say “{cure}”, or “confirm {name}” to release it as it is.",
+    "في {name} {what}. قل «{cure}»، أو «أكّد {name}» ليصدر كما هو.",
+)
+_STOPPED = Text(
+    "The last look stopped the release. {findings} In a plan file, the role free_text scrubs a "
+    'column, direct_identifier removes it, and "confirmed": true lets it pass.',
+    "أوقف الفحص الأخير الإصدار. {findings} وفي ملف الخطة: الدور free_text ينقّي العمود، والدور "
+    'direct_identifier يحذفه، والخيار "confirmed": true يسمح بمروره.',
+)
 
 
 class IdentifierFoundError(ThresholdError):
@@ -44,16 +57,16 @@ class Look:
     """What was seen in some of a column's cells. The looks at its parts add up."""
 
     # What was found beyond doubt.
-    certain: str | None = None
+    certain: Text | None = None
     families: _Families = field(default_factory=dict)
     large_amounts: bool = False
     has_words: bool = False
-    own: str | None = None
+    own: Text | None = None
     # Whether some cell holds a large number that is not a mobile's nine digits.
     other_numbers: bool = False
 
     @classmethod
-    def at(cls, cells: pl.Series, own: str | None = None) -> "Look":
+    def at(cls, cells: pl.Series, own: Text | None = None) -> "Look":
         distinct = cells.alias("cell").unique()
         # Among enough pseudonyms, some spell a valid number by chance.
         distinct = distinct.filter(~distinct.str.contains(TOKEN_PATTERN))
@@ -86,7 +99,7 @@ class Look:
         )
 
     @property
-    def found(self) -> str | None:
+    def found(self) -> Text | None:
         """What sort of identifier the cells hold, beyond what chance would give."""
         if self.certain:
             return self.certain
@@ -101,7 +114,7 @@ class Look:
         if not self.other_numbers and any(
             map(BARE_MOBILE.fullmatch, self.families.get((9, "5"), ()))
         ):
-            return "a phone number"
+            return A_PHONE
         return self.own
 
 
@@ -138,16 +151,10 @@ def last_look(looks: dict[str, Look], plan: Plan) -> None:
     for name, seen in looks.items():
         if what := seen.found:
             scrubbed = plan.columns[name].role is Role.FREE_TEXT
-            cure = f"remove {name}" if scrubbed else f"scrub {name}"
-            findings.append(
-                f"{name} holds {what}. Say “{cure}”, or “confirm {name}” to release it as it is."
-            )
+            cure = _REMOVE.fill(name=name) if scrubbed else _SCRUB.fill(name=name)
+            findings.append(_FINDING.fill(name=name, what=what, cure=cure))
     if findings:
-        raise IdentifierFoundError(
-            f"The last look stopped the release. {' '.join(findings)} In a plan file, the role "
-            'free_text scrubs a column, direct_identifier removes it, and "confirmed": true lets '
-            "it pass."
-        )
+        raise IdentifierFoundError(_STOPPED.fill(findings=joined(findings, " ")))
 
 
 def _thinned(families: _Families) -> _Families:

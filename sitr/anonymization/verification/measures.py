@@ -11,11 +11,33 @@ from numpy.typing import NDArray
 
 from sitr.anonymization.verification.summary import FEW_VALUES, Held, Summary
 from sitr.cores import side_by_side
+from sitr.language import Text
 from sitr.plan.plan import Plan
 from sitr.tables.cells import encoded
 
 _ROUNDING = 1e-9
 _Ints = NDArray[np.int64]
+_LOW_K = Text(
+    "k is {found}, below the plan's {wanted}.",
+    "قيمة k هي {found}، وهي أقل من {wanted} المطلوبة في الخطة.",
+)
+_LOW_L = Text(
+    "l is {found} on {name}, below the plan's {wanted}.",
+    "قيمة l في {name} هي {found}، وهي أقل من {wanted} المطلوبة في الخطة.",
+)
+_HIGH_T = Text(
+    "t is {found:.4f} on {name}, above the plan's {wanted}.",
+    "قيمة t في {name} هي {found:.4f}، وهي أعلى من حد الخطة {wanted}.",
+)
+_HIGH_RISK = Text(
+    "The average risk is {risk:.4f}, above the plan's {wanted}.",
+    "متوسط الخطر {risk:.4f}، وهو أعلى من حد الخطة {wanted}.",
+)
+_DATED = Text("{name} holds a day or a time.", "في {name} يوم أو وقت.")
+_SPLIT = Text(
+    "{split} people have rows in more than one group, which together can single them out.",
+    "صفوف {split} من الأشخاص موزعة على أكثر من مجموعة، واجتماعها قد يميّزهم.",
+)
 
 
 @dataclass(frozen=True)
@@ -39,14 +61,17 @@ class Measures:
     highest_risk: float | None = None
     average_risk: float | None = None
     columns: Mapping[str, Diversity] = field(default_factory=dict)
-    failures: tuple[str, ...] = ()
+    failures: tuple[Text, ...] = ()
 
     @property
     def passed(self) -> bool:
         return not self.failures
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self) | {"failures": list(self.failures), "passed": self.passed}
+        return asdict(self) | {
+            "failures": [text.en for text in self.failures],
+            "passed": self.passed,
+        }
 
 
 def measure(summary: Summary, plan: Plan, original: Mapping[str, Held] | None = None) -> Measures:
@@ -79,25 +104,23 @@ def measure(summary: Summary, plan: Plan, original: Mapping[str, Held] | None = 
     return replace(measures, failures=_failures(measures, summary, plan))
 
 
-def _failures(measures: Measures, summary: Summary, plan: Plan) -> tuple[str, ...]:
+def _failures(measures: Measures, summary: Summary, plan: Plan) -> tuple[Text, ...]:
     wanted, failures = plan.thresholds, []
     if measures.k is not None and measures.k < wanted.k:
-        failures.append(f"k is {measures.k}, below the plan's {wanted.k}.")
+        failures.append(_LOW_K.fill(found=measures.k, wanted=wanted.k))
     for name in plan.protect:
         found = measures.columns[name]
         if wanted.l is not None and found.l is not None and found.l < wanted.l:
-            failures.append(f"l is {found.l} on {name}, below the plan's {wanted.l}.")
+            failures.append(_LOW_L.fill(found=found.l, name=name, wanted=wanted.l))
         if wanted.t is not None and found.t > wanted.t + _ROUNDING:
-            failures.append(f"t is {found.t:.4f} on {name}, above the plan's {wanted.t}.")
+            failures.append(_HIGH_T.fill(found=found.t, name=name, wanted=wanted.t))
     risk = measures.average_risk or 0
     if wanted.max_risk is not None and risk > wanted.max_risk + _ROUNDING:
-        failures.append(f"The average risk is {risk:.4f}, above the plan's {wanted.max_risk}.")
-    failures += (f"{name} holds a day or a time." for name in sorted(summary.dated))
+        failures.append(_HIGH_RISK.fill(risk=risk, wanted=wanted.max_risk))
+    failures += (_DATED.fill(name=name) for name in sorted(summary.dated))
     # Nothing in a public file tells that two rows are one person's.
     if not plan.is_public and (split := summary.groups.spread["people"].sum()):
-        failures.append(
-            f"{split} people have rows in more than one group, which together can single them out."
-        )
+        failures.append(_SPLIT.fill(split=split))
     return tuple(failures)
 
 

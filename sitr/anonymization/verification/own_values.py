@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import polars as pl
 
+from sitr.language import Text, listed
 from sitr.plan.plan import Plan
 from sitr.saudi.places import find_place
 from sitr.scrubbing.cells.cell import MAY_BE_ENCODED, readings
@@ -19,6 +20,9 @@ _SHORTEST_CODE = 6
 _SHORTEST_TELLING_NUMBER = 8
 _ARABIC_LETTER = "[ب-غف-ي]"
 _SUSPECT = r"\p{L}.{4}|\d([ ,-]?\d){5}"
+# Between the names of two columns that are read as one.
+_PAIRED = "\0"
+_OWN = Text("a person's own {source}", "قيمة {source} للشخص نفسه")
 
 # The subject of each row ("" where blank), and the table.
 Rows = tuple[pl.Series, pl.DataFrame]
@@ -30,7 +34,7 @@ class OwnValues:
         self._coded = hidden_columns(plan.columns, CODE_KINDS)
         self._named = hidden_columns(plan.columns, (Kind.NAME,))
 
-    def found(self, released: Rows, distinct: dict[str, pl.Series]) -> dict[str, str]:
+    def found(self, released: Rows, distinct: dict[str, pl.Series]) -> dict[str, Text]:
         """What each column holds, in those of its cells that are among `distinct`."""
         who, table = released
         if not distinct or not (self._coded or self._named):
@@ -58,7 +62,11 @@ class OwnValues:
             name: self._source(held.unique().join(own, on=["who", "value"]))
             for name, held in holders(met)
         }
-        return {name: f"a person's own {source}" for name, source in sources.items() if source}
+        return {
+            name: _OWN.fill(source=listed(source.split(_PAIRED), Text(" and ", " و")))
+            for name, source in sources.items()
+            if source
+        }
 
     def _candidates(self, spaced: pl.Series, with_numbers: pl.Series) -> pl.DataFrame:
         """The withheld values that these cells could hold. Most tables rule out nearly all."""
@@ -106,7 +114,7 @@ class OwnValues:
     def _sources(self) -> Iterator[tuple[str, pl.Series]]:
         yield from ((name, self._table[name]) for name in self._coded + self._named)
         for first, last in pairwise(self._named):
-            yield f"{first} and {last}", self._table[first] + " " + self._table[last]
+            yield first + _PAIRED + last, self._table[first] + " " + self._table[last]
 
     @cached_property
     def _people(self) -> int:

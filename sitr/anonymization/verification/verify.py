@@ -12,7 +12,7 @@ from sitr.anonymization.verification.last_look import Look, added_looks
 from sitr.anonymization.verification.measures import Measures, measure
 from sitr.anonymization.verification.summary import Held, Summary
 from sitr.errors import InputError, ThresholdError
-from sitr.language import Text
+from sitr.language import Text, joined
 from sitr.plan.plan import Plan
 from sitr.tables.write import written_names
 from sitr.techniques import Output
@@ -21,6 +21,25 @@ from sitr.techniques.pseudonymize import Pseudonymize
 
 _MEASURING = Text("Measuring the result", "قياس النتيجة")
 _GATHERING, _SUMMING = Stage(_MEASURING, 0.88, 0.95), Stage(_MEASURING, 0.95, 1)
+_DROPPED = Text(
+    "{dropped} rows were dropped, which max_suppression does not allow.",
+    "حُذف {dropped} من الصفوف، وهذا يتجاوز حد الحذف.",
+)
+_OWN_FAULT = Text(
+    "The result failed its own check, so nothing was released. {failures} This is a fault in "
+    "Sitr: please report it. The other recoding may avoid it.",
+    "لم تجتز النتيجة التحقق، فلم يصدر شيء. {failures} هذا خلل في ستر، ونرجو الإبلاغ عنه. وقد "
+    "يتفاداه نوع التعميم الآخر.",
+)
+_LACKING = Text(
+    "The file lacks {name}, which is measured. Check the right file.",
+    "ينقص الملفَ العمود {name}، وهو مما يُقاس. تأكد من أنه الملف المقصود.",
+)
+_LINGERING = Text(
+    "{name} is still in the file, though the plan drops it.",
+    "ما زال {name} في الملف، مع أن الخطة تحذفه.",
+)
+_UNTREATED = Text("{name} holds {what}.", "في {name} {what}.")
 
 
 def shows_subject(plan: Plan) -> bool:
@@ -47,17 +66,14 @@ def verify(released: Summary, plan: Plan, original: Mapping[str, Held], rows: in
     failures = list(measures.failures)
     dropped = rows - measures.rows
     if not 0 <= dropped <= plan.thresholds.max_suppression * rows + 1e-9:
-        failures.append(f"{dropped} rows were dropped, which max_suppression does not allow.")
+        failures.append(_DROPPED.fill(dropped=dropped))
     if failures:
-        raise own_fault(" ".join(failures))
+        raise own_fault(joined(failures, " "))
     return measures
 
 
-def own_fault(failures: str) -> ThresholdError:
-    return ThresholdError(
-        f"The result failed its own check, so nothing was released. {failures} "
-        "This is a fault in Sitr: please report it. The other recoding may avoid it."
-    )
+def own_fault(failures: Text) -> ThresholdError:
+    return ThresholdError(_OWN_FAULT.fill(failures=failures))
 
 
 def with_plan_names(table: Table, plan: Plan) -> Table:
@@ -75,15 +91,13 @@ def check(table: Table, plan: Plan) -> Measures:
     expected = [name for name in absent if name not in plan.released or name == plan.subject]
     plan.require_columns(table.columns + expected)
     if needed := [name for name in absent if name in (*plan.quasi_identifiers, *plan.protect)]:
-        raise InputError(f"The file lacks {needed[0]}, which is measured. Check the right file.")
+        raise InputError(_LACKING.fill(name=needed[0]))
     has_subject = plan.subject is None or (
         plan.subject in table.columns and not plan.columns[plan.subject].is_quasi
     )
     measures = measure(summarized(table, plan, plan.subject if has_subject else None), plan)
     lingering = tuple(
-        f"{name} is still in the file, though the plan drops it."
-        for name in table.columns
-        if name not in plan.released
+        _LINGERING.fill(name=name) for name in table.columns if name not in plan.released
     )
     open_to_view = [
         name
@@ -94,7 +108,9 @@ def check(table: Table, plan: Plan) -> Measures:
     looks = table.batches.total(
         lambda rows: {name: Look.at(rows[name]) for name in open_to_view}, added_looks, _SUMMING
     )
-    untreated = tuple(f"{name} holds {what}." for name in looks if (what := looks[name].found))
+    untreated = tuple(
+        _UNTREATED.fill(name=name, what=what) for name in looks if (what := looks[name].found)
+    )
     return replace(
         measures,
         people=measures.people if has_subject else None,

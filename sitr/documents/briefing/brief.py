@@ -16,6 +16,19 @@ from sitr.language import Text
 if TYPE_CHECKING:
     from sitr.models.chat import ChatModel
 
+_NOT_DENSE = Text(
+    "A chain of density rewrites a brief, so it cannot go with extract.",
+    "تكثيف الملخص يعيد كتابته، فلا يجتمع مع طريقة الاقتباس (extract).",
+)
+_NO_MODEL = Text(
+    "{method} needs a model. Name one with --model, or use extract.",
+    "تحتاج الطريقة {method} إلى نموذج. حدّده بالخيار --model، أو استخدم طريقة الاقتباس (extract).",
+)
+_NO_ARABIC = Text(
+    "This model cannot write Arabic. Use extract, or a larger model.",
+    "هذا النموذج لا يكتب العربية. استخدم طريقة الاقتباس (extract) أو نموذجًا أكبر.",
+)
+
 
 @dataclass(frozen=True)
 class Brief:
@@ -44,12 +57,12 @@ def make_brief(
         method = Method.MAP_REFINE if writes or dense else Method.EXTRACT
     if method is Method.EXTRACT:
         if dense:
-            raise InputError("A chain of density rewrites a brief, so it cannot go with extract.")
+            raise InputError(_NOT_DENSE)
         return _extracted(document)
     if model is None:
-        raise InputError(f"{method} needs a model. Name one with --model, or use extract.")
+        raise InputError(_NO_MODEL.fill(method=method))
     if document.language == "ar" and not model.writes_arabic:
-        raise InputError("This model cannot write Arabic. Use extract, or a larger model.")
+        raise InputError(_NO_ARABIC)
     return _written(document, model, method, window, dense)
 
 

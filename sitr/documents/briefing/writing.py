@@ -19,6 +19,11 @@ from sitr.text.sentences import ends_sentence, sentences, unnumbered
 if TYPE_CHECKING:
     from sitr.models.chat import ChatModel
 
+_SMALL_WINDOW = Text(
+    "A brief needs a window of at least {least} tokens.",
+    "يحتاج الملخص إلى نافذة سياق لا تقل عن {least} وحدة نصية.",
+)
+
 
 class Method(StrEnum):
     EXTRACT = "extract"
@@ -66,7 +71,7 @@ class Writer:
     ) -> None:
         window = min(window or model.context_tokens, model.context_tokens)
         if window < SMALLEST_WINDOW:
-            raise InputError(f"A brief needs a window of at least {SMALLEST_WINDOW} tokens.")
+            raise InputError(_SMALL_WINDOW.fill(least=SMALLEST_WINDOW))
         self._document, self._model, self._checker = document, model, checker
         sample = document.text[:4000]
         self._tokens_a_word = model.count_tokens(sample) / len(sample.split())

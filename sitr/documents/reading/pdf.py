@@ -32,6 +32,22 @@ _NO_CHARACTER = re.compile(r"\(cid:\d+\)|[\x00\ufffd]")
 # Its warnings may quote the file.
 logging.getLogger("pdfminer").setLevel(logging.CRITICAL)
 
+_ENCRYPTED = Text(
+    "{name} is encrypted. Open it with its password and save a copy without one.",
+    "{name} مشفّر. افتحه بكلمة مروره واحفظ نسخة منه دونها.",
+)
+_DAMAGED = Text(
+    "{name} is damaged, or is not a PDF. Open it and save it again.",
+    "{name} تالف أو ليس ملف PDF. افتحه واحفظه من جديد.",
+)
+_SCANNED = Text(
+    "{name} is scanned: its pages are pictures, with no text that Sitr can read. Run it through "
+    "OCR, or use the DOCX that it was made from.",
+    "{name} ممسوح ضوئيًا: صفحاته صور ليس فيها نص يقرؤه ستر. حوّله إلى نص ببرنامج تعرّف ضوئي "
+    "(OCR)، أو استخدم ملف DOCX الذي أُنشئ منه.",
+)
+_LENGTH = Text("{count} pages", "{count} صفحة")
+
 
 def pdf_paragraphs(content: bytes, name: str) -> tuple[list[tuple[str, int]], tuple[int, ...]]:
     """Also the pages that hold no text."""
@@ -40,28 +56,21 @@ def pdf_paragraphs(content: bytes, name: str) -> tuple[list[tuple[str, int]], tu
     except SitrError:
         raise
     except PDFEncryptionError as error:
-        raise InputError(
-            f"{name} is encrypted. Open it with its password and save a copy without one."
-        ) from error
+        raise InputError(_ENCRYPTED.fill(name=name)) from error
     # A damaged file fails in many ways of the parser's own.
     except Exception as error:
-        raise InputError(
-            f"{name} is damaged, or is not a PDF. Open it and save it again."
-        ) from error
+        raise InputError(_DAMAGED.fill(name=name)) from error
     letters = [sum(map(str.isalpha, "".join(page))) for page in pages]
     unread = tuple(number for number, count in enumerate(letters, 1) if count < _FEWEST_LETTERS)
     if 2 * len(unread) > len(pages) or not pages:
-        raise InputError(
-            f"{name} is scanned: its pages are pictures, with no text that Sitr can read. Run it "
-            "through OCR, or use the DOCX that it was made from."
-        )
+        raise InputError(_SCANNED.fill(name=name))
     return _paragraphs(_without_furniture(pages)), unread
 
 
 def _pages(content: bytes, name: str) -> list[list[str]]:
     pages = list(islice(PDFPage.get_pages(BytesIO(content)), MOST_PAGES + 1))
     if len(pages) > MOST_PAGES:
-        raise too_large(name, f"{MOST_PAGES} pages")
+        raise too_large(name, _LENGTH.fill(count=MOST_PAGES))
     resources = PDFResourceManager()
     device = PDFPageAggregator(resources)
     interpreter = PDFPageInterpreter(resources, device)

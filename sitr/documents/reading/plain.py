@@ -29,14 +29,17 @@ _MARKDOWN = (
 # No editor wraps a line that is longer than this.
 _WIDEST_WRAP = 130
 _SHORT_LINE = 0.6
+_ENCRYPTED = Text(
+    "{name} is encrypted with a password, or is an old .doc file. Save a copy as DOCX without a "
+    "password.",
+    "{name} مشفّر بكلمة مرور، أو هو ملف Word بالصيغة القديمة. احفظ نسخة منه بصيغة DOCX دون كلمة "
+    "مرور.",
+)
 
 
 def plain_paragraphs(content: bytes, name: str) -> list[str]:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(
-            f"{name} is encrypted with a password, or is an old .doc file. Save a copy as DOCX "
-            "without a password."
-        )
+        raise InputError(_ENCRYPTED.fill(name=name))
     text = decoded(content, name, _CURE)
     if len(_BINARY.findall(text)) > len(text) / 100 or _MARKUP.match(text):
         raise InputError(_NO_DOCUMENT.fill(name=name, cure=_CURE))

@@ -10,25 +10,29 @@ from docx.oxml.ns import qn
 
 from sitr.documents.reading.limits import MOST_UNZIPPED_BYTES, too_large
 from sitr.errors import InputError
+from sitr.language import Text
 
 _MARKS = {qn("w:tab"): " ", qn("w:br"): " ", qn("w:cr"): " ", qn("w:noBreakHyphen"): "-"}
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _LEFT_OUT = (qn("w:del"), qn("w:moveFrom"), qn("w:pPr"), _FALLBACK)
+_SIZE = Text("{size} MiB when unpacked", "{size} ميبيبايت بعد فك الضغط")
+_DAMAGED = Text(
+    "{name} is damaged, or is not a Word document. Open it and save it again as DOCX.",
+    "{name} تالف أو ليس مستند Word. افتحه واحفظه من جديد بصيغة DOCX.",
+)
 
 
 def word_paragraphs(content: bytes, name: str) -> list[str]:
     try:
         with ZipFile(BytesIO(content)) as archive:
             if sum(part.file_size for part in archive.infolist()) > MOST_UNZIPPED_BYTES:
-                raise too_large(name, f"{MOST_UNZIPPED_BYTES // 2**20} MiB when unpacked")
+                raise too_large(name, _SIZE.fill(size=MOST_UNZIPPED_BYTES // 2**20))
         return list(_paragraphs(docx.Document(BytesIO(content)).element.body))
     except InputError:
         raise
     # A damaged file fails in the ways of zipfile, lxml and python-docx.
     except Exception as error:
-        raise InputError(
-            f"{name} is damaged, or is not a Word document. Open it and save it again as DOCX."
-        ) from error
+        raise InputError(_DAMAGED.fill(name=name)) from error
 
 
 def _paragraphs(element: Any) -> Iterator[str]:

@@ -80,7 +80,7 @@ def _fates(words: Wording) -> Iterator[tuple[str, str]]:
 def _some(words: Wording, names: list[str]) -> str:
     shown = [isolated(name, 30) for name in names]
     fitting = sum(length <= _LONGEST_LIST for length in accumulate(map(len, shown)))
-    more = words.say(" and {n:,} more", " وغيرها", n=len(shown) - fitting)
+    more = words.say(" and {n:,} more", " و{n:,} غيرها", n=len(shown) - fitting)
     return words.listed(shown[:fitting]) + more * (fitting < len(shown))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from sitr.errors import InputError
-from sitr.language import Language, Text, language_of
+from sitr.language import Language, Text, language_of, listed
 from sitr.tables.blanks import is_blank
 from sitr.tables.cells import value_counts
 from sitr.techniques.column import Column
@@ -17,6 +17,7 @@ from sitr.techniques.hierarchies.custom import custom_ladder
 from sitr.techniques.hierarchies.ladder import STAR, Ladder, Rungs
 from sitr.text.words import fold, plain
 from sitr.vocabulary.kinds import Kind
+from sitr.vocabulary.levels import level_name
 
 __all__ = ["EXACT", "STAR", "Hierarchy", "build_hierarchy", "require_hierarchy", "usual_levels"]
 
@@ -24,6 +25,10 @@ EXACT = "exact"
 _FLAT = Ladder((), lambda value: Rungs(fold(value)))
 # Below this share of rows, matches are chance: Medina in a list of American towns.
 _LEAST_KNOWN_SHARE = 1 / 3
+_NO_LEVEL = Text(
+    "{name} has no level '{level}'. Its levels are: {levels}.",
+    "ليس للعمود {name} مستوى «{level}». مستوياته هي: {levels}.",
+)
 
 
 @dataclass(frozen=True)
@@ -118,4 +123,5 @@ def _pinned(name: str, level: int | str | None, levels: tuple[str, ...]) -> int 
     # The exact value of a place is its city, and that of a birth date its year.
     if (level == "city" and "province" in levels) or (level == "year" and "bands of 40" in levels):
         return 0
-    raise InputError(f"{name} has no level {level!r}. Its levels are: {', '.join(levels)}.")
+    own = listed(map(level_name, levels))
+    raise InputError(_NO_LEVEL.fill(name=name, level=level_name(level), levels=own))

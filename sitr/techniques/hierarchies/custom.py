@@ -14,6 +14,26 @@ from sitr.techniques.hierarchies.ladder import STAR, Ladder, Rungs
 from sitr.text.numbers import as_number
 from sitr.text.words import fold
 
+_EMPTY = Text(
+    "The hierarchy {name} is empty. Give it one row for each value.",
+    "ملف التسلسل {name} فارغ. اكتب فيه صفًا لكل قيمة.",
+)
+_LINE = Text("Line {line} of the hierarchy {name}", "السطر {line} من ملف التسلسل {name}")
+_RAGGED = Text(
+    "{where} is ragged: it has {levels} levels and the first line has {depth}. Give every line "
+    "the same number, repeating a label if need be.",
+    "في {where} عدد المستويات {levels}، وفي السطر الأول {depth}. اجعل عددها واحدًا في كل الأسطر، "
+    "ولو بتكرار تسمية.",
+)
+_TWO_PARENTS = Text(
+    "{where} gives a value a second set of parents. Keep only one.",
+    "{where} يضع قيمة سبق ذكرها تحت فئات أخرى. أبقِ أحد السطرين.",
+)
+_NO_VALUES = Text(
+    "The hierarchy {name} holds no values. Give it one row for each.",
+    "ليس في ملف التسلسل {name} قيم. اكتب فيه صفًا لكل قيمة.",
+)
+
 
 def custom_ladder(path: Path) -> Ladder:
     rows = _read_rows(path)
@@ -39,7 +59,7 @@ def _read_rows(path: Path) -> list[list[str]]:
     text = decoded(read_bytes(path), path.name)
     lines = [line for line in text.splitlines() if line.strip()]
     if not lines:
-        raise InputError(f"The hierarchy {path.name} is empty. Give it one row for each value.")
+        raise InputError(_EMPTY.fill(name=path.name))
     # Labels such as [0, 5) hold commas, so a semicolon wins a tie.
     separator = max(";\t,", key=lambda mark: sum(mark in line for line in lines))
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
@@ -51,15 +71,14 @@ def _read_rows(path: Path) -> list[list[str]]:
             row.pop()
         if not row:
             continue
-        where = f"Line {reader.line_num} of the hierarchy {path.name}"
+        where = _LINE.fill(line=reader.line_num, name=path.name)
         depth = depth or len(row)
         if len(row) != depth or not all(row[1:]):
             raise InputError(
-                f"{where} is ragged: it has {1 + sum(map(bool, row[1:]))} levels and the first "
-                f"line has {depth}. Give every line the same number, repeating a label if need be."
+                _RAGGED.fill(where=where, levels=1 + sum(map(bool, row[1:])), depth=depth)
             )
         if rows.setdefault(row[0], row) != row:
-            raise InputError(f"{where} gives a value a second set of parents. Keep only one.")
+            raise InputError(_TWO_PARENTS.fill(where=where))
     if not rows:
-        raise InputError(f"The hierarchy {path.name} holds no values. Give it one row for each.")
+        raise InputError(_NO_VALUES.fill(name=path.name))
     return list(rows.values())

@@ -22,6 +22,10 @@ from sitr.tables.questions import ReadingQuestion
 from sitr.tables.read import ReadOptions
 from sitr.ui.cli.terminal import show, tell
 
+_NO_FILE = Text(
+    "There is no file {path}. Check the path.", "الملف {path} غير موجود. تحقق من المسار."
+)
+
 
 def chat(
     file: Path,
@@ -70,7 +74,7 @@ def _attach(session: Session, turn: Turn, path: Path) -> Turn:
     """A refusal is a reply, so that a slip in a path does not end the conversation."""
     try:
         if not path.is_file():
-            raise InputError(f"There is no file {path}. Check the path.")
+            raise InputError(_NO_FILE.fill(path=path))
         return session.attach(turn.conversation, path)
     except InputError as error:
         return replace(turn, reply=error.text.say(turn.language), tool_calls=[])

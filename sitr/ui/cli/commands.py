@@ -152,5 +152,5 @@ def check(released: Sequence[Path], plan_file: Path) -> None:
             "If a person has several rows, k is lower than this."
         )
     if not measures.passed:
-        failures = " ".join(measures.failures)
+        failures = " ".join(text.en for text in measures.failures)
         raise ThresholdError(f"{failures} Do not release it: anonymize the original.")

@@ -6,7 +6,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sitr.errors import explained_failure
-from sitr.language import Language
+from sitr.language import Language, Text
 from sitr.ui.cli.terminal import tell
 from sitr.ui.web.listening import Site
 from sitr.ui.web.login import SIGN_OUT_URL, Login
@@ -36,6 +36,11 @@ _HEADERS = {
 _CACHEABLE = ("/assets/", "/static/", "/svelte/")
 # Gradio builds the addresses in its page from these.
 _UNTRUSTED_HEADERS = (b"x-forwarded-", b"x-gradio-server")
+_OTHER_NAME = Text(
+    "Sitr does not answer to that name. See --url.",
+    "لا يستجيب ستر لهذا العنوان. راجع الخيار --url.",
+)
+_OTHER_SITE = Text("Sitr answers only its own page.", "لا يستجيب ستر إلا لصفحته.")
 
 
 def account_of(request: Request) -> str:
@@ -96,22 +101,27 @@ class Guard:
             failure = explained_failure(error)
             tell(f"Error: {failure}")
             if not started:
-                await PlainTextResponse(str(failure), 500)(scope, receive, send_with_headers)
+                await _refusal(failure.text, 500)(scope, receive, send_with_headers)
 
     async def _intercept(self, scope: Scope, receive: Receive) -> Response | None:
         scope["headers"] = [h for h in scope["headers"] if not h[0].startswith(_UNTRUSTED_HEADERS)]
         request = Request(scope, receive)
         host = request.headers.get("host", "")
         if not (scheme := self._site.scheme_for(host)):
-            return PlainTextResponse("Sitr does not answer to that name. See --url.", 403)
+            return _refusal(_OTHER_NAME, 403)
         scope["scheme"] = scheme
         if _from_another_site(request, f"{scheme}://{host}"):
-            return PlainTextResponse("Sitr answers only its own page.", 403)
+            return _refusal(_OTHER_SITE, 403)
         admitted = await self._login.admit(request)
         if isinstance(admitted, Response):
             return admitted
         scope[_ACCOUNT] = admitted
         return None
+
+
+def _refusal(why: Text, status: int) -> Response:
+    """In both languages, since nothing here tells which she reads."""
+    return PlainTextResponse("\n".join(why), status)
 
 
 def _from_another_site(request: Request, own_origin: str) -> bool:

@@ -1,8 +1,9 @@
 """The levels of the hierarchies, which a plan spells in English, in both languages."""
 
 import re
+from collections.abc import Mapping
 
-from sitr.language import Text
+from sitr.language import Text, listed
 
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _ARABIC = {
@@ -15,6 +16,7 @@ _ARABIC = {
     "month": "الشهر",
     "quarter": "ربع السنة",
     "year": "السنة",
+    "city": "المدينة",
     "province": "المنطقة",
     "region": "الإقليم",
     "country": "الدولة",
@@ -28,3 +30,9 @@ def level_name(level: str | int) -> Text:
     name = str(level)
     arabic = _ARABIC.get(_NUMBER.sub("{}", name))
     return Text(name, arabic.format(*_NUMBER.findall(name)) if arabic else name)
+
+
+def columns_at(levels: Mapping[str, str]) -> Text:
+    """Each column with its level."""
+    at = Text("{name} ({level})", "{name} ({level})")
+    return listed(at.fill(name=name, level=level_name(level)) for name, level in levels.items())
