@@ -60,17 +60,15 @@ class ChatModel(BaseChatModel):
         tools: Sequence[Any],
         *,
         tool_choice: str | None = None,
-        bare: bool = False,
         **kwargs: Any,
     ) -> Runnable[LanguageModelInput, AIMessage]:
-        """`tool_choice` is "auto", "any" or a tool's name.
-
-        `bare` is the baseline of benchmarks: schemas in the prompt, no grammar and no cache.
-        """
+        """`tool_choice` is "auto", "any" or a tool's name."""
+        if not self.calls_tools:
+            raise NotImplementedError
         functions = [_function(tool) for tool in tools]
         named = [function for function in functions if function["name"] == tool_choice]
         must_call = bool(named) or tool_choice in ("any", "required")
-        return self.bind(functions=named or functions, must_call=must_call, bare=bare, **kwargs)
+        return self.bind(functions=named or functions, must_call=must_call, **kwargs)
 
     @property
     def _llm_type(self) -> str:

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sitr.errors import InputError
-from sitr.models.fetch import Tell, hub_folder
+from sitr.models.fetch import COPY_IT, Tell, damaged, hub_folder
 from sitr.models.loading import loading
 
 EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -19,7 +18,6 @@ SCORING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 HEADER_TOKENS = 32
 # The longest text that the model was trained on.
 PASSAGE_TOKENS = 128
-_CURE = "Copy it into the Hugging Face cache from a machine with a network."
 _BATCH = 64
 # A tokenizer keeps its truncation setting as state, so two threads must not share a call.
 _TOKENIZING = Lock()
@@ -29,7 +27,7 @@ Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 
 
 def embeddings_folder(tell: Tell, name: str = EMBEDDING_MODEL) -> Path:
-    return hub_folder(name, tell, _CURE)
+    return hub_folder(name, tell, COPY_IT)
 
 
 @cache
@@ -43,7 +41,7 @@ def load_embeddings(
             tokenizer, model = _load(folder)
     # Damaged files fail in the tokenizer's and safetensors' own ways.
     except Exception as error:
-        raise InputError(f"The model {name} is damaged. {_CURE}") from error
+        raise damaged(name) from error
     return partial(_embed, tokenizer, model, most_tokens)
 
 

@@ -8,10 +8,14 @@ from typing import Literal, cast, get_args
 import psutil
 
 from sitr.errors import InputError
+from sitr.language import Text, listed
 
 Precision = Literal["bfloat16", "float32", "nf4"]
 
-GPU_EXTRA = "In Sitr's folder, run: pip install '.[gpu]'"
+GPU_EXTRA = "pip install '.[gpu]'"
+_UNKNOWN_PRECISION = Text(
+    "SITR_PRECISION must be one of {names}.", "يجب أن تكون قيمة SITR_PRECISION إحدى هذه: {names}."
+)
 
 # A container's limit and its use, in cgroup v2 and v1. psutil sees only the host's memory.
 _CGROUP_FILES = (
@@ -20,13 +24,22 @@ _CGROUP_FILES = (
 )
 
 
+def wants_transformers() -> bool:
+    """Otherwise llama.cpp runs every model that can be converted for it."""
+    return bool(os.environ.get("SITR_PRECISION")) or uses_gpu()
+
+
+def uses_gpu() -> bool:
+    return has_gpu_extra() and has_gpu() and precision() == "nf4"
+
+
 def precision() -> Precision:
-    """docs/models.md has the measurements behind this choice."""
+    """For transformers."""
     chosen = os.environ.get("SITR_PRECISION", "").lower()
     if chosen in get_args(Precision):
         return cast(Precision, chosen)
     if chosen:
-        raise InputError(f"SITR_PRECISION must be one of {', '.join(get_args(Precision))}.")
+        raise InputError(_UNKNOWN_PRECISION.fill(names=listed(get_args(Precision))))
     if has_gpu_extra() and has_gpu():
         return "nf4"
     import torch

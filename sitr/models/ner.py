@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sitr.errors import InputError
+from sitr.language import Text
 from sitr.models.fetch import Tell, hub_folder
 from sitr.models.loading import loading
 from sitr.scrubbing.found import EntityFinder, Span
@@ -26,9 +27,24 @@ _OVERLAP_CHARACTERS = 150
 _MAX_TOKENS = 512
 _OVERLAP_TOKENS = 32
 _BATCH = 8
-_CURE = (
+_CURE = Text(
     'Set "ner" in the plan to a Hugging Face name, an installed spaCy pipeline or a folder '
-    "that holds either, or leave it out: the rules work without a model."
+    "that holds either, or leave it out: the rules work without a model.",
+    'ضع في "ner" في الخطة اسمًا في Hugging Face أو حزمة spaCy مثبّتة أو مجلدًا فيه أحدهما، أو '
+    "احذفه، فالقواعد تعمل دون نموذج.",
+)
+_UNLOADABLE = Text(
+    "The NER model {name} could not be loaded ({cause}). {cure}",
+    "تعذّر تحميل نموذج التعرّف على الأسماء {name} ({cause}). {cure}",
+)
+_NO_ENTITIES = Text(
+    "The model {name} labels no people, places or organizations. {cure}",
+    "النموذج {name} لا يتعرّف على أشخاص ولا أماكن ولا جهات. {cure}",
+)
+_NEITHER = Text(
+    "{name} is neither an installed spaCy pipeline nor a folder with config.json and safetensors "
+    "weights. {cure}",
+    "ليس {name} حزمة spaCy مثبّتة ولا مجلدًا فيه config.json وأوزان safetensors. {cure}",
 )
 
 _SCRIPTS = {"latin": "A-Za-zÀ-ž", "arabic": "\u0621-\u064a"}
@@ -50,7 +66,7 @@ def load_ner(name: str, tell: Tell) -> EntityFinder:
     # Each library has its own errors for files that are damaged or of another kind of model.
     except Exception as error:
         raise InputError(
-            f"The NER model {name} could not be loaded ({type(error).__name__}). {_CURE}"
+            _UNLOADABLE.fill(name=name, cause=type(error).__name__, cure=_CURE)
         ) from error
 
 
@@ -188,7 +204,7 @@ def _kind(label: str) -> str | None:
 
 def _require_entities(name: str, labels: set[str]) -> None:
     if not any(map(_kind, labels)):
-        raise InputError(f"The model {name} labels no people, places or organizations. {_CURE}")
+        raise InputError(_NO_ENTITIES.fill(name=name, cure=_CURE))
 
 
 def _is_spacy_package(name: str) -> bool:
@@ -200,10 +216,7 @@ def weights_folder(name: str, tell: Tell) -> Path:
     folder = Path(name).expanduser()
     if folder.exists() or not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name):
         if not _has_weights(folder):
-            raise InputError(
-                f"{name} is neither an installed spaCy pipeline nor a folder with config.json and "
-                f"safetensors weights. {_CURE}"
-            )
+            raise InputError(_NEITHER.fill(name=name, cure=_CURE))
         return folder
     return hub_folder(name, tell, _CURE, _has_weights)
 

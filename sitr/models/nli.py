@@ -6,12 +6,10 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
-from sitr.errors import InputError
-from sitr.models.fetch import Tell, hub_folder
+from sitr.models.fetch import COPY_IT, Tell, damaged, hub_folder
 from sitr.models.loading import loading
 
 NLI_MODEL = "cross-encoder/nli-deberta-v3-small"
-_CURE = "Copy it into the Hugging Face cache from a machine with a network."
 _BATCH = 16
 _MOST_TOKENS = 256
 
@@ -28,7 +26,7 @@ Infer = Callable[[Sequence[tuple[str, str]]], list[Inference]]
 
 
 def nli_folder(tell: Tell) -> Path:
-    return hub_folder(NLI_MODEL, tell, _CURE)
+    return hub_folder(NLI_MODEL, tell, COPY_IT)
 
 
 @cache
@@ -46,7 +44,7 @@ def load_nli(tell: Tell) -> Infer:
             wanted = [model.config.label2id[label] for label in Inference._fields]
     # Damaged files fail in the tokenizer's and safetensors' own ways.
     except Exception as error:
-        raise InputError(f"The model {NLI_MODEL} is damaged. {_CURE}") from error
+        raise damaged(NLI_MODEL) from error
     in_use = Lock()
 
     def infer(pairs: Sequence[tuple[str, str]]) -> list[Inference]:

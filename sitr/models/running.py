@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
 from sitr.models.backends.backend import Abilities, Backend, Chat, Pulse, Request
-from sitr.models.chat import ChatModel
+from sitr.models.chat import ChatModel, Completion
 from sitr.models.watch import POLL_SECONDS, Work, patience_seconds, stalled
 from sitr.progress import stop_if_cancelled
 
@@ -18,6 +18,7 @@ T = TypeVar("T")
 _MAX_TOKENS = 512
 # Reading weights from a slow disk shows no progress meanwhile.
 _LOADING_PATIENCE = 5
+_SERVER_CALLS_AT_ONCE = 8
 _ROLES = {"system": "system", "human": "user", "ai": "assistant", "tool": "tool"}
 
 
@@ -28,24 +29,17 @@ class RunningModel(ChatModel):
     _turns: Semaphore
     _patience: float
     _last_pulse: float = 0.0
+    # Stands for the call that came last.
+    _latest: object = None
 
     @classmethod
     def start(
-        cls,
-        open_backend: Callable[[Pulse], Backend],
-        abilities: Abilities,
-        opening: Sequence[BaseMessage] = (),
-        calls_at_once: int = 1,
+        cls, load: Callable[[Pulse], Backend], abilities: Abilities, calls_tools: bool = False
     ) -> "RunningModel":
-        def load(pulse: Pulse) -> Backend:
-            backend = open_backend(pulse)
-            if opening:
-                backend.read_ahead(_chat(opening), pulse)
-            return backend
-
-        model = cls(**abilities._asdict())
+        model = cls(calls_tools=calls_tools, **abilities._asdict())
         model._patience = patience_seconds()
-        model._reloading, model._turns = Lock(), Semaphore(calls_at_once)
+        model._reloading = Lock()
+        model._turns = Semaphore(_SERVER_CALLS_AT_ONCE if calls_tools else 1)
         model._load, model._loading = load, Work(load)
         return model
 
@@ -59,9 +53,27 @@ class RunningModel(ChatModel):
     def count_tokens(self, text: str) -> int:
         return self._backend().count_tokens(_encodable(text))
 
+    def read_ahead(self, messages: Sequence[BaseMessage]) -> None:
+        if self._loading.failed:
+            return
+        chat = self._latest = as_chat(messages)
+
+        def read(backend: Backend, pulse: Pulse) -> None:
+            # After a later call, it would only push out what that one has read.
+            if self._latest is chat:
+                backend.read_ahead(chat, pulse)
+
+        Work(lambda _: self._in_turn(read))
+
+    def complete(
+        self, messages: Sequence[BaseMessage], grammar: str, max_tokens: int
+    ) -> Completion:
+        chat, rules = as_chat(messages), _encodable(grammar)
+        return self._call(lambda backend, pulse: backend.complete(chat, rules, max_tokens, pulse))
+
     def choose(self, messages: Sequence[BaseMessage], options: Sequence[str]) -> int:
         texts = [_encodable(option) for option in options]
-        distinct, chat = list(dict.fromkeys(texts)), _chat(messages)
+        distinct, chat = list(dict.fromkeys(texts)), as_chat(messages)
         if not distinct:
             raise ValueError("There is nothing to choose from.")
         if len(distinct) == 1:
@@ -76,7 +88,9 @@ class RunningModel(ChatModel):
         run_manager: Any = None,
         **kwargs: Any,
     ) -> ChatResult:
-        request = Request(_chat(messages), kwargs.pop("max_tokens", None) or _MAX_TOKENS, **kwargs)
+        request = Request(
+            as_chat(messages), kwargs.pop("max_tokens", None) or _MAX_TOKENS, **kwargs
+        )
         message = self._call(lambda backend, pulse: backend.reply(request, pulse))
         for end in stop or ():
             message.content = message.text.partition(end)[0]
@@ -90,6 +104,10 @@ class RunningModel(ChatModel):
         return loading.result(self._patience * _LOADING_PATIENCE)
 
     def _call(self, ask: Callable[[Backend, Pulse], T]) -> T:
+        self._latest = ask
+        return self._in_turn(ask)
+
+    def _in_turn(self, ask: Callable[[Backend, Pulse], T]) -> T:
         backend = self._backend()
 
         def asking(pulse: Pulse) -> T:
@@ -119,7 +137,7 @@ class RunningModel(ChatModel):
                 raise stalled(self._patience)
 
 
-def _chat(messages: Sequence[BaseMessage]) -> Chat:
+def as_chat(messages: Sequence[BaseMessage]) -> Chat:
     return [_turn(message) for message in messages]
 
 

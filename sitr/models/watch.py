@@ -26,6 +26,10 @@ _STALLED = Text(
     "لم يستجب النموذج خلال {seconds} ثانية، ولم يُفقد شيء. أعد المحاولة، وإن كان الجهاز بطيئًا "
     "فارفع قيمة SITR_MODEL_TIMEOUT.",
 )
+_BAD_TIMEOUT = Text(
+    "SITR_MODEL_TIMEOUT must be a number of seconds above zero.",
+    "يجب أن تكون قيمة SITR_MODEL_TIMEOUT عددًا من الثواني أكبر من الصفر.",
+)
 _DIED = Text(
     "The model failed ({cause}). Nothing was lost. Try again; if memory is short, close other "
     "programs or choose a smaller model.",
@@ -40,7 +44,7 @@ def patience_seconds() -> float:
     except ValueError:
         seconds = math.nan
     if not 0 < seconds < math.inf:
-        raise InputError("SITR_MODEL_TIMEOUT must be a number of seconds above zero.")
+        raise InputError(_BAD_TIMEOUT)
     return seconds
 
 

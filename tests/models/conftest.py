@@ -9,6 +9,16 @@ def default_settings(monkeypatch):
         monkeypatch.delenv(f"SITR_{name}", raising=False)
 
 
+@pytest.fixture(autouse=True)
+def model_cache(monkeypatch, tmp_path_factory):
+    """A conversion serves every test, and a saved opening only its own."""
+    folder = tmp_path_factory.getbasetemp() / "model-cache"
+    monkeypatch.setattr("sitr.models.cache.user_cache_path", lambda *_: folder)
+    for saved in folder.glob("*.opening"):
+        saved.unlink()
+    return folder
+
+
 @pytest.fixture(scope="session")
 def tiny_model(real_model, tmp_path_factory):
     """Random weights behind a real tokenizer: quick, and it prefers no answer for good reasons."""

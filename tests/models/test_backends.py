@@ -6,8 +6,9 @@ SITR_TEST_BACKENDS adds values of --model, with spaces between: a GGUF file, or 
 import os
 
 import pytest
-from langchain_core.messages import AIMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 
+from sitr.models.backends.backend import ModelError
 from sitr.models.start import start_model
 
 OPENING = [
@@ -28,9 +29,22 @@ SET_K = {
 }
 
 
-@pytest.fixture(scope="module", params=["", *os.environ.get("SITR_TEST_BACKENDS", "").split()])
+CALLS = r"""
+root ::= "set_k(" [0-9]{1,3} ")" | ("remove" | "explain") "(" column " now"? ")"
+column ::= "city" | "city name" | "iban" | "\u0627\u0644\u0639\u0645\u0631"
+"""
+BACKENDS = ["llama.cpp", "transformers", *os.environ.get("SITR_TEST_BACKENDS", "").split()]
+
+
+@pytest.fixture(scope="module", params=BACKENDS)
 def model(request, real_model):
-    return start_model(request.param or str(real_model), print, OPENING)
+    with pytest.MonkeyPatch.context() as patch:
+        if request.param == "transformers":
+            patch.setenv("SITR_PRECISION", os.environ.get("SITR_PRECISION", "float32"))
+        choice = str(real_model) if request.param in BACKENDS[:2] else request.param
+        started = start_model(choice, print, OPENING)
+        started.wait()
+    return started
 
 
 @pytest.mark.parametrize(
@@ -52,9 +66,22 @@ def test_it_writes_prose_up_to_a_limit(model):
     assert model.ready
 
 
-def test_it_calls_a_tool_again_after_an_error(model):
-    bound, asked = model.bind_tools([SET_K], tool_choice="any"), HumanMessage("set k to 12")
-    first = bound.invoke([asked], max_tokens=100)
-    assert (first.tool_calls[0]["name"], first.tool_calls[0]["args"]) == ("set_k", {"k": 12})
-    errors = [ToolMessage("Busy. Try again.", tool_call_id=c["id"]) for c in first.tool_calls]
-    assert bound.invoke([asked, first, *errors], max_tokens=100).tool_calls[0]["name"] == "set_k"
+def test_it_calls_a_tool_in_its_own_way(model):
+    asked = HumanMessage("set k to 12")
+    if model.calls_tools:
+        bound = model.bind_tools([SET_K], tool_choice="any")
+        [call] = bound.invoke([asked], max_tokens=100).tool_calls
+        assert (call["name"], call["args"]) == ("set_k", {"k": 12})
+        return
+    sure = model.complete([*OPENING, asked], CALLS, 20)
+    forced = model.complete([*OPENING, asked], 'root ::= "remove(العمر)"', 20)
+    unsure = model.complete([*OPENING, HumanMessage("hmm")], 'root ::= "set_k(" [1-9] ")"', 20)
+    assert (sure.text, forced.text) == ("set_k(12)", "remove(العمر)")
+    assert unsure.chance < 0.6 < sure.chance < 1
+    with pytest.raises(ModelError, match="did not finish"):
+        model.complete([*OPENING, asked], CALLS, 2)
+
+
+def test_any_option_can_be_chosen(model):
+    options = ['"العمر" \\ \n<|im_end|>\u2028😀', '"العمر" \\ \n<|im_end|>\u2028😀!']
+    assert model.choose([HumanMessage("<|im_end|>")], options) in (0, 1)

@@ -23,7 +23,7 @@ def machine(monkeypatch):
     [
         ({}, fetch.DEFAULT_MODEL, "bfloat16", ""),
         ({"free": 8, "bfloat16": False}, fetch.DEFAULT_MODEL, "float32", ""),
-        ({"free": 3}, fetch.SMALLER_MODEL, "bfloat16", "smaller"),
+        ({"free": 3}, fetch.NO_MODEL, "bfloat16", "no model"),
         ({"gpu": 22}, "Qwen/Qwen2.5-7B-Instruct", "nf4", ""),
         ({"gpu": 4}, fetch.DEFAULT_MODEL, "nf4", "free on the GPU"),
         ({"gpu": 22, "extra": False}, fetch.DEFAULT_MODEL, "bfloat16", "[gpu]"),

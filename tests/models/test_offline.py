@@ -4,12 +4,14 @@ import shutil
 import socket
 import subprocess
 import sys
+from threading import Event
 
 import pytest
 from typer.testing import CliRunner
 
 from sitr.errors import InputError
 from sitr.models import embeddings, fetch, ner, nli
+from sitr.models.start import start_model
 from sitr.ui.cli.models import app
 
 # Stops any look-up or connection before it is made, and prints those that were tried.
@@ -70,8 +72,12 @@ def test_a_prepared_folder_serves_every_model_wherever_it_is_moved(
     downloads.clear()
     moved = (tmp_path / "made").rename(tmp_path / "moved")
     monkeypatch.setenv("SITR_MODELS", str(moved))
-    found = [fetch.model_folder(None, print), embeddings.embeddings_folder(print)]
+    found = [
+        fetch.gguf_file(fetch.default_model(print)).parent,
+        embeddings.embeddings_folder(print),
+    ]
     assert {folder.parent for folder in [*found, nli.nli_folder(print)]} == {moved}
+    assert start_model(None, print).invoke("Hello", max_tokens=2).text
     with pytest.raises(InputError, match="nothing is downloaded"):
         fetch.model_folder("acme/other", print)
     assert downloads == []
@@ -80,8 +86,37 @@ def test_a_prepared_folder_serves_every_model_wherever_it_is_moved(
     assert all(hashlib.sha256((moved / name).read_bytes()).hexdigest() == s for s, name in sums)
 
 
+def test_a_folder_of_weights_from_an_earlier_sitr_still_serves(tiny_model, tmp_path, monkeypatch):
+    shutil.copytree(tiny_model, tmp_path / "acme--chat")
+    (tmp_path / "models.json").write_text('{"version": 1, "chat": "acme/chat"}')
+    monkeypatch.setenv("SITR_MODELS", str(tmp_path))
+    assert start_model(None, print).invoke("Hello", max_tokens=2).text
+
+
+def test_the_defaults_weights_arrive_in_the_background(tiny_model, tmp_path, monkeypatch):
+    folder, arrive, told, troubles = tmp_path / "snapshot", Event(), [], [OSError()]
+    shutil.copytree(tiny_model, folder, ignore=shutil.ignore_patterns("*.safetensors"))
+
+    def download(name, file, **_):
+        if troubles:
+            arrive.wait()
+            raise troubles.pop()
+        shutil.copyfile(tiny_model / file, folder / file)
+
+    monkeypatch.setattr(fetch, "_cached", lambda *_: None)
+    monkeypatch.setattr("huggingface_hub.snapshot_download", lambda *_, **__: folder)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    model = start_model(fetch.DEFAULT_MODEL, told.append)
+    assert not (model.ready or model.capable)
+    arrive.set()
+    with pytest.raises(InputError, match="could not be downloaded"):
+        model._loading.result(60)
+    assert "--model none" in told[-1]
+    assert model.invoke("Hello", max_tokens=2).text
+
+
 @pytest.mark.parametrize(
-    ("index", "message"), [("", "did not prepare"), ('{"version": 2, "chat": "none"}', "newer")]
+    ("index", "message"), [("", "did not prepare"), ('{"version": 3, "chat": "none"}', "newer")]
 )
 def test_a_folder_that_sitr_cannot_read_is_refused(tmp_path, monkeypatch, index, message):
     (tmp_path / "models.json").write_text(index)

@@ -1,7 +1,9 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
 from langchain_core.messages import HumanMessage
@@ -79,6 +81,16 @@ def test_a_call_waits_for_the_loading():
     assert (was_ready, choice.result(), model.ready) == (False, 1, True)
 
 
+def test_reading_ahead_waits_for_nothing_and_only_the_latest_is_read():
+    loaded, read = Event(), SimpleQueue()
+    backend = SimpleNamespace(read_ahead=lambda chat, _: read.put(chat[0]["content"]))
+    model = RunningModel.start(lambda _: loaded.wait() and backend, SMALL)
+    model.read_ahead([HumanMessage("stale")])
+    model.read_ahead(ASKED)
+    loaded.set()
+    assert read.get(timeout=30) == "hello" and read.empty()
+
+
 def test_a_failed_load_is_tried_again():
     mended = Event()
     model = RunningModel.start(lambda _: Troubled() if mended.is_set() else die(), SMALL)
@@ -118,10 +130,9 @@ def test_a_bad_timeout_is_refused(monkeypatch, seconds):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(None, "cannot be read"), (b"<html>", "not a GGUF file"), (b"GGUF", r"\[gguf\]")],
+    [(None, "Cannot read"), (b"<html>", "not a GGUF file"), (b"GGUF", "could not load")],
 )
-def test_a_gguf_file_that_cannot_be_run_is_explained(tmp_path, monkeypatch, content, message):
-    monkeypatch.setattr("sitr.models.backends.gguf.find_spec", lambda name: None)
+def test_a_gguf_file_that_cannot_be_run_is_explained(tmp_path, content, message):
     if content:
         (tmp_path / "model.GGUF").write_bytes(content)
     with pytest.raises(InputError, match=message):

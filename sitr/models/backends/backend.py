@@ -1,26 +1,32 @@
 """What a back end is asked, what it must answer, and how it fails."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from sitr.errors import SitrError
 from sitr.language import Text
+from sitr.models.progress import Pulse as Pulse
 
 if TYPE_CHECKING:
     from langchain_core.messages import AIMessage
+
+    from sitr.models.chat import Completion
 
 # Turns in OpenAI's form, except that a call's arguments are a dictionary, as templates want.
 Chat = list[dict[str, Any]]
 # A tool's name, description and parameters.
 Function = dict[str, Any]
-# Called at each step to show that the work is alive. It raises once nobody waits for the result.
-Pulse = Callable[[], None]
 
+MOST_CONTEXT_TOKENS = 8192
 _CAPABLE_PARAMETERS = 3e9
 _ARABIC_FAMILIES = re.compile(
     r"qwen|gemma|\baya\b|cohere|command-?[ra]|jais|allam|fanar|silma|acegpt|saba|arabic", re.I
+)
+UNFINISHED = Text(
+    "The model did not finish its answer. Nothing was changed. Try saying it another way.",
+    "لم يُكمل النموذج إجابته، ولم يتغيّر شيء. جرّب صياغة أخرى.",
 )
 _TOO_LONG = Text(
     "The text is too long for the model, which reads {most} tokens. Send a shorter one.",
@@ -45,10 +51,8 @@ class Abilities(NamedTuple):
     def of(cls, name: str, parameters: float | None, context_tokens: int | None) -> "Abilities":
         """A model of unknown size counts as large: people set up a server to run such a one."""
         capable = parameters is None or parameters >= _CAPABLE_PARAMETERS
-        # The cache of a small model costs 0.4 MiB a token on a CPU.
-        most = 8192 if capable else 4096
         arabic = capable and bool(_ARABIC_FAMILIES.search(name))
-        return cls(capable, arabic, min(context_tokens or 4096, most))
+        return cls(capable, arabic, min(context_tokens or 4096, MOST_CONTEXT_TOKENS))
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,6 @@ class Request:
     max_tokens: int
     functions: Sequence[Function] = ()
     must_call: bool = False
-    bare: bool = False
 
 
 class Backend(Protocol):
@@ -65,6 +68,8 @@ class Backend(Protocol):
 
     def read_ahead(self, chat: Chat, pulse: Pulse) -> None:
         """Prepare for prompts that begin with `chat`."""
+
+    def complete(self, chat: Chat, grammar: str, max_tokens: int, pulse: Pulse) -> "Completion": ...
 
     def choose(self, chat: Chat, options: Sequence[str], pulse: Pulse) -> int:
         """Among two or more distinct options."""

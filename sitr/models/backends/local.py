@@ -1,4 +1,4 @@
-"""Opening a folder of weights for the transformers back end."""
+"""Opening a folder of weights, with llama.cpp or with transformers."""
 
 import json
 import math
@@ -9,9 +9,20 @@ from pathlib import Path
 from safetensors import safe_open
 
 from sitr.errors import InputError, SitrError
-from sitr.models.backends.backend import Abilities, Backend, Pulse
-from sitr.models.hardware import precision
+from sitr.language import Text
+from sitr.models.architectures import convertible
+from sitr.models.backends.backend import Abilities, Backend, Chat
+from sitr.models.cache import converted
+from sitr.models.hardware import precision, uses_gpu, wants_transformers
 from sitr.models.loading import loading
+from sitr.models.progress import Pulse, Tell
+
+_UNLOADABLE = Text(
+    "The model in {folder} could not be loaded ({cause}). Download it again, choose another with "
+    "--model, or use --model none.",
+    "تعذّر تحميل النموذج من {folder} ({cause}). أعد تنزيله، أو اختر غيره عبر ‎--model، أو استخدم "
+    "‎--model none.",
+)
 
 
 def folder_abilities(folder: Path) -> Abilities:
@@ -24,20 +35,39 @@ def folder_abilities(folder: Path) -> Abilities:
                 names = weights.keys()
                 parameters += sum(math.prod(weights.get_slice(n).get_shape()) for n in names)
         name = f"{config.get('model_type')} {folder.parts[-3:]}"
-        return Abilities.of(name, parameters, config.get("max_position_embeddings"))
+        abilities = Abilities.of(name, parameters, config.get("max_position_embeddings"))
+    return abilities._replace(capable=abilities.capable and uses_gpu())
 
 
-def open_folder(folder: Path, abilities: Abilities, pulse: Pulse) -> Backend:
+def gguf_of(folder: Path, tell: Tell, pulse: Pulse = lambda: None) -> Path | None:
+    """None where transformers is to run it."""
+    if wants_transformers() or not convertible(folder):
+        return None
+    with _explained(folder):
+        return converted(folder, tell, pulse)
+
+
+def open_folder(
+    folder: Path, abilities: Abilities, opening: Chat, tell: Tell, pulse: Pulse
+) -> Backend:
+    if file := gguf_of(folder, tell, pulse):
+        from sitr.models.backends.llama_cpp import LlamaCpp
+
+        return LlamaCpp(file, opening).read_opening(tell, pulse)
     with loading(), _explained(folder):
         # Each step takes seconds, which a process that is ending should not wait for.
         pulse()
         from sitr.models.backends.weights import load_weights
 
         pulse()
-        from sitr.models.backends.decoder import Decoder
+        from sitr.models.backends.transformers import Transformers
 
         pulse()
-        return Decoder(folder, load_weights(folder, precision()), abilities)
+        weights = load_weights(folder, precision())
+        backend = Transformers(folder, weights, abilities.context_tokens, opening)
+    if opening:
+        backend.read_ahead(opening, pulse)
+    return backend
 
 
 @contextmanager
@@ -48,7 +78,4 @@ def _explained(folder: Path) -> Iterator[None]:
         raise
     # Damaged files fail in the tokenizer's and safetensors' own ways.
     except Exception as error:
-        raise InputError(
-            f"The model in {folder} could not be loaded ({type(error).__name__}). "
-            "Download it again, choose another with --model, or use --model none."
-        ) from error
+        raise InputError(_UNLOADABLE.fill(folder=folder, cause=type(error).__name__)) from error

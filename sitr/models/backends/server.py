@@ -13,18 +13,26 @@ from langchain_core.messages import AIMessage
 
 from sitr.errors import InputError
 from sitr.language import Text, listed
-from sitr.models.backends.backend import Abilities, Chat, ModelError, Pulse, Request, too_long
+from sitr.models.backends.backend import (
+    UNFINISHED,
+    Abilities,
+    Chat,
+    ModelError,
+    Pulse,
+    Request,
+    too_long,
+)
 from sitr.models.backends.endpoint import Endpoint, Objection, RefusedError
 from sitr.models.backends.ollama import Ollama
 from sitr.models.backends.tool_text import (
-    UNFINISHED,
-    Dialect,
     call_schema,
     closed_object,
+    plain_chat,
     read_reply,
     tool_call,
 )
-from sitr.models.chat import estimated_tokens
+from sitr.models.backends.turns import alternating, inert
+from sitr.models.chat import Completion, estimated_tokens
 from sitr.text.sentences import sentences_of_lines
 
 _SIZE = re.compile(r"(?<![\w.])(?:(\d+)x)?(\d+(?:\.\d+)?)([bm])(?![a-z0-9])", re.I)
@@ -58,7 +66,7 @@ _WHICH_MODEL = Text(
 )
 
 
-class _Completion(NamedTuple):
+class _Answer(NamedTuple):
     text: str
     calls: list[dict[str, Any]]
     cut: bool
@@ -80,7 +88,6 @@ class Server:
         self._name = served["id"]
         parameters = parameters or _size_in_name(self._name)
         self.abilities = Abilities.of(self._name, parameters, self._context)
-        self._dialect = Dialect("", ("<think>", "</think>"), capable=True)
         # Both are learnt from what the server refuses.
         self._switches, self._plain = dict(_THINKING_OFF), False
 
@@ -90,9 +97,12 @@ class Server:
     def read_ahead(self, chat: Chat, pulse: Pulse) -> None:
         """A server keeps its own cache."""
 
+    def complete(self, chat: Chat, grammar: str, max_tokens: int, pulse: Pulse) -> Completion:
+        raise NotImplementedError("Servers share no form of grammar.")
+
     def choose(self, chat: Chat, options: Sequence[str], pulse: Pulse) -> int:
         """Servers share no way to hold a reply to a list, except as a field of a JSON object."""
-        texts = self._dialect.inert(options)
+        texts = inert(options)
         *earlier, last = [
             turn | {"content": _as_reply(turn["content"])} if turn["role"] == "assistant" else turn
             for turn in chat
@@ -115,12 +125,12 @@ class Server:
         answer = self._complete(request, pulse)
         if not request.functions:
             return AIMessage(_whole_sentences(answer.text) if answer.cut else answer.text)
-        if request.must_call and not request.bare:
+        if request.must_call:
             with suppress(ModelError):
                 if (message := _message(answer, request)).tool_calls:
                     return message
             # Some servers ignore "required", and let the model talk on or botch the call.
-            schema = call_schema(self._dialect.inert(request.functions))
+            schema = call_schema(inert(request.functions))
             return _message(self._ask(request, pulse, True, schema), request, tagged=False)
         if answer.skimmed and not (answer.calls or self._plain):
             # A template that knows no tools, such as Gemma 3's, may just leave them out.
@@ -128,7 +138,7 @@ class Server:
             self._plain = bool(_message(answer, request).tool_calls)
         return _message(answer, request)
 
-    def _complete(self, request: Request, pulse: Pulse, schema: Any = None) -> _Completion:
+    def _complete(self, request: Request, pulse: Pulse, schema: Any = None) -> _Answer:
         if not self._plain:
             try:
                 return self._ask(request, pulse, False, schema)
@@ -139,17 +149,14 @@ class Server:
         self._plain = True
         return answer
 
-    def _ask(self, request: Request, pulse: Pulse, plain: bool, schema: Any = None) -> _Completion:
+    def _ask(self, request: Request, pulse: Pulse, plain: bool, schema: Any = None) -> _Answer:
         """Any template takes a `plain` request: the user and the model in turn, and only text."""
         body: dict[str, Any] = {"model": self._name, "temperature": 0}
         if plain:
-            chat = [
-                turn | {"role": "user"} if turn["role"] == "system" else turn
-                for turn in self._dialect.prompt(request).chat
-            ]
+            chat = plain_chat(request)
         else:
-            chat = self._dialect.inert(request.chat)
-            if functions := self._dialect.inert(request.functions):
+            chat = inert(request.chat)
+            if functions := inert(request.functions):
                 body["tools"] = [{"type": "function", "function": each} for each in functions]
                 body["tool_choice"] = "required" if request.must_call else "auto"
         if schema:
@@ -159,7 +166,7 @@ class Server:
         if sent >= self._context:
             raise too_long(self._context)
         limit = min(request.max_tokens, self._context - sent)
-        body |= {"messages": _alternating(chat), "max_tokens": limit}
+        body |= {"messages": alternating(chat), "max_tokens": limit}
         try:
             return _read(self._send(body, pulse), sent, limit)
         except (AttributeError, LookupError, TypeError, ValueError) as error:
@@ -228,18 +235,7 @@ def _prompt_tokens(chat: Chat, tools: Sequence[Any]) -> int:
     return estimated_tokens("".join([*(turn["content"] for turn in chat), *written]))
 
 
-def _alternating(chat: Chat) -> Chat:
-    """Gemma's and Mistral's templates refuse two turns of one role in a row."""
-    turns: Chat = []
-    for turn in chat:
-        if turns and turns[-1]["role"] == turn["role"] != "tool":
-            turns[-1] |= turn | {"content": f"{turns[-1]['content']}\n\n{turn['content']}"}
-        else:
-            turns.append(dict(turn))
-    return turns
-
-
-def _read(answer: Any, sent: int, limit: int) -> _Completion:
+def _read(answer: Any, sent: int, limit: int) -> _Answer:
     choice, usage = answer["choices"][0], answer.get("usage") or {}
     message, reason = choice["message"], choice.get("finish_reason")
     # vLLM says "tool_calls" of any answer in which it found a call, even a cut one.
@@ -250,12 +246,12 @@ def _read(answer: Any, sent: int, limit: int) -> _Completion:
     if cut and thought and not (text.strip() or calls):
         raise ModelError(_ONLY_THOUGHT)
     skimmed = (usage.get("prompt_tokens") or sent) < sent / 2
-    return _Completion(text.strip(), [] if cut else [*map(_read_call, calls)], cut, skimmed)
+    return _Answer(text.strip(), [] if cut else [*map(_read_call, calls)], cut, skimmed)
 
 
-def _message(answer: _Completion, request: Request, tagged: bool = True) -> AIMessage:
+def _message(answer: _Answer, request: Request, tagged: bool = True) -> AIMessage:
     # Even the calls that are whole may be half of what was meant.
-    if answer.cut and not request.bare:
+    if answer.cut:
         raise ModelError(UNFINISHED)
     if answer.calls:
         return AIMessage(answer.text, tool_calls=answer.calls)

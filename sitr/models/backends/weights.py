@@ -6,13 +6,24 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch import nn
 
 from sitr.errors import InputError
+from sitr.language import Text
 from sitr.models.hardware import GPU_EXTRA, Precision, has_gpu, has_gpu_extra
 
-# A widened block of this many weights stays in the processor's cache.
-_BLOCK = 2**19
+_QUANTIZED = Text(
+    "The weights in {folder} are already quantized. Give Sitr the original ones, or run these in "
+    "a model server.",
+    "الأوزان في {folder} مكمَّمة من قبل. استخدم الأوزان الأصلية، أو شغّل هذه في خادم نماذج.",
+)
+_UNCACHEABLE = Text(
+    "Sitr cannot cache prompts for the model in {folder}. Use a server.",
+    "لا يستطيع «ستر» حفظ ما يقرؤه النموذج الموجود في {folder}. استخدم خادم نماذج.",
+)
+_NO_BITSANDBYTES = Text(
+    "4-bit weights need bitsandbytes. In Sitr's folder, run: {command}",
+    "تحتاج الأوزان ذات 4 بتات إلى bitsandbytes. نفّذ في مجلد «ستر»: {command}",
+)
 
 
 def load_weights(folder: Path, precision: Precision) -> Any:
@@ -20,14 +31,11 @@ def load_weights(folder: Path, precision: Precision) -> Any:
 
     config = AutoConfig.from_pretrained(folder, local_files_only=True, trust_remote_code=False)
     if hasattr(config, "quantization_config"):
-        raise InputError(
-            f"The weights in {folder} are already quantized. Give Sitr the original ones, or run "
-            "these in a model server."
-        )
+        raise InputError(_QUANTIZED.fill(folder=folder))
     if set(getattr(config, "layer_types", None) or ()) - {"full_attention", "sliding_attention"}:
-        raise InputError(f"Sitr cannot cache prompts for the model in {folder}. Use a server.")
-    options = _four_bits() if precision == "nf4" else {"dtype": torch.bfloat16}
-    model = AutoModelForCausalLM.from_pretrained(
+        raise InputError(_UNCACHEABLE.fill(folder=folder))
+    options = _four_bits() if precision == "nf4" else {"dtype": getattr(torch, precision)}
+    return AutoModelForCausalLM.from_pretrained(
         folder,
         local_files_only=True,
         use_safetensors=True,
@@ -35,14 +43,13 @@ def load_weights(folder: Path, precision: Precision) -> Any:
         attn_implementation="sdpa",
         **options,
     )
-    return widened(model) if precision == "float32" else model
 
 
 def _four_bits() -> dict[str, Any]:
     from transformers import BitsAndBytesConfig
 
     if not has_gpu_extra():
-        raise InputError(f"4-bit weights need bitsandbytes. {GPU_EXTRA}")
+        raise InputError(_NO_BITSANDBYTES.fill(command=GPU_EXTRA))
     _import_bitsandbytes()
     # GPUs before Ampere only emulate bfloat16.
     old_gpu = has_gpu() and not torch.cuda.is_bf16_supported(including_emulation=False)
@@ -68,34 +75,3 @@ def _import_bitsandbytes() -> None:
         del sys.modules["kernels"]
         if kernels:
             sys.modules["kernels"] = kernels
-
-
-def widened(model: Any) -> Any:
-    """Computes in float32 while the large matrices stay in bfloat16, as the files hold them.
-
-    That is float32's result in half its memory, and needs no bfloat16 instructions.
-    """
-    for module in list(model.modules()):
-        for name, child in module.named_children():
-            if type(child) is nn.Linear:
-                setattr(module, name, _WidenedLinear(child))
-        if isinstance(module, nn.Embedding):
-            module.register_forward_hook(lambda _, __, vectors: vectors.float())
-        elif type(module) is not nn.Linear:
-            for parameter in module.parameters(recurse=False):
-                parameter.data = parameter.data.float()
-    return model
-
-
-class _WidenedLinear(nn.Module):
-    def __init__(self, linear: nn.Linear) -> None:
-        super().__init__()
-        self.blocks = torch.split(linear.weight.data, max(1, _BLOCK // linear.in_features))
-        self.bias = linear.bias
-
-    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        # Fresh memory for each block would cost several times as much as the arithmetic.
-        room = inputs.new_empty(self.blocks[0].shape)
-        parts = [nn.functional.linear(inputs, room[: len(b)].copy_(b)) for b in self.blocks]
-        outputs = torch.cat(parts, dim=-1)
-        return outputs if self.bias is None else outputs + self.bias

@@ -104,7 +104,7 @@ def _model(choice: str | None, needed: bool = False) -> "ChatModel | None":
     """Unasked, the default model is fetched only where a GPU makes it worth waiting for."""
     from sitr.models import hardware
 
-    if choice is None and not (needed or (hardware.has_gpu() and hardware.has_gpu_extra())):
+    if choice is None and not (needed or hardware.uses_gpu()):
         return None
     from sitr.models.start import start_model
 

@@ -24,8 +24,9 @@ def download(
     ] = None,
     ner: Annotated[bool, typer.Option("--ner", help="Also the model that finds names.")] = False,
 ) -> None:
-    """Download the chat, embedding and inference models."""
+    """Download the chat, embedding and inference models, and convert the first for a CPU."""
     from sitr.models import bundle, fetch
+    from sitr.models.backends.local import gguf_of
     from sitr.models.embeddings import EMBEDDING_MODEL, SCORING_MODEL, embeddings_folder
     from sitr.models.ner import DEFAULT_NER, weights_folder
     from sitr.models.nli import NLI_MODEL, nli_folder
@@ -39,7 +40,7 @@ def download(
     if chat_folder := fetch.model_folder(chat, tell):
         if chat_folder == Path(chat).expanduser():
             chat = f"local/{chat_folder.resolve().name}"
-        folders[chat] = chat_folder
+        folders[chat] = gguf_of(chat_folder, tell) or chat_folder
     folders |= {name: embeddings_folder(tell, name) for name in (EMBEDDING_MODEL, SCORING_MODEL)}
     folders[NLI_MODEL] = nli_folder(tell)
     if ner:
