@@ -14,7 +14,6 @@ from sitr.documents.document import Document
 from sitr.documents.loading import load_document
 from sitr.documents.statements import Statement, statements_of
 from sitr.keys import Key
-from sitr.models.fetch import SMALLER_MODEL
 
 DATA = Path(__file__).parents[1] / "data" / "documents"
 SETS = ("development", "reported")
@@ -76,4 +75,6 @@ def count_tokens(text: str) -> int:
 
 @cache
 def _tokenizer() -> Tokenizer:
-    return Tokenizer.from_file(hf_hub_download(SMALLER_MODEL, "tokenizer.json"))
+    return Tokenizer.from_file(
+        hf_hub_download("HuggingFaceTB/SmolLM2-360M-Instruct", "tokenizer.json")
+    )

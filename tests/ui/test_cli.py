@@ -120,7 +120,7 @@ def test_with_no_model_and_no_network_it_says_what_to_do(folder):
     offline.pop("HF_HUB_CACHE", None)
     run = sitr("chat", "in.csv", env=offline)
     assert run.returncode == 2
-    assert all(part in run.stderr for part in ("SmolLM2", "models download", "--model none"))
+    assert all(part in run.stderr for part in ("SmolLM3", "models download", "--model none"))
     run = sitr("chat", "in.csv", "--model", "none", env=offline, stdin="yes\n")
     assert run.returncode == 0 and "[COMPLETED]" in run.stdout and "rules alone" in run.stdout
 
