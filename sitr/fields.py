@@ -32,6 +32,15 @@ SETTING_NAMES = {
     "shift_back": Text("Shifting only into the past", "الإزاحة إلى الماضي فقط"),
     "ner": Text("The NER model", "نموذج NER"),
 }
+_FIELD_NAMES = {field: name.ar for field, name in SETTING_NAMES.items()} | {
+    "columns": "الأعمدة",
+    "role": "الدور",
+    "level": "المستوى",
+    "weight": "الوزن",
+    "round_to": "خطوة التقريب",
+    "top_code": "الحد الأعلى",
+    "show_last": "عدد الخانات الظاهرة",
+}
 # By pydantic's type of error. Its own English serves for the rest.
 _ENGLISH = {"extra_forbidden": "is not a known field; check its spelling", "missing": "is required"}
 _ARABIC = {
@@ -83,12 +92,11 @@ def explained(error: ValidationError) -> Text:
     """Each fault, with its field and the valid range or choices."""
     faults = []
     for fault in error.errors():
-        place, wrong = [str(part) for part in fault["loc"]], _wrong(fault)
-        path = ".".join(place)
-        # In `columns.sample` the last word is the user's own header, and no setting.
-        name = SETTING_NAMES.get(place[-1]) if place and place[-2:-1] != ["columns"] else None
-        field = name.ar if name else path
-        faults.append(joined([Text(path + " ", field + ": "), wrong], "") if path else wrong)
+        path, wrong = ".".join(map(str, fault["loc"])), _wrong(fault)
+        # A misspelt field, or one of a plan's columns, is found by its path as it is written.
+        field = path.removeprefix("thresholds.") if fault["type"] != "extra_forbidden" else ""
+        name = _FIELD_NAMES.get(field, path)
+        faults.append(joined([Text(path + " ", name + ": "), wrong], "") if path else wrong)
     return joined([listed(dict.fromkeys(faults), SEMICOLON), Text(".", ".")], "")
 
 

@@ -37,7 +37,7 @@ from sitr.vocabulary.roles import Role
 _CELLS_SEARCHED_IN_A_TURN = 300_000
 _WITHOUT_NER = Text(
     "{error} To scrub by rules alone, say “turn off NER”, or set ner to null in the plan.",
-    "{error} وللتنقية بالقواعد وحدها قل «أوقف NER»، أو اجعل ner في الخطة null.",
+    "{error} وللتنقية بالقواعد وحدها قل «عطّل NER»، أو اجعل ner في الخطة null.",
 )
 
 
