@@ -39,6 +39,10 @@ def started(folder, opening=OPENING):
     return model
 
 
+def child_of(model):
+    return psutil.Process(model._backend()._llama._child.pid)
+
+
 def test_the_opening_is_read_once_and_saved_without_the_users_text(tiny_model, model_cache, read):
     cold, asked = started(tiny_model), [*OPENING, HumanMessage("Is 1012345678 there?")]
     assert read.pop() > 150
@@ -73,17 +77,34 @@ def test_a_turn_reads_only_its_own_message(tiny_model, read):
 
 
 def test_it_opens_no_port_and_its_socket_is_private_and_quiet(tiny_model, capfd):
-    process = psutil.Process()
-    ports, sockets = set(process.net_connections("inet")), set(process.net_connections("unix"))
     model = started(tiny_model)
     model.complete([HumanMessage("Hello")], YES, 5)
-    assert {each for each in process.net_connections("inet") if not each.raddr} <= ports
-    [address] = {each.laddr for each in set(process.net_connections("unix")) - sockets} - {""}
+    child = child_of(model)
+    assert child.net_connections("inet") == []
+    [address] = {each.laddr for each in child.net_connections("unix")}
     assert Path(address).parent.stat().st_mode & 0o077 == 0
     with httpx.Client(transport=httpx.HTTPTransport(uds=address), trust_env=False) as keyless:
         assert keyless.post("http://localhost/completion", json={"prompt": "a"}).status_code == 401
         assert keyless.get("http://localhost/").is_error
     assert capfd.readouterr().err == ""
+
+
+def test_after_a_crash_it_starts_again_from_the_saved_opening(tiny_model, read):
+    model = started(tiny_model)
+    (child := child_of(model)).kill()
+    child.wait()
+    assert model.complete([*OPENING, HumanMessage("two")], YES, 5).text == "yes"
+    assert read[-1] < 10
+
+
+def test_it_leaves_nothing_when_sitr_is_gone(tiny_model):
+    model = started(tiny_model)
+    child = child_of(model)
+    [address] = {each.laddr for each in child.net_connections("unix")}
+    # As the system does for a process that was killed.
+    model._backend()._llama._child.stdin.close()
+    child.wait(30)
+    assert not Path(address).parent.exists()
 
 
 def test_llama_cpp_cuts_text_into_the_publishers_tokens(tiny_model):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from importlib.metadata import version
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from httpx import HTTPStatusError
@@ -12,9 +13,9 @@ from sitr.errors import InputError, SitrError
 from sitr.files import staged, unreadable
 from sitr.language import Text
 from sitr.models.backends.backend import UNFINISHED, Abilities, Chat, ModelError, Pulse
+from sitr.models.backends.completing import CompletingBackend
 from sitr.models.backends.grammar import chance
-from sitr.models.backends.in_process import InProcess
-from sitr.models.backends.llama_socket import LlamaSocket, on_gpu
+from sitr.models.backends.llama_socket import LlamaSocket
 from sitr.models.cache import cache_folder, digest, identity
 from sitr.models.chat import Completion
 from sitr.models.progress import Tell, reporter
@@ -27,14 +28,16 @@ _NOT_GGUF = Text(
 )
 
 
-class LlamaCpp(InProcess):
+class LlamaCpp(CompletingBackend):
     def __init__(self, file: Path, opening: Chat) -> None:
         _check(file)
         self._file, self._states = file, cache_folder()
         self._llama = LlamaSocket(file, self._states)
+        self._saved: Path | None = None
+        self._restarting = Lock()
         facts = self._llama.ask("/v1/models")["data"][0]["meta"]
         abilities = Abilities.of(file.name, facts["n_params"], facts["n_ctx"])
-        self.abilities = abilities._replace(capable=abilities.capable and on_gpu())
+        self.abilities = abilities._replace(capable=abilities.capable and self._llama.on_gpu)
         template = self._llama.ask("/props")["chat_template"]
         super().__init__(template, abilities.context_tokens, opening)
 
@@ -43,7 +46,9 @@ class LlamaCpp(InProcess):
         if not self._opening:
             return self
         tokens, model = self._prefix(self._opening), digest(identity(self._file))
-        saved = self._states / f"{model}-{digest([tokens, version('xllamacpp')])}.opening"
+        saved = self._saved = (
+            self._states / f"{model}-{digest([tokens, version('xllamacpp')])}.opening"
+        )
         with suppress(HTTPStatusError):
             if self._ask_slot("restore", saved)["n_restored"] == len(tokens):
                 return self
@@ -59,14 +64,24 @@ class LlamaCpp(InProcess):
                 old.unlink()
         return self
 
+    def _restart_if_dead(self) -> None:
+        with self._restarting:
+            if not self._llama.alive:
+                self._llama = LlamaSocket(self._file, self._states)
+                if self._saved:
+                    with suppress(HTTPStatusError):
+                        self._ask_slot("restore", self._saved)
+
     def _ask_slot(self, action: str, file: Path) -> Any:
         return self._llama.ask(f"/slots/0?action={action}", {"filename": file.name})
 
     def _tokenize(self, text: str) -> list[int]:
+        self._restart_if_dead()
         # llama.cpp takes the first token out of a template, and expects to add it here.
         return list(self._llama.ask("/tokenize", {"content": text, "add_special": True})["tokens"])
 
     def _apply_template(self, chat: Chat) -> str:
+        self._restart_if_dead()
         asked = {"messages": chat, "chat_template_kwargs": {"enable_thinking": False}}
         return str(self._llama.ask("/apply-template", asked)["prompt"])
 

@@ -1,10 +1,12 @@
-"""llama.cpp's server inside this process, on a Unix socket that only this user can reach."""
+"""llama.cpp's server in a child process, on a Unix socket that only this user can reach."""
 
 import json
 import os
 import secrets
 import shutil
 import socket
+import subprocess
+import sys
 import tempfile
 import weakref
 from collections.abc import Generator
@@ -12,16 +14,13 @@ from pathlib import Path
 from typing import Any
 
 import httpx
-import xllamacpp
 from loky import cpu_count
 
 from sitr.errors import InputError
 from sitr.language import Text
 from sitr.models.backends.backend import MOST_CONTEXT_TOKENS
 
-_SLOTS = 2
-# Progress is reported, and a Cancel heard, after each batch.
-_BATCH_TOKENS = 64
+_CHILD = Path(__file__).with_name("llama_child.py")
 # A socket's whole path has room for about 100 bytes.
 _LONGEST_FOLDER = 70
 _UNLOADABLE = Text(
@@ -43,15 +42,27 @@ class LlamaSocket:
             raise InputError(_NO_SOCKETS)
         short = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_FOLDER
         folder = tempfile.mkdtemp(prefix="sitr-", dir=None if short else "/tmp")
-        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         address, key = f"{folder}/llama.sock", secrets.token_hex(16)
-        settings = _settings(file, states)
-        # The suffix .sock is what keeps it from opening a TCP port.
-        settings.hostnames, settings.api_keys = [address], [key]
-        try:
-            self._server = xllamacpp.Server(settings)
-        except RuntimeError as error:
-            raise InputError(_UNLOADABLE.fill(file=file)) from error
+        self._child = subprocess.Popen(
+            [sys.executable, "-P", _CHILD],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # Its log may quote a prompt or a grammar.
+            stderr=subprocess.DEVNULL,
+            text=True,
+            # Ctrl-C is Sitr's to answer.
+            start_new_session=True,
+        )
+        stop = weakref.finalize(self, _stop, self._child, folder)
+        asked = {"file": str(file), "states": str(states), "address": address, "key": key}
+        sizes = {"context": MOST_CONTEXT_TOKENS, "threads": _threads()}
+        print(json.dumps(asked | sizes), file=self._child.stdin, flush=True)
+        device = next(iter(self._child.stdout or ()), "").strip()
+        if not device:
+            stop()
+            raise InputError(_UNLOADABLE.fill(file=file))
+        # With the wheel for Apple silicon, or one built for a graphics card.
+        self.on_gpu = device == "gpu"
         self._http = httpx.Client(
             transport=httpx.HTTPTransport(
                 uds=address, limits=httpx.Limits(max_keepalive_connections=0)
@@ -61,6 +72,10 @@ class LlamaSocket:
             timeout=None,
             trust_env=False,
         )
+
+    @property
+    def alive(self) -> bool:
+        return self._child.poll() is None
 
     def ask(self, path: str, body: dict[str, Any] | None = None) -> Any:
         return (
@@ -77,24 +92,13 @@ class LlamaSocket:
                 yield from (json.loads(line[5:]) for line in lines if line.startswith(b"data:"))
 
 
-def on_gpu() -> bool:
-    """True with the wheel for Apple silicon, or one built for a graphics card."""
-    return any("GPU" in device["type"].name for device in xllamacpp.get_device_info())
+def _stop(child: "subprocess.Popen[str]", folder: str) -> None:
+    with child:
+        child.kill()
+    shutil.rmtree(folder, ignore_errors=True)
 
 
-def _settings(file: Path, states: Path) -> Any:
-    settings = xllamacpp.CommonParams()
-    settings.model.path, settings.slot_save_path = str(file), f"{states}/"
-    settings.n_parallel, settings.n_ctx = _SLOTS, _SLOTS * MOST_CONTEXT_TOKENS
-    settings.n_batch = settings.n_ubatch = _BATCH_TOKENS
-    settings.kv_unified = settings.cache_idle_slots = settings.warmup = False
-    settings.cache_ram_mib = 0
-    # The weights are repacked for the processor, so a mapped file would be a second copy.
-    settings.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
-    settings.ui = settings.endpoint_slots = settings.prefill_assistant = False
-    settings.offline, settings.verbosity = True, 0
-    # llama.cpp ignores the usual limit, and its threads spin when they outnumber the free cores.
+def _threads() -> int:
+    """llama.cpp ignores the usual limit, and its threads spin when they outnumber the cores."""
     limit = os.environ.get("OMP_NUM_THREADS", "")
-    threads = min(cpu_count(), int(limit)) if limit.isdecimal() and int(limit) else cpu_count()
-    settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = threads
-    return settings
+    return int(min(cpu_count(), int(limit)) if limit.isdecimal() and int(limit) else cpu_count())

@@ -11,14 +11,14 @@ from llguidance import LLMatcher, LLTokenizer
 from transformers import AutoTokenizer, DynamicCache, LogitsProcessor
 
 from sitr.models.backends.backend import UNFINISHED, Chat, ModelError, Pulse
+from sitr.models.backends.completing import CompletingBackend, shared_start
 from sitr.models.backends.grammar import matcher
-from sitr.models.backends.in_process import InProcess, shared_start
 from sitr.models.chat import Completion
 
 _BATCH_TOKENS = 256
 
 
-class Transformers(InProcess):
+class Transformers(CompletingBackend):
     def __init__(self, folder: Path, model: Any, context_tokens: int, opening: Chat) -> None:
         self._model = model
         self._tokenizer: Any = AutoTokenizer.from_pretrained(

@@ -1,4 +1,4 @@
-"""What the back ends in Sitr's own process share: the prompt, and replies under a grammar."""
+"""What the back ends that Sitr runs itself share: the prompt, and replies under a grammar."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ _NO_TEMPLATE = Text(
 )
 
 
-class InProcess(ABC):
+class CompletingBackend(ABC):
     """It has two slots of what it has read. Prompts that begin with the opening have the first."""
 
     def __init__(self, template: str | None, context_tokens: int, opening: Chat) -> None:
