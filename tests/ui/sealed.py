@@ -22,6 +22,9 @@ RECORDER = """
 import pathlib, sys
 
 def record(event, arguments):
+    # llama.cpp's Unix socket is a file, and leads off no machine.
+    if event == "socket.connect" and str(arguments[1]).endswith("/llama.sock"):
+        return
     if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"):
         with pathlib.Path(__file__).with_name("attempts").open("a") as file:
             print(event, arguments, file=file)
