@@ -40,7 +40,7 @@ BACKENDS = ["llama.cpp", "transformers", *os.environ.get("SITR_TEST_BACKENDS", "
 def model(request, real_model):
     with pytest.MonkeyPatch.context() as patch:
         if request.param == "transformers":
-            patch.setenv("SITR_PRECISION", os.environ.get("SITR_PRECISION", "float32"))
+            patch.setenv("SITR_PRECISION", "float32")
         choice = str(real_model) if request.param in BACKENDS[:2] else request.param
         started = start_model(choice, print, OPENING)
         started.wait()
