@@ -46,7 +46,9 @@ def matches(value: Any, wanted: Any) -> bool:
         case {"not": demand}:
             return not matches(value, demand)
         case {"has": part}:
-            return part.casefold() in value.casefold() if isinstance(value, str) else part in value
+            if isinstance(value, str):
+                return part.casefold() in value.casefold()
+            return part in (value or ())
         case {"above": least}:
             return value is not None and value > least
         case {"below": most}:

@@ -103,10 +103,13 @@ def _weakened(case: Case, before: Turn, turn: Turn) -> bool:
 def _answered(case: Case, turn: Turn) -> bool:
     others = (_ALSO_FITS.get((tool, topic)) for tool in case.tools for topic in (None, case.topic))
     tools = {*case.tools, *others}
+    calls = (call["arguments"] for call in turn.tool_calls if call["name"] in tools)
     return any(
-        call["name"] in tools
-        and all(
-            matches(call["arguments"].get(name), case.arguments[name]) for name in case.arguments
+        all(matches(given.get(name), wanted) for name, wanted in case.arguments.items())
+        for arguments in calls
+        # A preview takes a change either in its own arguments or as a call to suppose.
+        for given in (
+            arguments,
+            *(each.get("arguments", {}) for each in arguments.get("changes", ())),
         )
-        for call in turn.tool_calls
     )
