@@ -9,7 +9,7 @@ from sitr.assessment.remedies.goal import Goal
 from sitr.assessment.remedies.steps import PUBLIC, changed
 from sitr.errors import ThresholdError
 from sitr.fields import Frozen, Share
-from sitr.language import Text, joined, listed
+from sitr.language import SEMICOLON, Text, joined, listed
 from sitr.plan.plan import ResolvedPlan
 from sitr.report.headline import share_found
 from sitr.report.typography import percent
@@ -39,12 +39,15 @@ _LOWERS = Text(
     "The worst attack would find {found} (now {now}). Cost: {cost}.",
     "من يميّزهم أسوأ هجوم عندئذ: {found} (الآن {now}). التكلفة: {cost}.",
 )
-_COST = Text(
-    "{columns} of today's {were} columns and {rows:,} rows are released, and {loss:.1%} of the "
-    "detail is lost (now {was:.1%})",
-    "يُسلَّم {columns} من أصل {were} من أعمدة الخطة و{rows:,} من الصفوف، ويضيع {loss:.1%} من "
-    "التفاصيل (الآن {was:.1%})",
+_COLUMNS_LOST = Text(
+    "the recipient loses {count} of {all} columns", "يخسر المستلم {count} من أصل {all} من الأعمدة"
 )
+_ROWS_LOST = Text("{count:,} more rows are dropped", "يُحذف {count:,} من الصفوف زيادةً على الآن")
+_UNDER_K = Text(
+    "{loss:.0%} of the detail under k is lost (now {now:.0%})",
+    "يضيع {loss:.0%} من تفاصيل ما يشمله k (الآن {now:.0%})",
+)
+_BLURRED = Text("those values are less exact", "تقل دقة تلك القيم")
 _NAME_RECIPIENT = Text("tell me who receives the file, and why", "اذكر من سيستلم الملف ولأي غرض")
 _OWN_PSEUDONYMS = Text(
     "The report records it, and any pseudonyms become that recipient's alone.",
@@ -72,8 +75,8 @@ _MISSED = Text(
 _KEEPING = Text(" while keeping {names}", " مع إبقاء {names}")
 _NEAREST = Text("The nearest: {action}. {why}", "والأقرب: {action}. {why}")
 _NOT_EXACT = Text(
-    "Exact values of {names} are not possible with it, so they stay generalized, no more than now.",
-    "لا تتأتى معه القيم الدقيقة لـ {names}، فتبقى معمَّمة بما لا يزيد على الآن.",
+    "{names} could not stay exact with it, and is no coarser than now.",
+    "يتعذر إبقاء {names} دقيقًا مع ذلك، ولن يُعمَّم أكثر مما هو الآن.",
 )
 _NOT_RELEASED = Text(
     "The plan already removes {names}, and I have not brought that back.",
@@ -192,15 +195,18 @@ def _toward(goal: Goal, workspace: Workspace, now: Way) -> Outcome:
 
 
 def _measured(way: Way, now: Way) -> Text:
-    report = way.report
-    cost = _COST.fill(
-        columns=len(report.draft.plan.released),
-        were=len(now.report.draft.plan.released),
-        rows=report.after.rows,
-        loss=report.usefulness.loss,
-        was=now.report.usefulness.loss,
+    plan, was = way.report.draft.plan, now.report.draft.plan
+    loss, before = way.report.draft.cost.loss, now.report.draft.cost.loss
+    gone, rows = (
+        len({*was.released} - {*plan.released}),
+        now.report.after.rows - way.report.after.rows,
     )
-    return _LOWERS.fill(found=found_words(report), now=found_words(now.report), cost=cost)
+    costs = [_COLUMNS_LOST.fill(count=gone, all=len(was.released))] * bool(gone)
+    costs += [_ROWS_LOST.fill(count=rows)] * (rows > 0)
+    if plan.quasi_identifiers and (f"{loss:.0%}" != f"{before:.0%}" or not costs):
+        costs.append(_UNDER_K.fill(loss=loss, now=before))
+    cost = listed(costs or [_BLURRED], SEMICOLON)
+    return _LOWERS.fill(found=found_words(way.report), now=found_words(now.report), cost=cost)
 
 
 TOOL = Tool(

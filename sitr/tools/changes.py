@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sitr.fields import SETTING_NAMES
 from sitr.language import Text, joined, listed
 from sitr.plan.plan import ResolvedPlan, Thresholds
 from sitr.regulations.purposes import PURPOSE_NAMES
@@ -13,28 +14,6 @@ _COLUMN_UNCHANGED = Text("{name} is already {now}.", "{name}: {now} أصلًا."
 _CHANGED = Text("{name} is now {now} (it was {was}).", "{name}: {now} (بدلًا من: {was}).")
 _UNCHANGED = Text("{name} is already {now}.", "{name}: {now} أصلًا.")
 _PROPOSED = Text("{name}: {now}, instead of {was}", "{name}: {now} (بدلًا من: {was})")
-_NAMES = {
-    "k": Text("k", "قيمة k"),
-    "l": Text("l", "قيمة l"),
-    "t": Text("t", "قيمة t"),
-    "max_suppression": Text("The share of rows that may be dropped", "نسبة الصفوف الجائز حذفها"),
-    "max_risk": Text("The limit on average risk by the traits", "حد متوسط الخطر بحسب الصفات"),
-    "rows": Text("The filter on rows", "شروط الصفوف"),
-    "sample": Text("The share of people sent", "نسبة الأشخاص في العينة"),
-    "protect": Text("The list of protected columns", "الأعمدة المحمية"),
-    "subject": Text("The column that tells people apart", "العمود الذي يميّز الأشخاص"),
-    "recoding": Text("Recoding", "نوع التعميم"),
-    "audience": Text("The audience", "الجمهور"),
-    "scope": Text("The recipient", "الجهة المستلمة"),
-    "purposes": Text("The purpose", "الغرض"),
-    "outcome": Text("The outcome to predict", "عمود النتيجة"),
-    "abroad": Text("The destination", "الوجهة"),
-    "keep_order": Text("Keeping the order of rows", "حفظ ترتيب الصفوف"),
-    "max_shift_days": Text("The longest date shift in days", "أقصى إزاحة للتواريخ بالأيام"),
-    "shift_weeks": Text("Shifting by whole weeks", "الإزاحة بأسابيع كاملة"),
-    "shift_back": Text("Shifting only into the past", "الإزاحة إلى الماضي فقط"),
-    "ner": Text("The NER model", "نموذج NER"),
-}
 _VALUES: dict[tuple[str, Any], Text] = {
     ("abroad", True): Text("outside the Kingdom", "خارج المملكة"),
     ("abroad", False): Text("inside the Kingdom", "داخل المملكة"),
@@ -52,7 +31,7 @@ def column_change(before: ResolvedPlan, after: ResolvedPlan, name: str) -> Text:
 
 def setting_change(before: ResolvedPlan, after: ResolvedPlan, name: str) -> Text:
     was, now = _shown(before, name), _shown(after, name)
-    return (_UNCHANGED if was == now else _CHANGED).fill(name=_NAMES[name], was=was, now=now)
+    return (_UNCHANGED if was == now else _CHANGED).fill(name=SETTING_NAMES[name], was=was, now=now)
 
 
 def differences(before: ResolvedPlan, after: ResolvedPlan, proposed: bool = False) -> list[Text]:
@@ -63,7 +42,7 @@ def differences(before: ResolvedPlan, after: ResolvedPlan, proposed: bool = Fals
     ]
     return columns + [
         (_PROPOSED if proposed else _CHANGED).fill(name=label, was=was, now=now)
-        for name, label in _NAMES.items()
+        for name, label in SETTING_NAMES.items()
         if (was := _shown(before, name)) != (now := _shown(after, name))
     ]
 
@@ -72,7 +51,7 @@ def settings(plan: ResolvedPlan) -> Text:
     """Each setting that is in force, one to a line."""
     return joined(
         Text("- {name}: {value}", "- {name}: {value}").fill(name=label, value=_shown(plan, name))
-        for name, label in _NAMES.items()
+        for name, label in SETTING_NAMES.items()
         if _value(plan, name) or (name, _value(plan, name)) in _VALUES
     )
 
@@ -85,6 +64,10 @@ def _shown(plan: ResolvedPlan, name: str) -> Text:
     value = _value(plan, name)
     if name == "rows" and value:
         return Text("“{rows}”", "«{rows}»").fill(rows=conditions_words(plan))
+    return value_words(name, value)
+
+
+def value_words(name: str, value: Any) -> Text:
     if (name, value) in _VALUES:
         return _VALUES[name, value]
     if isinstance(value, bool):
@@ -92,8 +75,7 @@ def _shown(plan: ResolvedPlan, name: str) -> Text:
     if value is None or value in ("", ()):
         return Text("not set", "غير محدد")
     if name == "purposes":
-        names = [PURPOSE_NAMES[purpose] for purpose in value]
-        return Text(listed(n.en for n in names).en, listed(n.ar for n in names).ar)
+        return listed(PURPOSE_NAMES[purpose] for purpose in value)
     if name in ("max_suppression", "max_risk", "sample"):
         value = f"{100 * value:g}%"
     return listed(value if isinstance(value, tuple) else [str(value)])

@@ -23,7 +23,8 @@ _BY_SUBJECT = Text(
     "وهي تخص {count:,} من الأشخاص يميّزهم {subject}.",
 )
 _DOUBTFUL = Text(
-    "Please check these first, as I am unsure of them:", "راجع هذه أولًا، فلست متأكدًا منها:"
+    "I am unsure of these, so check them first: {names}.",
+    "لست متأكدًا من هذه، فراجعها أولًا: {names}.",
 )
 _PROPOSE = Text("I propose:", "أقترح ما يلي:")
 _DIVERSE = Text(
@@ -33,6 +34,10 @@ _DIVERSE = Text(
 _NER = Text(
     "The model {model} will also look for names in the text. To do without, say “turn off NER”.",
     "سيبحث النموذج {model} أيضًا عن الأسماء في النص. للاستغناء عنه اكتب «عطّل NER».",
+)
+_TWICE = Text(
+    "{name} is in two lists. Give each column one role.",
+    "ورد {name} في قائمتين. أعطِ كل عمود دورًا واحدًا.",
 )
 _BY_ROW = Text("I take each row to be one person.", "أعدّ كل صف شخصًا واحدًا.")
 
@@ -64,10 +69,11 @@ def run(workspace: Workspace, arguments: ClassifyArguments) -> Outcome:
         workspace.require_columns(names)
         for name in names:
             if roles.setdefault(name, role) is not role:
-                raise InputError(f"{name} is in two lists. Give each column one role.")
+                raise InputError(_TWICE.fill(name=name))
     table = workspace.source.table
-    proposed = propose(table)
-    proposal = with_choices(proposed, table, {name: {"role": role} for name, role in roles.items()})
+    proposed = workspace.proposal or propose(table)
+    others = {n: {"role": r} for n, r in roles.items() if r is not proposed.plan.columns[n].role}
+    proposal = with_choices(proposed, table, others)
     plan = cited(workspace.source.noted_in(proposal.plan))
     plan = plan.changed(key_fingerprint=workspace.key.fingerprint)
     people = _BY_ROW
@@ -77,9 +83,9 @@ def run(workspace: Workspace, arguments: ClassifyArguments) -> Outcome:
         people = _BY_SUBJECT.fill(count=count, subject=plan.subject)
     opening = _READ.fill(rows=table.height, columns=table.width, people=people)
     lines = [opening, *proposal.remarks]
-    if doubtful := doubtful_columns(plan):
-        lines += [_DOUBTFUL, treatments(plan, doubtful)]
     lines += [_PROPOSE, treatments(plan)]
+    if doubtful := doubtful_columns(plan):
+        lines.append(_DOUBTFUL.fill(names=listed(doubtful)))
     if plan.protect:
         lines.append(_DIVERSE.fill(names=listed(plan.protect), l=plan.thresholds.l))
     if plan.ner:

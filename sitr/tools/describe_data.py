@@ -1,7 +1,7 @@
 """Answer a question about the original table, with nothing in it about fewer than k people."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -35,10 +35,7 @@ _WITHHELD = Text(
     "{name} can point to a person, so I show none of its values and look no one up by it.",
     "قد يدل {name} على شخص بعينه، فلا أعرض شيئًا من قيمه ولا أبحث به عن أحد.",
 )
-_NO_NUMBERS = Text(
-    "{name} does not hold numbers. Ask for its commonest values, or for the range of a date.",
-    "ليس في {name} أرقام. اسأل عن أكثر قيمه تكرارًا، أو عن المدى إن كان تاريخًا.",
-)
+_NO_NUMBERS = Text("{name} does not hold numbers.", "قيم {name} ليست أرقامًا.")
 _TOO_FEW = Text(
     "Fewer than {floor} people, if any, have rows{where}. I give no figure about so few.",
     "أقل من {floor} من الأشخاص، إن وُجدوا، لهم صفوف{where}. ولا أذكر رقمًا عن عدد بهذه القلة.",
@@ -53,8 +50,8 @@ _NEARLY_ALL = Text(
 )
 _WHERE = Text(" where {conditions}", " حيث {conditions}")
 _SIZE = Text(
-    "The file has {rows:,} rows and {columns} columns, about {people:,} people. {released} of the "
-    "columns would be released.",
+    "The file has {rows:,} rows and {columns} columns, and describes {people:,} people. {released} of "
+    "the columns would be released.",
     "في الملف {rows:,} من الصفوف و{columns} من الأعمدة، وتخص {people:,} من الأشخاص. وسيُسلَّم "
     "{released} من الأعمدة.",
 )
@@ -62,7 +59,7 @@ _SELECTED = Text("The plan's filter leaves {count}.", "تُبقي شروط ال�
 _FEWER = Text("fewer than {floor} people", "أقل من {floor} من الأشخاص")
 _ALL_BUT = Text("all but at most {few} people", "الجميع إلا {few} من الأشخاص على الأكثر")
 _PEOPLE = Text("{people:,} people ({share})", "{people:,} من الأشخاص ({share})")
-_IN_ROWS = Text("{people}, in {rows:,} rows", "{people} في {rows:,} من الصفوف")
+_IN_ROWS = Text("{people} in {rows:,} rows", "{people} في {rows:,} من الصفوف")
 _DISTINCT = Text("{count:,} different values", "{count:,} من القيم المختلفة")
 _RANGE = Text("from {low} to {high}", "من {low} إلى {high}")
 _OR_BEYOND = {
@@ -71,10 +68,11 @@ _OR_BEYOND = {
     (True, 0): Text("{value} or earlier", "{value} أو قبله"),
     (True, 1): Text("{value} or later", "{value} أو بعده"),
 }
-_OVER_PEOPLE = Text("{figure}, over {count:,} people", "{figure}، على {count:,} من الأشخاص")
-_OVER_ROWS = Text("{figure}, over {count:,} rows", "{figure}، على {count:,} من الصفوف")
+_OVER_PEOPLE = Text("{figure} ({count:,} people)", "{figure} ({count:,} من الأشخاص)")
+_OVER_ROWS = Text("{figure} ({count:,} rows)", "{figure} ({count:,} من الصفوف)")
+_ONCE = Text("Each person counts once.", "يُحسب كل شخص مرة واحدة.")
 _SENTENCES = {
-    "count": Text("The file has {figure}{where}.", "في الملف {figure}{where}."),
+    "count": Text("There are {figure}{where}.", "في الملف {figure}{where}."),
     "distinct": Text("{name} has {figure}{where}.", "في {name} {figure}{where}."),
     "average": Text("The average of {name}{where} is {figure}.", "متوسط {name}{where}: {figure}."),
     "total": Text("The total of {name}{where} is {figure}.", "مجموع {name}{where}: {figure}."),
@@ -127,9 +125,12 @@ def run(workspace: Workspace, arguments: DescribeArguments) -> Outcome:
     query = _Query(workspace, measure, column or "")
     if column and measure == "profile":
         return Outcome(joined(query.profile(), " "))
-    return Outcome(
-        joined(query.answer(arguments.rows, by) if column or tested or by else query.size())
-    )
+    if not (column or tested or by):
+        return Outcome(joined(query.size()))
+    lines = []
+    if instead := query.instead:
+        query, lines = replace(query, measure=instead), [_NO_NUMBERS.fill(name=column)]
+    return Outcome(joined([*lines, *query.answer(arguments.rows, by)]))
 
 
 @dataclass(frozen=True)
@@ -151,11 +152,17 @@ class _Query:
         rows = rows.with_columns(label=original.labels(workspace, name))
         if self.measure not in ("average", "total", "range"):
             return rows
-        rows = rows.with_columns(number=original.numbers(workspace, name))
-        is_date = original.is_dated(workspace.plan, name) and self.measure != "range"
-        if is_date or 2 * rows["number"].count() < (rows["label"] != "").sum():
-            raise InputError(_NO_NUMBERS.fill(name=name))
-        return rows
+        return rows.with_columns(number=original.numbers(workspace, name))
+
+    @property
+    def instead(self) -> Measure | None:
+        """What can be said of a column that this measure does not suit."""
+        if "number" not in self.table:
+            return None
+        if 2 * self.table["number"].count() < (self.table["label"] != "").sum():
+            return "commonest"
+        is_date = original.is_dated(self.workspace.plan, self.name)
+        return "range" if is_date and self.measure != "range" else None
 
     @cached_property
     def is_per_person(self) -> bool:
@@ -167,7 +174,7 @@ class _Query:
     def size(self) -> list[Text]:
         workspace = self.workspace
         table, plan = workspace.source.table, workspace.plan
-        counts = {"people": people(self.table), "released": len(plan.released)}
+        counts = {"people": _named(self.table), "released": len(plan.released)}
         lines = [_SIZE.fill(rows=table.height, columns=table.width, **counts)]
         if plan.selects:
             kept = select(held(table), plan, workspace.key).table.batches
@@ -190,12 +197,14 @@ class _Query:
     def answer(self, conditions: Sequence[Condition], by: str | None) -> list[Text]:
         rows, applied, lines = self._meeting(conditions)
         where = _WHERE.fill(conditions=in_turn(map(condition_words, applied))) if applied else ""
-        if people(rows) < self.floor:
+        if _named(rows) < self.floor:
             return [_TOO_FEW.fill(floor=self.floor, where=where)]
         if (figure := self.figure(rows)) is None:
             return [_WOULD_TELL.fill(name=self.name, where=where, floor=self.floor)]
         wording = "count" if not self.name else self.measure.replace("count", "distinct")
         lines.append(_SENTENCES[wording].fill(name=self.name, where=where, figure=figure))
+        if self.measure in ("average", "total") and self.is_per_person and people(rows) < len(rows):
+            lines[-1] = joined([lines[-1], _ONCE], " ")
         if by:
             bands, order = original.bands(self.workspace, by)
             rows = rows.with_columns(group=bands[rows["index"]])
@@ -224,7 +233,7 @@ class _Query:
             low, high = (_end(end, side, is_date) for side, end in enumerate(found))
             return _RANGE.fill(low=low, high=high)
         if self.is_per_person:
-            rows = rows.group_by("who").agg(pl.mean("number"))
+            rows = rows.filter(pl.col("who") != "").group_by("who").agg(pl.mean("number"))
         if (summed := total(rows, self.floor)) is None:
             return None
         figure = _number(summed / rows.height if self.measure == "average" else summed)
@@ -233,7 +242,7 @@ class _Query:
 
     def count(self, rows: pl.DataFrame) -> Text:
         """The file's size is known, so what is left out must be of enough people too."""
-        count, everyone = people(rows), people(self.table)
+        count, everyone = _named(rows), _named(self.table)
         if count < self.floor:
             return _FEWER.fill(floor=self.floor)
         words = _PEOPLE.fill(people=count, share=percent(count / everyone))
@@ -250,7 +259,7 @@ class _Query:
         """With and without a condition that few fail, two answers would describe those few."""
         met = {each: original.meeting(self.workspace, each) for each in conditions}
         notes = []
-        if people(self.table.filter(True, *met.values())) >= self.floor:
+        if _named(self.table.filter(True, *met.values())) >= self.floor:
             while few := [each for each in met if self._fail_only(each, met) < self.floor]:
                 notes.append(_NEARLY_ALL.fill(condition=condition_words(few[0]), floor=self.floor))
                 del met[few[0]]
@@ -274,6 +283,10 @@ class _Query:
         if shown and rest.height:
             pairs.append(_PAIR.fill(label=_REST, figure=figure(rest)))
         return [_ITEM.fill(text=pair) for pair in pairs]
+
+
+def _named(rows: pl.DataFrame) -> int:
+    return people(rows.filter(pl.col("who") != ""))
 
 
 def _distinct(rows: pl.DataFrame) -> Text:

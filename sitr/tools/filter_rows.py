@@ -8,13 +8,13 @@ from pydantic import model_validator
 from sitr.anonymization.engines.local import held
 from sitr.anonymization.selection import select
 from sitr.anonymization.selection.sealing import sealed
-from sitr.errors import InputError
+from sitr.errors import FieldError, InputError
 from sitr.keys import Key
-from sitr.language import Text
+from sitr.language import Text, listed
 from sitr.plan.conditions import Condition, Selection
 from sitr.plan.plan import Plan
 from sitr.report.selection import left_out_words
-from sitr.tools.tool import Outcome, Tool, Workspace
+from sitr.tools.tool import ONE_REQUIRED, Outcome, Tool, Workspace
 
 # A new condition takes the place of an earlier one on the same side. Exclusions add up.
 _SIDES = {">": "least", ">=": "least", "<": "most", "<=": "most", "=": "only", "in": "only"}
@@ -31,7 +31,7 @@ class FilterArguments(Selection):
     @model_validator(mode="after")
     def _changes_something(self) -> Self:
         if not self.model_fields_set:
-            raise ValueError(f"one of these is required: {', '.join(type(self).model_fields)}")
+            raise FieldError(ONE_REQUIRED.fill(names=listed(type(self).model_fields)))
         return self
 
 

@@ -33,7 +33,10 @@ _WOULD = Text(
     "المسلَّمة: {rows:,}{rows_now}.",
 )
 _NOW = Text(" (now {figure})", " (الآن {figure})")
-_COLUMNS = Text("Columns released: {count}{now}.", "الأعمدة المسلَّمة: {count}{now}.")
+_COLUMNS = Text(
+    "Columns released: {count}{now}; the loss is of those alone.",
+    "الأعمدة المسلَّمة: {count}{now}، والضائع محسوب عليها وحدها.",
+)
 _WOULD_FAIL = Text("With that, the plan could not run. {error}", "بذلك يتعذر تنفيذ الخطة. {error}")
 _ONLY_TRIED = Text(
     "That was a trial, and the plan is as it was. I tried:",
@@ -42,8 +45,8 @@ _ONLY_TRIED = Text(
 _ALREADY = Text("The plan already does that.", "الخطة تفعل ذلك أصلًا.")
 _ITEM = Text("- {text}", "- {text}")
 _RESULT = Text(
-    "The release would have {rows:,} rows and {columns} columns, about {people:,} people. Nothing "
-    "is written yet.",
+    "The release would have {rows:,} rows and {columns} columns, of {people:,} people. Nothing is "
+    "written yet.",
     "سيضم الإصدار {rows:,} من الصفوف و{columns} من الأعمدة، تخص {people:,} من الأشخاص. لم يُكتب شيء "
     "بعد.",
 )

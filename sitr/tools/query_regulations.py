@@ -8,8 +8,9 @@ from pydantic import model_validator
 
 from sitr.documents import wording as about_documents
 from sitr.documents.consulting import consult, points_at_document
+from sitr.errors import FieldError
 from sitr.fields import Frozen
-from sitr.language import Text, joined
+from sitr.language import Text, joined, listed
 from sitr.regulations import wording
 from sitr.regulations.answering.answers import answer, explain
 from sitr.regulations.answering.drafting import worded
@@ -21,7 +22,7 @@ from sitr.regulations.topics import read_question
 from sitr.report.summary import treatment
 from sitr.techniques import TECHNIQUES
 from sitr.text.words import fold
-from sitr.tools.tool import Outcome, Tool, Workspace
+from sitr.tools.tool import ONE_REQUIRED, Outcome, Tool, Workspace
 
 _MOST_COLUMNS = 3
 _ASKS_WHY = re.compile(r"\b(?:why|how come|reasons?|justif\w+|[وف]?(?:لماذا|ليش|ليه)|سبب|برر)\b")
@@ -46,7 +47,7 @@ class RegulationArguments(Frozen):
     @model_validator(mode="after")
     def _asks_something(self) -> Self:
         if not (self.columns or self.technique or self.question):
-            raise ValueError("one of columns, technique and question is required")
+            raise FieldError(ONE_REQUIRED.fill(names=listed(type(self).model_fields)))
         return self
 
 

@@ -1,15 +1,18 @@
 """The least costly plan that meets a goal. Each is made by the calls offered, and rehearsed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sitr.assessment.remedies.goal import Goal
-from sitr.assessment.remedies.steps import PUBLIC, Step, in_turn
+from sitr.assessment.remedies.steps import PUBLIC, in_turn
 from sitr.errors import InputError, ThresholdError
 from sitr.language import Text, listed
 from sitr.plan.plan import ResolvedPlan
 from sitr.release import rehearse
 from sitr.report.record import Report
+from sitr.techniques.hierarchies import EXACT
+from sitr.tools.changes import differences
 from sitr.tools.rehearsal import rehearsal_of
 from sitr.tools.supposing import calls_for, found_in, supposing
 from sitr.tools.tool import Call, Workspace
@@ -18,6 +21,13 @@ from sitr.vocabulary.roles import Role
 # In columns lost. A column that is blurred is worth more than none, even if its loss is 100%.
 _BLURRED, _ROUNDED, _UNLINKED = 0.8, 0.3, 2
 _K_TIMES = (2, 4)
+# Where this share of people is still found, larger groups are not worth a trial.
+_HOPELESS = 0.9
+_MOST_DROPPED = 0.25
+_PIN_DROPPING = Text(
+    "keep {names} exact, and let up to {share:.0%} of rows be dropped",
+    "إبقاء {names} بالقيم الدقيقة، مع السماح بحذف ما يبلغ {share:.0%} من الصفوف",
+)
 _PIN = Text("keep {names} exact", "إبقاء {names} بالقيم الدقيقة")
 _RAISE_K = Text("set k to {k}", "رفع k إلى {k}")
 
@@ -56,35 +66,59 @@ def ways_to(workspace: Workspace, goal: Goal) -> tuple[list[Way], list[str]]:
     now = as_it_stands(workspace)
     losses = now.report.draft.cost.loss_by_column
     loose = [n for n in goal.keep if losses.get(n) and workspace.plan.columns[n].role is Role.QUASI]
-    pins = calls_for({"columns": {name: {"level": "exact"} for name in loose}})
+    pins = calls_for(_pins(loose))
     pinned = now.then(workspace, _PIN.fill(names=listed(loose)), pins) if loose else None
     tried: list[Way] = []
     for start in filter(None, (pinned, now)):
-        ways = [way for way in _from(workspace, start, goal) if _keeps(way, start, goal.keep)]
-        if reaching := [way for way in ways if way.found <= goal.max_found]:
-            reaching.sort(key=lambda way: _cost(way.report, now.report))
+        tried += (ways := [w for w in _from(workspace, start, goal) if _keeps(w, start, goal.keep)])
+        if reaching := _reaching(ways, goal, now):
+            if loose and not pinned:
+                reaching[1:1] = _exact_on_fewer_rows(workspace, goal, loose, now)[:1]
             return reaching, [] if start is pinned else loose
-        tried += ways
     return [min(tried, key=lambda way: (way.found, _cost(way.report, now.report)))], []
 
 
+def _reaching(ways: Iterable[Way], goal: Goal, now: Way) -> list[Way]:
+    """Without any that only adds steps to a cheaper one."""
+    reaching = (way for way in ways if way.found <= goal.max_found)
+    kept: list[Way] = []
+    for way in sorted(reaching, key=lambda way: _cost(way.report, now.report)):
+        if not any(_changed(each, now) <= _changed(way, now) for each in kept):
+            kept.append(way)
+    return kept
+
+
+def _changed(way: Way, now: Way) -> set[Text]:
+    return {*differences(now.report.draft.plan, way.report.draft.plan)}
+
+
+def _exact_on_fewer_rows(workspace: Workspace, goal: Goal, names: list[str], now: Way) -> list[Way]:
+    """The people of rare values are dropped, which takes a higher limit."""
+    action = _PIN_DROPPING.fill(names=listed(names), share=_MOST_DROPPED)
+    change = _pins(names) | {"thresholds": {"max_suppression": _MOST_DROPPED}}
+    start = now.then(workspace, action, calls_for(change))
+    return _reaching(_from(workspace, start, goal), goal, now) if start else []
+
+
+def _pins(names: list[str]) -> dict[str, Any]:
+    return {"columns": {name: {"level": EXACT} for name in names}}
+
+
 def _from(workspace: Workspace, start: Way, goal: Goal) -> Iterator[Way]:
-    """Larger groups are tried only if the columns that may go are not enough."""
-    k = workspace.plan.thresholds.k
-    for times in (1, *_K_TIMES * bool(workspace.plan.quasi_identifiers)):
-        calls = calls_for({"thresholds": {"k": k * times}})
-        base = start if times == 1 else start.then(workspace, _RAISE_K.fill(k=k * times), calls)
-        if base is None:
-            return
-        yield base
-        if base.found <= goal.max_found:
-            return
-        steps: list[Step] = base.report.steps_to(goal)
-        steps += [PUBLIC] * (times == 1 and not goal.keep and not workspace.plan.is_public)
-        ways = [base.then(workspace, step.action, calls_for(step.change)) for step in steps]
-        yield from filter(None, ways)
-        if any(way and way.found <= goal.max_found for way in ways):
-            return
+    """Larger groups, and then a public file, are tried only if milder steps are not enough."""
+    plan, lowest = workspace.plan, start.found
+    for times in (1, *_K_TIMES * bool(plan.quasi_identifiers)):
+        k = plan.thresholds.k * times
+        raised = calls_for({"thresholds": {"k": k}})
+        if not (base := start if times == 1 else start.then(workspace, _RAISE_K.fill(k=k), raised)):
+            break
+        steps = base.report.steps_to(goal) if base.found > goal.max_found else []
+        tried = (base.then(workspace, step.action, calls_for(step.change)) for step in steps)
+        yield from (ways := [base, *filter(None, tried)])
+        if not goal.max_found < (lowest := min(way.found for way in ways)) < _HOPELESS:
+            break
+    if lowest > goal.max_found and not (goal.keep or plan.is_public):
+        yield from filter(None, [start.then(workspace, PUBLIC.action, calls_for(PUBLIC.change))])
 
 
 def _keeps(way: Way, start: Way, names: Sequence[str]) -> bool:
@@ -105,8 +139,7 @@ def _cost(report: Report, now: Report) -> float:
         return _ROUNDED * (plan.columns[name].technique != was.columns[name].technique)
 
     dropped = 1 - report.after.rows / max(now.after.rows, 1)
-    # Sitr cannot tell that a file may be published, so that is never the first choice.
-    return sum(map(lost, was.released)) + len(was.released) * (dropped + plan.is_public)
+    return sum(map(lost, was.released)) + len(was.released) * dropped
 
 
 def _worth(plan: ResolvedPlan, name: str) -> float:

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypedDict, TypeVar
 
 from pydantic import ValidationError
 
+from sitr.classification.classify import Proposal
 from sitr.destination import Destination
 from sitr.documents.document import Document
 from sitr.errors import InputError
@@ -18,6 +19,7 @@ from sitr.plan.plan import ResolvedPlan
 from sitr.report.approval import Approval
 from sitr.source import Source
 
+ONE_REQUIRED = Text("one of these is required: {names}", "يلزم واحد من هذه: {names}")
 _NO_PLAN = Text("There is no plan yet. Upload a file first.", "لا توجد خطة بعد. ارفع ملفًا أولًا.")
 _NO_COLUMN = Text(
     "The file has no column {unknown}. Its columns are: {names}.",
@@ -35,6 +37,8 @@ class Workspace:
     language: Language = "en"
     current_plan: ResolvedPlan | None = None
     reasons: Mapping[str, Text] = field(default_factory=dict)
+    # What the evidence suggests, if the caller has gathered it already.
+    proposal: Proposal | None = None
     # The attached documents, the latest last. Few tools need them, so they are read on demand.
     documents: Callable[[], Sequence[Document]] = tuple
     # Set only in the turn in which the gate has seen the user approve.

@@ -6,8 +6,9 @@ from pydantic import Field, create_model, model_validator
 
 from sitr.classification.classify import Proposal, with_choices
 from sitr.classification.relations.pinned_events import PINNED_EVENT
+from sitr.errors import FieldError
 from sitr.fields import Frozen, Positive
-from sitr.language import joined
+from sitr.language import Text, joined, listed
 from sitr.plan.audience import public_reason
 from sitr.regulations.cite import cited
 from sitr.saudi.dates import DateOrder
@@ -18,6 +19,7 @@ from sitr.vocabulary.kinds import Kind
 from sitr.vocabulary.roles import Role
 
 UNPINNED = "any"
+_NO_ROLE = Text("role is required; one of {roles}", "يلزم تحديد الدور، وهو واحد من: {roles}")
 
 
 class _SharedArguments(Frozen):
@@ -31,7 +33,7 @@ class _SharedArguments(Frozen):
     @model_validator(mode="after")
     def _changes_something(self) -> Self:
         if len(self.model_dump(exclude_none=True)) == 1:
-            raise ValueError(f"role is required; one of {', '.join(Role)}")
+            raise FieldError(_NO_ROLE.fill(roles=listed(Role)))
         return self
 
 

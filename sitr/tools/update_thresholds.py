@@ -5,7 +5,7 @@ from typing import Self
 from pydantic import model_validator
 
 from sitr.classification.resolve import resolve
-from sitr.errors import InputError
+from sitr.errors import FieldError, InputError
 from sitr.fields import Frozen, GroupSize, Risk, Share, ShiftDays
 from sitr.language import Text, joined, listed
 from sitr.plan.plan import Recoding, ResolvedPlan, Thresholds
@@ -14,7 +14,7 @@ from sitr.regulations.cite import cited
 from sitr.regulations.purposes import column_purpose_reason, purpose_reason
 from sitr.report.summary import treatments
 from sitr.tools.changes import setting_change
-from sitr.tools.tool import Outcome, Tool, Workspace
+from sitr.tools.tool import ONE_REQUIRED, Outcome, Tool, Workspace
 from sitr.vocabulary.purposes import Audience, Purpose
 from sitr.vocabulary.roles import Role
 
@@ -67,7 +67,7 @@ class ThresholdArguments(Frozen):
     @model_validator(mode="after")
     def _changes_something(self) -> Self:
         if not self.model_fields_set:
-            raise ValueError(f"one of these is required: {', '.join(type(self).model_fields)}")
+            raise FieldError(ONE_REQUIRED.fill(names=listed(type(self).model_fields)))
         return self
 
 

@@ -1,47 +1,57 @@
 """Try out a plan that the user has not seen, and end the turn's reply."""
 
+import re
+
 from sitr.agent import replies
 from sitr.agent.act import Act, saying
 from sitr.agent.state import Phase, State
 from sitr.agent.workspaces import plan_of, workspace_of
+from sitr.assessment.remedies import FEW
 from sitr.errors import explained_failure
 from sitr.language import Text, joined
 from sitr.progress import CancelledError, said
 from sitr.report.figures import Figures, figures_of
-from sitr.report.headline import remedy_parts
+from sitr.report.headline import headline, learnt_of_groups, remedy_parts
 from sitr.report.record import Report
-from sitr.report.summary import cost_sentence, risk_lines, warning_line
+from sitr.report.summary import ESTIMATE, warning_line
 from sitr.report.usefulness import in_brief
+from sitr.tools.preview_release import cost_at_k
 from sitr.tools.rehearsal import rehearsal_of
+
+_INVITE = Text(
+    "Tell me who it is for, ask me anything, or say “yes, proceed” to write the file.",
+    "اذكر من سيستلم الملف، أو اسألني عما تشاء، أو اكتب «نعم، نفّذ» لإنشاء الملف.",
+)
 
 
 def review(state: State, act: Act) -> State:
-    """Says what the plan costs, whom it leaves to be found, and what to beware of."""
+    """Says what the plan costs and whom it leaves to be found, and the rest only if it is news."""
     if not state.get("plan") or (plan := plan_of(state)).digest == state.get("shown"):
         return {}
     update = State(shown=plan.digest, status=0, figures=None)
     try:
         report = rehearsal_of(workspace_of(state, act))
-        remedies = [joined(lines) for lines in remedy_parts(report.remedies()) if lines]
+        findings = _findings(report)
     except CancelledError:
         return update | saying(state, replies.TRIAL_CANCELLED)
     except Exception as error:
         failure = explained_failure(error)
         update["status"] = failure.exit_status
         return update | saying(state, replies.CANNOT_RUN.fill(error=failure.text))
-    parts = [_cost(report, state.get("figures"))] if report.usefulness.loss_by_column else []
-    parts += [joined(lines)] if (lines := risk_lines(report)) else []
-    parts += [text for text in remedies if text.en not in state.get("told", ())]
-    parts += in_brief(report.usefulness.figures)
+    told = state.get("told", ())
+    lines = [_cost(report, state.get("figures"))] if report.usefulness.loss_by_column else []
+    lines += [*[ESTIMATE] * report.is_estimate, *headline(report.attacks, report.after.people)]
+    parts = [joined(lines)] if lines else []
+    parts += [text for gist, text in findings.items() if gist not in told]
     warnings = {"/".join((c.code, *c.columns)): c for c in report.warnings}
-    if new := [c for key, c in warnings.items() if key not in state.get("told", ())]:
+    if new := [c for key, c in warnings.items() if key not in told]:
         parts.append(joined([replies.WARNINGS, *map(warning_line, new)]))
     if state["phase"] == Phase.PROPOSED:
-        parts += [replies.ASK_RECIPIENT, replies.INVITE]
+        parts.append(_INVITE)
     elif not state.get("question"):
         parts.append(replies.ASK_AGAIN)
-    told = [*warnings, *(text.en for text in remedies)]
-    return update | State(told=told, figures=figures_of(report)) | saying(state, *parts)
+    update |= State(told=[*warnings, *findings], figures=figures_of(report))
+    return update | saying(state, *parts)
 
 
 def respond(state: State, act: Act) -> State:
@@ -54,9 +64,20 @@ def respond(state: State, act: Act) -> State:
 
 
 def _cost(report: Report, before: Figures | None) -> Text:
-    plan, trial = report.draft.plan, cost_sentence(report)
-    if plan.quasi_identifiers:
-        trial = replies.TRIAL.fill(k=plan.thresholds.k, cost=trial)
     if not before or f"{(loss := before['loss']):.1%}" == f"{report.usefulness.loss:.1%}":
-        return trial
-    return joined([trial, replies.LOSS_BEFORE.fill(loss=loss)], " ")
+        return cost_at_k(report)
+    return joined([cost_at_k(report), replies.LOSS_BEFORE.fill(loss=loss)], " ")
+
+
+def _findings(report: Report) -> dict[str, Text]:
+    """Each by its gist, which a small move in a figure leaves as it was."""
+    findings = {_without_figures(text): text for text in learnt_of_groups(report.learnt)}
+    if helping := [remedy for remedy in report.remedies() if remedy.helps]:
+        # She takes one by its number, so any change in what they do is told.
+        gist = [f"{each.step.action.en}/{each.found <= FEW}/{each.found:.1f}" for each in helping]
+        findings["; ".join(gist)] = joined(remedy_parts(helping)[0])
+    return findings | {_without_figures(t): t for t in in_brief(report.usefulness.figures)}
+
+
+def _without_figures(text: Text) -> str:
+    return re.sub(r"\d[\d.,]*", "", text.en)

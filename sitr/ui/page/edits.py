@@ -2,6 +2,7 @@
 
 from sitr.agent.state import ToolCall
 from sitr.errors import InputError
+from sitr.language import Text
 from sitr.plan.conditions import typed_condition, written_share
 from sitr.plan.plan import ResolvedPlan
 from sitr.techniques import TECHNIQUES, Column
@@ -19,6 +20,7 @@ _NUMBERS = {"k", "l", "t"} | {
     for option, start in technique.about().chosen_by.items()
     if type(start) in (int, float)
 }
+_GONE = Text("The plan no longer has that column.", "لم يعد هذا العمود في الخطة.")
 _FLAGS = {"true": True, "false": False, "": None}
 
 
@@ -37,7 +39,7 @@ def call_for(action: Action, plan: ResolvedPlan) -> ToolCall:
             value = [*others, name] if value else others
         return ToolCall(name="update_thresholds", arguments={field: value})
     if name not in plan.columns:
-        raise InputError("The plan no longer has that column.")
+        raise InputError(_GONE)
     if field == "why":
         return ToolCall(name="query_regulations", arguments={"columns": [name]})
     if field == "protect":

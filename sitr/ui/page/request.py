@@ -111,7 +111,7 @@ class PageRequest:
         turn, language = page_session.turn, self.language
         step = self._step(page_session, turn, action) if turn else None
         if turn is None or step is None:
-            raise InputError(_NOT_DONE.say(language))
+            raise InputError(_NOT_DONE)
 
         def worded() -> Turn:
             # A message is answered in its own language, and all else in that of the page.
@@ -122,7 +122,7 @@ class PageRequest:
         said = masked(action.value) if action.do == "send" else ""
         approves = action.do == "approve" or (is_plain_approval(said) and not turn.awaiting)
         if not page_session.begin(worded, said, Phase.EXECUTING if approves else None):
-            raise InputError(_NOT_DONE.say(language))
+            raise InputError(_NOT_DONE)
 
     def _step(
         self, page_session: PageSession, turn: Turn, action: Action
@@ -152,7 +152,7 @@ class PageRequest:
     def _uploaded(self, action: Action) -> Path:
         """The browser names the path, so it is believed only of an upload."""
         if upload_folder_of(Path(action.path)) is None:
-            raise InputError(_NO_UPLOAD.say(self.language))
+            raise InputError(_NO_UPLOAD)
         return Path(action.path)
 
     @staticmethod
