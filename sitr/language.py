@@ -23,9 +23,9 @@ class Text(NamedTuple):
         """Fill the braces. A field that is itself a Text goes in in the matching language."""
 
         def filled(language: Language) -> str:
-            return self.say(language).format(
-                **{k: v.say(language) if isinstance(v, Text) else v for k, v in fields.items()}
-            )
+            given = {k: v.say(language) if isinstance(v, Text) else v for k, v in fields.items()}
+            # A list that is cut short needs no full stop after its ellipsis.
+            return self.say(language).format(**given).replace("….", "…")
 
         return Text(filled("en"), filled("ar"))
 

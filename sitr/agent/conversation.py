@@ -19,6 +19,7 @@ from sitr.agent.act import Act
 from sitr.agent.checkpoints import keep_latest, saver_of
 from sitr.agent.graph import build_graph
 from sitr.agent.masking import sealed_for, storable, without_identifiers
+from sitr.agent.pressed import pressed_words
 from sitr.agent.preview import Preview, preview_of
 from sitr.agent.prompts import OPENING
 from sitr.agent.state import ATTACH, LOAD_PLAN, STATE_VERSION, Phase, State, ToolCall, new_turn
@@ -103,7 +104,7 @@ class Agent:
     def press(self, conversation: str, calls: Sequence[ToolCall], seen: str | None = None) -> Turn:
         """An edit of the plan table, or a control. It calls the tools that the model does."""
         calls = [storable(call, self._state(conversation)[0]) for call in calls]
-        return self._button(conversation, replies.EDITED, pressed=calls, seen=seen)
+        return self._button(conversation, pressed_words(calls), pressed=calls, seen=seen)
 
     def load_plan(self, conversation: str, path: Path) -> Turn:
         plan = sealed_for(self._state(conversation)[0], load_plan(path)[0])

@@ -2,16 +2,6 @@
 
 from sitr.language import Text
 
-ASK_RECIPIENT = Text(
-    "Who will receive the file, and why? You need not answer. If you say “it is for …”, the "
-    "pseudonyms will be that recipient's alone.",
-    "من سيستلم الملف، ولأي غرض؟ الإجابة اختيارية. إن كتبت «المستلم: …» صارت الرموز خاصة بذلك "
-    "المستلم وحده.",
-)
-INVITE = Text(
-    "Ask me why, tell me what to change, or say “yes, proceed” to write the file.",
-    "اسألني عن السبب، أو اذكر ما تريد تغييره، أو اكتب «نعم، نفّذ» لإنشاء الملف.",
-)
 ASK_AGAIN = Text(
     "This plan has not run. Say “yes, proceed” if you approve it as it now stands.",
     "لم تُنفَّذ هذه الخطة بعد. اكتب «نعم، نفّذ» إن كنت توافق على الخطة بصورتها الحالية.",
@@ -67,7 +57,6 @@ MODEL_FAILED = Text(
     "The language model failed, so I have read your message without it. Nothing is lost. {error}",
     "تعطّل النموذج اللغوي فقرأت رسالتك من دونه، ولم يَضِع شيء. {error}",
 )
-TRIAL = Text("At k = {k}, {cost}", "عند k = {k} {cost}")
 WARNINGS = Text("Before you approve:", "قبل أن توافق:")
 LOSS_BEFORE = Text("Before, it was {loss:.1%}.", "وكان الضائع قبل ذلك {loss:.1%}.")
 TRIAL_CANCELLED = Text(
@@ -91,7 +80,6 @@ TURN_INTERRUPTED = Text(
 
 # What stands in the transcript for the press of a button.
 APPROVE = Text("Approve", "موافقة")
-EDITED = Text("Edit the plan", "تعديل الخطة")
 LOAD = Text("Load a saved plan", "تحميل خطة محفوظة")
 YES = Text("Yes", "نعم")
 NO = Text("No", "لا")

@@ -50,6 +50,10 @@ _TRUE_DATE = Text(
     "التاريخ المزاح يظل يدل على الوقت تقريبًا. فمن يعرف صفات الشخص والقيمة الحقيقية لـ {name} "
     "يستطيع تمييز {found:.0%} من الأشخاص، وهذا أكثر مما وجدته الهجمات.",
 )
+_IF_NEEDED = Text(
+    "If the seasons matter, say “we need the seasons”.",
+    "إن كانت المواسم مهمة فاكتب «نحتاج المواسم».",
+)
 _MATERIALLY = 0.05
 _SAY_WEEKS = Text("shift by up to {weeks} weeks", "اجعل أقصى إزاحة بالأسابيع {weeks}")
 _SAY_MONTHS = Text("release the dates by month", "سلّم التواريخ بالشهر")
@@ -104,8 +108,14 @@ def date_warnings(usefulness: Usefulness, attacks: Sequence[Attack]) -> Iterator
         and (seasons := usefulness.seasons)
         and not seasons["is_short_enough"]
     ):
-        offer = season_options(seasons)[0]
+        offer = season_options(seasons)[0] if is_needed or _shorter_helps(seasons) else None
         facts = [_SHORT] * is_short + [_NO_WEEKDAYS] * (not plan.shift_weeks)
-        text = joined([what_is_left(seasons), *facts, offer.text], " ")
+        text = joined([what_is_left(seasons), *facts, offer.text if offer else _IF_NEEDED], " ")
         code = "seasons_lost" if is_needed else "short_date_span"
-        yield ReleaseWarning(code, text, (seasons["column"],), offer.fix)
+        yield ReleaseWarning(code, text, (seasons["column"],), offer.fix if offer else None)
+
+
+def _shorter_helps(seasons: Mapping[str, Any]) -> bool:
+    """Where no purpose needs the seasons, they are not worth singling more people out."""
+    found = seasons["shorter"] and seasons["shorter"]["found"]
+    return found is not None and found <= seasons["now"]["found"] + _MATERIALLY

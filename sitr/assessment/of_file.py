@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sitr.assessment.warning import Fix, ReleaseWarning
 from sitr.language import Text, listed
-from sitr.tables.questions import some_of
+from sitr.tables.questions import sheet_named, some_of
 from sitr.tables.read import Remarks
 
 _SHEETS = Text(
@@ -39,9 +39,9 @@ _SHORT = Text(
 
 def file_warnings(remarks: Remarks) -> Iterator[ReleaseWarning]:
     if others := remarks.other_sheets:
-        say = Text("use sheet {name}", "استخدم الورقة {name}").fill(name=others[0])
+        say, _, change = sheet_named(others[0])
         text = _SHEETS.fill(sheet=remarks.sheet, others=listed(others))
-        yield ReleaseWarning("other_sheets", text, fix=Fix(say, {"sheet": others[0]}))
+        yield ReleaseWarning("other_sheets", text, fix=Fix(say, change))
     for code, wording, lines in (
         ("rows_left_out", _SKIPPED, remarks.skipped_lines),
         ("footer_left_out", _FOOTER, remarks.total_lines),

@@ -10,14 +10,15 @@ from sitr.plan.plan import ResolvedPlan
 
 _MOST_NAMED = 6
 _FOLLOWS = Text(
-    "This file can be joined with earlier releases to the same recipient ({numbers} in the "
-    "register), so its labels tell nothing that would narrow a person below k. That can cost "
-    "detail. If one was never sent, withdraw it: `sitr register withdraw {last}`, or in the "
-    "page's register.",
-    "يمكن ربط هذا الملف بإصدارات سابقة للمستلم نفسه ({numbers} في سجل الإصدارات)، ولذلك لا تكشف "
+    "This file can be joined with what the same recipient has already ({releases}), so its labels "
+    "tell nothing that would narrow a person below k. That can cost detail. If one was never sent, "
+    "withdraw it: `sitr register withdraw {last}`, or in the page's register.",
+    "يمكن ربط هذا الملف بما لدى المستلم نفسه من قبل ({releases})، ولذلك لا تكشف "
     "قيمه ما يحصر شخصًا في أقل من k، وقد يضيع بذلك بعض التفاصيل. إن كان أحدها لم يُرسل فاسحبه من "
     "سجل الإصدارات في الصفحة، أو بالأمر `sitr register withdraw {last}`.",
 )
+_RELEASE = Text("release {numbers}", "الإصدار {numbers}")
+_RELEASES = Text("releases {numbers}", "الإصدارات {numbers}")
 _WIDENED = Text(
     "{count:,} people are written above the level set for {name}, since at that level the earlier "
     "releases would tell them apart.",
@@ -86,7 +87,8 @@ def series_warnings(
         yield ReleaseWarning("earlier_unknown", _UNKNOWN)
     if numbers := standing.earlier:
         named = ["…"] * (len(numbers) > _MOST_NAMED) + list(map(str, numbers[-_MOST_NAMED:]))
-        text = _FOLLOWS.fill(numbers=listed(named), last=numbers[-1])
+        releases = (_RELEASES if numbers[1:] else _RELEASE).fill(numbers=listed(named))
+        text = _FOLLOWS.fill(releases=releases, last=numbers[-1])
         yield ReleaseWarning("follows_earlier", text)
     for name, count in standing.widened.items():
         yield ReleaseWarning("level_widened", _WIDENED.fill(count=count, name=name), (name,))

@@ -38,7 +38,7 @@ class ReleaseWarning:
         }
 
 
-_ROLE_COMMANDS = {
+ROLE_COMMANDS = {
     Role.DIRECT: Text("remove {names}", "احذف {names}"),
     Role.QUASI: Text("generalize {names}", "عمّم {names}"),
     Role.LINKAGE: Text("pseudonymize {names}", "رمّز {names}"),
@@ -47,7 +47,7 @@ _ROLE_COMMANDS = {
 
 
 def give_role(role: Role, *names: str) -> Fix:
-    said = _ROLE_COMMANDS[role].fill(names=Text(", ".join(names), "، ".join(names)))
+    said = ROLE_COMMANDS[role].fill(names=Text(", ".join(names), "، ".join(names)))
     return Fix(said, {"columns": {name: {"role": role.value} for name in names}})
 
 

@@ -82,6 +82,11 @@ def about_hidden(rows: bool, columns: bool) -> list[Choice]:
     return [EXCLUDE_HIDDEN._replace(say=leave), INCLUDE_HIDDEN._replace(say=include)]
 
 
+def sheet_named(title: str) -> Choice:
+    say = Text("use sheet {title}", "استخدم الورقة {title}").fill(title=title)
+    return Choice(say, "--sheet NAME", {"sheet": title})
+
+
 def skip_column(name: str) -> Choice:
     say = Text("leave that column out", "استبعد هذا العمود")
     return Choice(say, "--skip-column NAME", {"skip_columns": [name]})

@@ -43,7 +43,6 @@ def warnings(source, plan):
 @pytest.mark.parametrize(
     ("code", "message"),
     [
-        ("short_date_span", "hello"),
         ("gives_back_value", "keep gender_code"),
         ("gives_back_offset", "keep month"),
         ("k_is_off", "set k to 1"),
