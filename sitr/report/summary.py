@@ -1,6 +1,5 @@
 """A plan and a release in a few sentences."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from sitr.assessment import ReleaseWarning
@@ -47,11 +46,11 @@ def treatment(plan: ResolvedPlan, name: str) -> Text:
     return Text(", ".join(part.en for part in parts), "، ".join(part.ar for part in parts))
 
 
-def treatments(plan: ResolvedPlan, only: Sequence[str] = ()) -> Text:
+def treatments(plan: ResolvedPlan) -> Text:
     """One line for each treatment, naming its columns."""
     columns: dict[Text, list[str]] = {}
     for name in sorted(
-        only or plan.columns, key=lambda n: list(TECHNIQUES).index(plan.columns[n].technique)
+        plan.columns, key=lambda n: list(TECHNIQUES).index(plan.columns[n].technique)
     ):
         columns.setdefault(treatment(plan, name), []).append(name)
     return joined(

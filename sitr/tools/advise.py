@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from sitr.assessment.knowledge import dates_shown, values_shown
 from sitr.assessment.remedies import FEW, SAY, Remedy
 from sitr.assessment.remedies.goal import Goal
 from sitr.assessment.remedies.steps import PUBLIC, changed
@@ -13,6 +14,7 @@ from sitr.language import SEMICOLON, Text, joined, listed
 from sitr.plan.plan import ResolvedPlan
 from sitr.report.headline import share_found
 from sitr.report.typography import percent
+from sitr.text.sentences import sentences
 from sitr.tools.reaching import Way, as_it_stands, ways_to
 from sitr.tools.supposing import calls_for, found_words
 from sitr.tools.tool import Call, Outcome, Tool, Workspace
@@ -74,6 +76,9 @@ _MISSED = Text(
 )
 _KEEPING = Text(" while keeping {names}", " مع إبقاء {names}")
 _NEAREST = Text("The nearest: {action}. {why}", "والأقرب: {action}. {why}")
+_OTHERWISE = Text(
+    "- If you can do without that: {action}. {why}", "- وإن أمكن الاستغناء عن ذلك: {action}. {why}"
+)
 _NOT_EXACT = Text(
     "{names} could not stay exact with it, and is no coarser than now.",
     "يتعذر إبقاء {names} دقيقًا مع ذلك، ولن يُعمَّم أكثر مما هو الآن.",
@@ -112,7 +117,9 @@ def run(workspace: Workspace, arguments: AdviseArguments) -> Outcome:
     lines = [_RECOMMEND.fill(action=first.action, why=first.why)]
     for other in others:
         wording = _OR if other.of_risk and first.of_risk else _ALSO
-        lines.append(wording.fill(action=other.action, why=other.why))
+        # A warning's first sentence says what is wrong, and she has had the rest.
+        why = other.why if other.of_risk else Text(*(sentences(w)[0] for w in other.why))
+        lines.append(wording.fill(action=other.action, why=why))
     return Outcome(joined(lines), offer=first.calls)
 
 
@@ -149,14 +156,19 @@ def _remedies(plan: ResolvedPlan, now: Way) -> tuple[list[Advice], list[Advice]]
     # The mildest that is enough, or else the one that does most.
     helping.sort(key=lambda each: (each[1].step is PUBLIC, max(each[1].found, FEW)))
     for number, remedy in helping:
-        found = share_found(remedy.found, remedy.is_exact)
-        why = _LOWERS.fill(found=found, now=found_words(now.report), cost=remedy.cost)
         action = Text("{action} (“{say}”)", "{action} («{say}»)").fill(
             action=remedy.step.action, say=SAY.fill(number=number)
         )
         calls = [Call(name="apply_remedy", arguments={"number": number})]
-        (harsh if _defeats(plan, remedy) else mild).append(Advice(action, why, calls, True))
+        (harsh if _defeats(plan, remedy) else mild).append(
+            Advice(action, _tried(remedy, now), calls, True)
+        )
     return mild, harsh
+
+
+def _tried(remedy: Remedy, now: Way) -> Text:
+    found = share_found(remedy.found, remedy.is_exact)
+    return _LOWERS.fill(found=found, now=found_words(now.report), cost=remedy.cost)
 
 
 def _defeats(plan: ResolvedPlan, remedy: Remedy) -> bool:
@@ -164,13 +176,14 @@ def _defeats(plan: ResolvedPlan, remedy: Remedy) -> bool:
         return True
     gone = {*plan.released} - {*changed(plan, remedy.step.change).released}
     is_study = not _STUDIES.isdisjoint(plan.purposes)
-    return plan.outcome in gone or (is_study and len(gone) > _TOO_MANY * len(plan.released))
+    studied = {*values_shown(plan), *dates_shown(plan)}
+    return plan.outcome in gone or (is_study and len(gone & studied) > _TOO_MANY * len(studied))
 
 
 def _toward(goal: Goal, workspace: Workspace, now: Way) -> Outcome:
     removed = [name for name in goal.keep if name not in workspace.plan.released]
     (best, *others), loose = ways_to(workspace, goal)
-    named = Text("a risk of at most {share}", "خطر لا يتجاوز {share}").fill(
+    named = Text("a risk of at most {share}", "حد الخطر {share}").fill(
         share=percent(goal.max_found)
     )
     is_reached = best.found <= goal.max_found
@@ -180,7 +193,10 @@ def _toward(goal: Goal, workspace: Workspace, now: Way) -> Outcome:
         if best.found < now.found:
             lines.append(_NEAREST.fill(action=best.action, why=_measured(best, now)))
         else:
-            lines.append(_LOW.fill(found=found_words(now.report)))
+            lines[0] = joined([lines[0], _LOW.fill(found=found_words(now.report))], " ")
+        enough = (each for each in now.report.remedies() if each.found <= goal.max_found)
+        if goal.keep and (remedy := next(enough, None)):
+            lines.append(_OTHERWISE.fill(action=remedy.step.action, why=_tried(remedy, now)))
     elif not best.calls:
         lines = [_MET.fill(goal=named, found=found_words(now.report))]
     else:

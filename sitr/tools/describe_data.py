@@ -50,8 +50,8 @@ _NEARLY_ALL = Text(
 )
 _WHERE = Text(" where {conditions}", " حيث {conditions}")
 _SIZE = Text(
-    "The file has {rows:,} rows and {columns} columns, and describes {people:,} people. {released} of "
-    "the columns would be released.",
+    "The file has {rows:,} rows and {columns} columns, and describes {people:,} people. "
+    "{released} of the columns would be released.",
     "في الملف {rows:,} من الصفوف و{columns} من الأعمدة، وتخص {people:,} من الأشخاص. وسيُسلَّم "
     "{released} من الأعمدة.",
 )
@@ -179,7 +179,7 @@ class _Query:
         if plan.selects:
             kept = select(held(table), plan, workspace.key).table.batches
             numbers = kept.total(lambda rows: rows[ROW], pl.concat, _COUNTING)
-            lines.append(_SELECTED.fill(count=self.count(self.table[numbers])))
+            lines.append(_SELECTED.fill(count=self.count(self.table[numbers], in_full=True)))
         return lines
 
     def profile(self) -> list[Text]:
@@ -199,7 +199,7 @@ class _Query:
         where = _WHERE.fill(conditions=in_turn(map(condition_words, applied))) if applied else ""
         if _named(rows) < self.floor:
             return [_TOO_FEW.fill(floor=self.floor, where=where)]
-        if (figure := self.figure(rows)) is None:
+        if (figure := self.figure(rows) if self.name else self.count(rows, in_full=True)) is None:
             return [_WOULD_TELL.fill(name=self.name, where=where, floor=self.floor)]
         wording = "count" if not self.name else self.measure.replace("count", "distinct")
         lines.append(_SENTENCES[wording].fill(name=self.name, where=where, figure=figure))
@@ -228,7 +228,8 @@ class _Query:
             return _WITH.fill(label=_shown(shown[0][0]), figure=shown[0][1]) if shown else None
         if self.measure == "range":
             is_date = original.is_dated(self.workspace.plan, self.name)
-            if not (found := ends(rows, self.floor, step=1 if is_date else None)):
+            months = 12 if self.workspace.plan.columns[self.name].kind is Kind.BIRTH_DATE else 1
+            if not (found := ends(rows, self.floor, step=months if is_date else None)):
                 return None
             low, high = (_end(end, side, is_date) for side, end in enumerate(found))
             return _RANGE.fill(low=low, high=high)
@@ -240,7 +241,7 @@ class _Query:
         over = _OVER_PEOPLE if self.is_per_person else _OVER_ROWS
         return over.fill(figure=figure, count=rows.height)
 
-    def count(self, rows: pl.DataFrame) -> Text:
+    def count(self, rows: pl.DataFrame, in_full: bool = False) -> Text:
         """The file's size is known, so what is left out must be of enough people too."""
         count, everyone = _named(rows), _named(self.table)
         if count < self.floor:
@@ -249,7 +250,7 @@ class _Query:
         if rows.height < self.table.height and everyone - count < self.floor:
             words = _ALL_BUT.fill(few=self.floor - 1)
         others = self.table.join(rows, on="index", how="anti")
-        if 0 < people(others) < self.floor:
+        if 0 < people(others) < self.floor or (everyone == self.table.height and not in_full):
             return words
         return _IN_ROWS.fill(people=words, rows=rows.height)
 

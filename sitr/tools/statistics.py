@@ -47,7 +47,7 @@ def ends(rows: pl.DataFrame, floor: int, step: float | None = None) -> tuple[End
         if (value := values[floor - 1]) == values[0]:
             return End(value, True)
         unit = step or power_of_ten(min(abs(value) or spread, spread / 2))
-        unit /= 1 + (unit >= 10)
+        unit /= 1 + (step is None and unit >= 10)
         return End(inward(value / unit) * unit, False)
 
     if spread <= 0:

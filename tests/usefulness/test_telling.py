@@ -92,3 +92,10 @@ def test_the_flag_and_the_report_of_linked_files(tmp_path):
         assert "[U+" not in " ".join(pdf_pages(fields, language))
         plots = [render_report(f, ".html", language).count(b"<svg") for f in (older, fields)]
         assert plots[1] >= plots[0] + 2
+
+
+def test_a_shorter_shift_that_exposes_people_is_not_offered_unasked():
+    report = rehearsed(purchases(), ROLES, **WEEKS | {"max_shift_days": 728})
+    [warning] = (each for each in report.warnings if each.code == "short_date_span")
+    seasons = report.usefulness.seasons
+    assert seasons["shorter"]["found"] > seasons["now"]["found"] + 0.05 and warning.fix is None

@@ -24,7 +24,10 @@ _TELL_ME = re.compile(r"\b(?:tell|show|find|check|quote|ما|متي|اين|وي�
 def about_documents(message: str, masked: str, reading: Reading, attached: bool) -> Reading:
     """A plain request to change the plan stands, even if a document is its reason."""
     names = {call["name"] for call in reading.calls}
-    if names - {"preview_release", "query_regulations"} and not reading.doubted:
+    if (
+        names - {"preview_release", "query_regulations", "describe_data", "explain_sitr"}
+        and not reading.doubted
+    ):
         return reading
     text, pointed = normalized(message), points_at_document(message)
     meant = pointed or (attached and not _OF_THE_TABLE.search(text))

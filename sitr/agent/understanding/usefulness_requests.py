@@ -75,7 +75,8 @@ def _is_settled(reading: Reading) -> bool:
     return not reading.doubted and any(
         call["arguments"].keys() & {*"klt", "role"}
         or not (
-            call["name"] in ("preview_release", "query_regulations") or _tells_the_purpose(call)
+            call["name"] in ("preview_release", "query_regulations", "describe_data")
+            or _tells_the_purpose(call)
         )
         for call in reading.calls
     )

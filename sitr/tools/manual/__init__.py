@@ -2,8 +2,7 @@
 
 import math
 import tomllib
-from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -15,16 +14,19 @@ from sitr.regulations.search.terms import telling_words
 from sitr.regulations.vectors import embed_for_search
 from sitr.text.stems import possible_stems, split, stem
 
-VECTORS = Path(__file__).parent / "vectors.npz"
+_FOLDER = Path(__file__).parent
+VECTORS = _FOLDER / "vectors.npz"
 
-# Key words alone decide if they explain this share of a question, and no other answer comes near.
-_PLAIN, _AHEAD = 0.75, 0.25
-# Otherwise that share is added to the likeness in meaning, and the sum must reach the floor.
-_WORDS_WEIGHT, _FLOOR = 0.6, 0.8
-# Words that only ask.
+# Key words alone decide if they score this much, and no other answer comes near.
+_PLAIN, _AHEAD = 0.6, 0.3
+# Otherwise their score is added to the likeness in meaning, and the sum must reach the floor.
+_WORDS_WEIGHT, _FLOOR = 0.6, 0.62
+# What a word counts for that is only in the answer, and against an entry that lacks it.
+_IN_ANSWER, _MISSING = 0.4, 0.3
+# Words that only ask, or that any question here may have.
 _ASKING = split(
-    "mean means meaning explain define definition exactly term actually please tell "
-    "معنى يعني اشرح المقصود تعريف بالضبط مصطلح وش ايش طيب"
+    "mean means meaning explain define definition exactly term actually please tell file data "
+    "معنى يعني اشرح المقصود تعريف بالضبط مصطلح وش ايش طيب ملف الملف ملفي البيانات"
 )
 
 
@@ -39,52 +41,74 @@ class ManualEntry(Frozen):
 
 @cache
 def entries() -> dict[str, ManualEntry]:
-    table = tomllib.loads((Path(__file__).parent / "answers.toml").read_text("utf-8"))
+    table = tomllib.loads((_FOLDER / "answers.toml").read_text("utf-8"))
     return {name: ManualEntry(**fields) for name, fields in table.items()}
 
 
-def stored_questions() -> list[str]:
-    return [question for entry in entries().values() for question in entry.asks]
+def stored_texts() -> list[str]:
+    return [text for texts in _texts() for text in texts]
 
 
 def entry_for(question: str) -> ManualEntry | None:
     """The embedding model takes seconds to load, so a plain question does without it."""
-    all_entries, asked = list(entries().values()), split(question)
-    if same := [entry for entry in all_entries if asked in map(split, entry.asks)]:
-        return same[0]
+    choices, asked = [*entries().values(), None], _gist(question)
+    same = [n for n, texts in enumerate(_texts()) if asked in map(_gist, texts)]
+    if len(same) == 1:
+        return choices[same[0]]
     scores = _by_words(question)
     second, best = np.sort(scores)[-2:]
     if best >= _PLAIN and best - second >= _AHEAD:
-        return all_entries[scores.argmax()]
+        return choices[scores.argmax()]
     try:
         scores = _WORDS_WEIGHT * scores + _by_meaning(question)
     except InputError:
-        return all_entries[scores.argmax()] if best >= _PLAIN else None
-    return all_entries[scores.argmax()] if scores.max() >= _FLOOR else None
+        return choices[scores.argmax()] if best >= _PLAIN else None
+    return choices[scores.argmax()] if scores.max() >= _FLOOR else None
+
+
+@cache
+def _texts() -> list[list[str]]:
+    """Of each entry, and last the questions that only look like theirs."""
+    uncovered = (_FOLDER / "uncovered.txt").read_text("utf-8").splitlines()
+    return [*([*entry.asks, entry.en, entry.ar] for entry in entries().values()), uncovered]
 
 
 def _by_words(question: str) -> NDArray[np.float64]:
-    """For each entry, the share of the question's words that it has, the rarer weighing more."""
+    """From 0 to 1. A word weighs more the fewer entries have it."""
     vocabularies = _vocabularies()
-    shared = Counter(word for vocabulary in vocabularies for word in vocabulary)
     found, whole = np.zeros(len(vocabularies)), 0.0
     for word in _key_words(question):
-        known = [each for each in possible_stems(word) if each in shared]
-        whole += (weight := math.log(len(vocabularies) / (shared[known[0]] if known else 2)))
-        found += [weight * any(each in own for each in known) for own in vocabularies]
-    return found / (whole or 1)
+        stems = possible_stems(word)
+        own = np.array([max(each.get(s, 0) for s in stems) for each in vocabularies])
+        whole += (weight := math.log(len(vocabularies) / (np.count_nonzero(own) or 2)))
+        found += weight * own
+    return found / (found + _MISSING * (whole - found) + 1)
 
 
 def _by_meaning(question: str) -> NDArray[np.float64]:
-    vectors = embed_for_search(VECTORS)([question, *stored_questions()])
-    starts = np.cumsum([0, *(len(entry.asks) for entry in entries().values())])[:-1]
+    vectors = embed_for_search(VECTORS)([question, *stored_texts()])
+    # What all the questions have in common tells none of them apart.
+    vectors = vectors - vectors[1:].mean(axis=0)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    starts = np.cumsum([0, *map(len, _texts())])[:-1]
     return np.asarray(np.maximum.reduceat(vectors[1:] @ vectors[0], starts), float)
 
 
 @cache
-def _vocabularies() -> list[set[str]]:
-    texts = (" ".join([*entry.asks, entry.words]) for entry in entries().values())
-    return [set(map(stem, _key_words(text))) for text in texts]
+def _vocabularies() -> list[dict[str, float]]:
+    def weighted(weight: float, *texts: str) -> dict[str, float]:
+        return dict.fromkeys(map(stem, _key_words(" ".join(texts))), weight)
+
+    own = (
+        weighted(_IN_ANSWER, entry.en, entry.ar) | weighted(1, *entry.asks, entry.words)
+        for entry in entries().values()
+    )
+    return [*own, weighted(1, *_texts()[-1])]
+
+
+@lru_cache(maxsize=1024)
+def _gist(question: str) -> set[str]:
+    return set(map(stem, _key_words(question) or split(question)))
 
 
 def _key_words(text: str) -> list[str]:

@@ -1,7 +1,7 @@
-"""Write the embeddings of the stored questions again."""
+"""Write the embeddings of the stored texts again."""
 
 from sitr.regulations.vectors import write_vectors
-from sitr.tools.manual import VECTORS, stored_questions
+from sitr.tools.manual import VECTORS, stored_texts
 
 if __name__ == "__main__":
-    write_vectors(stored_questions(), VECTORS)
+    write_vectors(stored_texts(), VECTORS)
