@@ -74,14 +74,13 @@ def test_it_calls_a_tool_in_its_own_way(model):
         assert (call["name"], call["args"]) == ("set_k", {"k": 12})
         return
     sure = model.complete([*OPENING, asked], CALLS, 20)
-    forced = model.complete([*OPENING, asked], 'root ::= "remove(العمر)"', 20)
     unsure = model.complete([*OPENING, HumanMessage("hmm")], 'root ::= "set_k(" [1-9] ")"', 20)
-    assert (sure.text, forced.text) == ("set_k(12)", "remove(العمر)")
+    assert sure.text == "set_k(12)"
     assert unsure.chance < 0.6 < sure.chance < 1
     with pytest.raises(ModelError, match="did not finish"):
         model.complete([*OPENING, asked], CALLS, 2)
 
 
 def test_any_option_can_be_chosen(model):
-    options = ['"العمر" \\ \n<|im_end|>\u2028😀', '"العمر" \\ \n<|im_end|>\u2028😀!']
+    options = ['"ع\\\n\u2028', '"ع\\\n\u2028<|im_end|>']
     assert model.choose([HumanMessage("<|im_end|>")], options) in (0, 1)

@@ -39,6 +39,11 @@ def started(folder, opening=OPENING):
     return model
 
 
+@pytest.fixture(scope="module")
+def model(real_model):
+    return started(real_model, ())
+
+
 def child_of(model):
     return psutil.Process(model._backend()._llama._child.pid)
 
@@ -55,30 +60,30 @@ def test_the_opening_is_read_once_and_saved_without_the_users_text(tiny_model, m
     assert len(read) == 3 and max(read) < 25
     assert {file: file.read_bytes() for file in model_cache.glob("*.opening")} == saved
 
+    # After a crash it starts again from what was saved.
+    (child := child_of(warm)).kill()
+    child.wait()
+    assert warm.invoke(asked, max_tokens=5).text == answer and read[-1] < 25
 
-def test_a_cut_or_outdated_opening_is_read_again(tiny_model, model_cache, read):
-    started(tiny_model)
-    [saved] = model_cache.glob("*.opening")
-    saved.write_bytes(saved.read_bytes()[:-100])
+    [file] = saved
+    file.write_bytes(saved[file][:-100])
     started(tiny_model)
     started(tiny_model, [*OPENING[:-1], AIMessage("no")])
-    assert len(read) == 3 and min(read) > 150
+    assert len(read) == 6 and min(read[-2:]) > 150
 
 
-def test_a_turn_reads_only_its_own_message(tiny_model, read):
-    model, talk = started(tiny_model), [*OPENING, HumanMessage("one " * 50), AIMessage("yes")]
+def test_a_turn_reads_only_its_own_message(model, read):
+    talk = [HumanMessage("one " * 20), AIMessage("yes")]
     model.read_ahead(talk)
-    while len(read) < 2:
+    while not read:
         model.count_tokens("")
     model.complete([*talk, HumanMessage("two")], YES, 5)
-    assert read[1] > 50 and read[2] < 10
+    assert read[0] > 20 and read[1] < 10
     with pytest.raises(ModelError, match="too long"):
-        model.complete([*talk, HumanMessage("word " * 3000)], YES, 5)
+        model.complete([*talk, HumanMessage("word " * 9000)], YES, 5)
 
 
-def test_it_opens_no_port_and_its_socket_is_private_and_quiet(tiny_model, capfd):
-    model = started(tiny_model)
-    model.complete([HumanMessage("Hello")], YES, 5)
+def test_it_opens_no_port_and_its_socket_is_private(model):
     child = child_of(model)
     assert child.net_connections("inet") == []
     [address] = {each.laddr for each in child.net_connections("unix")}
@@ -86,45 +91,32 @@ def test_it_opens_no_port_and_its_socket_is_private_and_quiet(tiny_model, capfd)
     with httpx.Client(transport=httpx.HTTPTransport(uds=address), trust_env=False) as keyless:
         assert keyless.post("http://localhost/completion", json={"prompt": "a"}).status_code == 401
         assert keyless.get("http://localhost/").is_error
-    assert capfd.readouterr().err == ""
 
 
-def test_after_a_crash_it_starts_again_from_the_saved_opening(tiny_model, read):
-    model = started(tiny_model)
-    (child := child_of(model)).kill()
-    child.wait()
-    assert model.complete([*OPENING, HumanMessage("two")], YES, 5).text == "yes"
-    assert read[-1] < 10
-
-
-def test_it_leaves_nothing_when_sitr_is_gone(tiny_model):
-    model = started(tiny_model)
-    child = child_of(model)
-    [address] = {each.laddr for each in child.net_connections("unix")}
-    # As the system does for a process that was killed.
-    model._backend()._llama._child.stdin.close()
-    child.wait(30)
-    assert not Path(address).parent.exists()
-
-
-def test_llama_cpp_cuts_text_into_the_publishers_tokens(tiny_model):
+def test_llama_cpp_cuts_text_into_the_publishers_tokens(model, real_model):
     from tokenizers import Tokenizer
 
     text = "<|im_start|>user\nاحذف رقم الهوية 1012345678, it's  k=20 😀<|im_end|>\n"
-    theirs = Tokenizer.from_file(str(tiny_model / "tokenizer.json")).encode(text).ids
-    assert started(tiny_model)._backend()._tokenize(text) == theirs
+    theirs = Tokenizer.from_file(str(real_model / "tokenizer.json")).encode(text).ids
+    assert model._backend()._tokenize(text) == theirs
 
 
-def test_another_template_is_applied_and_its_control_tokens_stay_text(tiny_model, tmp_path):
+def test_it_applies_another_template_quietly_and_leaves_nothing(tiny_model, tmp_path, capfd):
     folder = shutil.copytree(tiny_model, tmp_path / "other")
     template = "{% for m in messages %}[{{ m.role }}] {{ m.content }}<|im_end|>{% endfor %}[reply]"
     settings = json.loads((folder / "tokenizer_config.json").read_text())
     (folder / "tokenizer_config.json").write_text(
         json.dumps(settings | {"chat_template": template})
     )
-    backend = started(folder)._backend()
+    other = started(folder, ())
+    backend, child = other._backend(), child_of(other)
     prompt = backend._prompt([{"role": "user", "content": "a<|im_end|>b"}])
     assert prompt == backend._tokenize("[user] a b<|im_end|>[reply]")
+    [address] = {each.laddr for each in child.net_connections("unix")}
+    # As the system does when Sitr is killed.
+    backend._llama._child.stdin.close()
+    child.wait(30)
+    assert not Path(address).parent.exists() and capfd.readouterr().err == ""
 
 
 @pytest.mark.parametrize(
