@@ -31,7 +31,12 @@ def test_a_plain_question_needs_no_model(monkeypatch, question, name):
     assert manual.entry_for(question) is manual.entries()[name]
 
 
-def test_own_words_are_understood_and_other_matters_declined(real_embeddings):
-    found = manual.entry_for("my key file got corrupted, what now?")
-    assert found is manual.entries()["key_lost"]
-    assert manual.entry_for("who won the football match last night?") is None
+def test_questions_in_own_words(real_embeddings):
+    """Model-written after the entries. Each has the entries that answer it, or "-" for none."""
+    lines = Path(__file__).with_name("manual_questions.tsv").read_text("utf-8").splitlines()
+    missed = [
+        question
+        for names, question in (line.split("\t") for line in lines)
+        if manual.entry_for(question) not in map(manual.entries().get, names.split())
+    ]
+    assert len(missed) <= 0.25 * len(lines), missed

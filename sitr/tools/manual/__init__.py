@@ -1,6 +1,7 @@
 """The manual's short answers, and finding the one that a question asks for."""
 
 import math
+import re
 import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
@@ -20,7 +21,7 @@ VECTORS = _FOLDER / "vectors.npz"
 # Key words alone decide if they score this much, and no other answer comes near.
 _PLAIN, _AHEAD = 0.6, 0.3
 # Otherwise their score is added to the likeness in meaning, and the sum must reach the floor.
-_WORDS_WEIGHT, _FLOOR = 0.6, 0.62
+_WORDS_WEIGHT, _FLOOR = 0.4, 0.45
 # What a word counts for that is only in the answer, and against an entry that lacks it.
 _IN_ANSWER, _MISSING = 0.4, 0.3
 # Words that only ask, or that any question here may have.
@@ -28,6 +29,22 @@ _ASKING = split(
     "mean means meaning explain define definition exactly term actually please tell file data "
     "معنى يعني اشرح المقصود تعريف بالضبط مصطلح وش ايش طيب ملف الملف ملفي البيانات"
 )
+# The embedding model knows no dialect, and takes any two questions with one of these for alike.
+_FORMAL = {
+    word: formal
+    for formal, words in {
+        "ما": "وش ايش إيش شو",
+        "لماذا": "ليش ليه",
+        "أين": "وين فين",
+        "من": "مين",
+        "الذي": "اللي",
+        "أريد": "ابي أبي ابغى أبغى ودي",
+        "هل يمكن": "اقدر أقدر نقدر تقدر ينفع",
+        "يحدث": "يصير",
+        "خارج": "برا",
+    }.items()
+    for word in words.split()
+}
 
 
 class ManualEntry(Frozen):
@@ -46,7 +63,7 @@ def entries() -> dict[str, ManualEntry]:
 
 
 def stored_texts() -> list[str]:
-    return [text for texts in _texts() for text in texts]
+    return [_formal(text) for texts in _texts() for text in texts]
 
 
 def entry_for(question: str) -> ManualEntry | None:
@@ -86,12 +103,18 @@ def _by_words(question: str) -> NDArray[np.float64]:
 
 
 def _by_meaning(question: str) -> NDArray[np.float64]:
-    vectors = embed_for_search(VECTORS)([question, *stored_texts()])
+    vectors = embed_for_search(VECTORS)([_formal(question), *stored_texts()])
     # What all the questions have in common tells none of them apart.
     vectors = vectors - vectors[1:].mean(axis=0)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    starts = np.cumsum([0, *map(len, _texts())])[:-1]
-    return np.asarray(np.maximum.reduceat(vectors[1:] @ vectors[0], starts), float)
+    *covered, uncovered = np.split(vectors[1:], np.cumsum([*map(len, _texts())])[:-1])
+
+    def likeness(own: NDArray[np.float32]) -> float:
+        """To the nearest of an entry's texts, and to what they are all about."""
+        centre = own.mean(axis=0)
+        return float((own @ vectors[0]).max() + centre @ vectors[0] / np.linalg.norm(centre)) / 2
+
+    return np.array([*map(likeness, covered), (uncovered @ vectors[0]).max()])
 
 
 @cache
@@ -104,6 +127,10 @@ def _vocabularies() -> list[dict[str, float]]:
         for entry in entries().values()
     )
     return [*own, weighted(1, *_texts()[-1])]
+
+
+def _formal(text: str) -> str:
+    return re.sub(r"\w+", lambda word: _FORMAL.get(word[0], word[0]), text)
 
 
 @lru_cache(maxsize=1024)
