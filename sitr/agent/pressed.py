@@ -19,8 +19,8 @@ from sitr.vocabulary.roles import Role
 
 _SET = Text("set {name} to {value}", "اضبط {name}: {value}")
 _UNSET = Text("clear {name}", "ألغِ {name}")
-_OF_COLUMNS = {
-    **ROLE_COMMANDS,
+_OF_COLUMNS: dict[str, Text] = {
+    **{role.value: words for role, words in ROLE_COMMANDS.items()},
     Role.KEPT: Text("keep {names}", "أبقِ {names}"),
     Role.FREE_TEXT: Text("scrub {names}", "نقِّ {names}"),
     "level": Text("set the level of {names} to {value}", "اضبط مستوى {names}: {value}"),

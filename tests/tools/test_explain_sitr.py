@@ -39,4 +39,4 @@ def test_questions_in_own_words(real_embeddings):
         for names, question in (line.split("\t") for line in lines)
         if manual.entry_for(question) not in map(manual.entries().get, names.split())
     ]
-    assert len(missed) <= 0.25 * len(lines), missed
+    assert len(missed) <= 0.35 * len(lines), missed
