@@ -28,7 +28,7 @@ SHELL_ONLY = (
     "ui/cli/",
     "ui/web/listening.py",
 )
-NOT_YET = ("agent/", "tools/", "ui/page/", "models/")
+NOT_YET = ("agent/",)
 ARABIC = re.compile("[\u0621-\u064a]")
 
 

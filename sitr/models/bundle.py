@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from sitr.errors import InputError
+from sitr.errors import InputError, cause_of
 from sitr.language import Text
 
 VARIABLE = "SITR_MODELS"
@@ -75,7 +75,7 @@ def write_bundle(bundle: Path, models: Mapping[str, Path], chat: str) -> None:
         (bundle / "SHA256SUMS").write_bytes(sums.encode())
         (bundle / _INDEX).write_text(json.dumps({"version": _VERSION, "chat": chat}))
     except OSError as error:
-        raise InputError(_UNWRITTEN.fill(bundle=bundle, cause=error.strerror)) from error
+        raise InputError(_UNWRITTEN.fill(bundle=bundle, cause=cause_of(error))) from error
 
 
 def _copy(source: Path, target: Path) -> None:

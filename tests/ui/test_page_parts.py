@@ -75,7 +75,7 @@ def test_five_hundred_columns_are_paged_with_the_doubtful_first():
     [
         ("Detail lost: العمر 15%, تاريخ الميلاد 9%", "ltr", ["العمر", "تاريخ الميلاد"]),
         ("يُحذف: national_id", "rtl", []),
-        ("تعذّر ذلك. a.csv is empty. Give another.", "rtl", ["a.csv is empty. Give another."]),
+        ("تعذّر ذلك. a.csv فارغ. قدّم ملفًا آخر.", "rtl", []),
     ],
 )
 def test_a_line_in_two_scripts_keeps_its_order(line, way, isolated):

@@ -90,7 +90,7 @@ class NotJsonError(ModelError):
 class RefusedError(ModelError):
     """The server's own words are left out: they may quote the prompt or the key."""
 
-    def __init__(self, address: str, status: int, objection: Objection | None) -> None:
+    def __init__(self, address: "Endpoint", status: int, objection: Objection | None) -> None:
         cure = _REDIRECT if 300 <= status < 400 else _CURES.get(status, _SEE_LOG)
         super().__init__(_REFUSED.fill(address=address, status=status, cure=cure))
         self.status, self.objection = status, objection
@@ -142,7 +142,7 @@ class Endpoint:
                     return response.json()
                 raise NotJsonError(_NOT_JSON.fill(address=self))
             objection = Objection.of(response)
-            failure = RefusedError(str(self), response.status_code, objection)
+            failure = RefusedError(self, response.status_code, objection)
             if objection or response.status_code not in _PASSING_TROUBLES:
                 break
         raise failure

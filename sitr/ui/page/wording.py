@@ -11,8 +11,6 @@ from sitr.language import Language, Text, language_of
 
 _ARABIC = r"\u0600-\u06ff"
 _ARABIC_WORDS = re.compile(rf"([{_ARABIC}]+(?:[ _][{_ARABIC}]+)*)")
-# The engine's errors are in English, and follow a sentence in the user's language.
-_ENGLISH_ENDING = re.compile(rf"(?<=[{_ARABIC}]\. )([^{_ARABIC}]{{20,}}\.)$")
 
 PHASE_NAMES = {
     Phase.ANALYZING: Text("Analyzing", "التحليل"),
@@ -62,7 +60,7 @@ def arabic_days(days: float) -> str:
 
 def direction(words: str, default: Language, columns: Iterable[str]) -> str:
     """By the first line, without the names of columns, which may be in the other script."""
-    first = _ENGLISH_ENDING.sub("", words.partition("\n")[0])
+    first = words.partition("\n")[0]
     for name in sorted((name for name in columns if name in first), key=len, reverse=True):
         first = first.replace(name, " ") if len(name) > 2 else first
     return "rtl" if language_of(first, default) == "ar" else "ltr"
@@ -70,4 +68,4 @@ def direction(words: str, default: Language, columns: Iterable[str]) -> str:
 
 def pieces(line: str, way: str) -> list[str]:
     """Every second piece runs against the line, and must be isolated to keep its order."""
-    return (_ENGLISH_ENDING if way == "rtl" else _ARABIC_WORDS).split(line)
+    return [line] if way == "rtl" else _ARABIC_WORDS.split(line)
