@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sitr.assessment.knowledge import dates_shown, values_shown
 from sitr.assessment.remedies import FEW, SAY, Remedy
 from sitr.assessment.remedies.goal import Goal
-from sitr.assessment.remedies.steps import PUBLIC, changed
+from sitr.assessment.remedies.steps import COLUMNS_LOST, PUBLIC, changed
 from sitr.errors import ThresholdError
 from sitr.fields import Frozen, Share
 from sitr.language import SEMICOLON, Text, joined, listed
@@ -40,9 +40,6 @@ _ALSO = Text("- Also: {action}. {why}", "- وأيضًا: {action}. {why}")
 _LOWERS = Text(
     "The worst attack would find {found} (now {now}). Cost: {cost}.",
     "من يميّزهم أسوأ هجوم عندئذ: {found} (الآن {now}). التكلفة: {cost}.",
-)
-_COLUMNS_LOST = Text(
-    "the recipient loses {count} of {all} columns", "يخسر المستلم {count} من أصل {all} من الأعمدة"
 )
 _ROWS_LOST = Text("{count:,} more rows are dropped", "يُحذف {count:,} من الصفوف زيادةً على الآن")
 _UNDER_K = Text(
@@ -217,7 +214,7 @@ def _measured(way: Way, now: Way) -> Text:
         len({*was.released} - {*plan.released}),
         now.report.after.rows - way.report.after.rows,
     )
-    costs = [_COLUMNS_LOST.fill(count=gone, all=len(was.released))] * bool(gone)
+    costs = [COLUMNS_LOST.fill(count=gone, all=len(was.released))] * bool(gone)
     costs += [_ROWS_LOST.fill(count=rows)] * (rows > 0)
     if plan.quasi_identifiers and (f"{loss:.0%}" != f"{before:.0%}" or not costs):
         costs.append(_UNDER_K.fill(loss=loss, now=before))

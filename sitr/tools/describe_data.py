@@ -61,6 +61,10 @@ _ALL_BUT = Text("all but at most {few} people", "الجميع إلا {few} من 
 _PEOPLE = Text("{people:,} people ({share})", "{people:,} من الأشخاص ({share})")
 _IN_ROWS = Text("{people} in {rows:,} rows", "{people} في {rows:,} من الصفوف")
 _DISTINCT = Text("{count:,} different values", "{count:,} من القيم المختلفة")
+_ONE_VALUE = Text("one value", "قيمة واحدة")
+_NEARLY_EMPTY = Text(
+    "values for fewer than {floor} people, if any", "قيم لأقل من {floor} من الأشخاص، إن وُجدوا"
+)
 _RANGE = Text("from {low} to {high}", "من {low} إلى {high}")
 _OR_BEYOND = {
     (False, 0): Text("{value} or less", "{value} أو أقل"),
@@ -185,8 +189,10 @@ class _Query:
     def profile(self) -> list[Text]:
         plan, name, blank = self.workspace.plan, self.name, self.table.filter(label="")
         what, how = plan.columns[name].holds, treatment(plan, name)
-        lines = [_PROFILE.fill(name=name, what=what, distinct=_distinct(self.table), how=how)]
-        if people(blank) >= self.floor:
+        lines = [
+            _PROFILE.fill(name=name, what=what, distinct=_distinct(self.table, self.floor), how=how)
+        ]
+        if min(people(blank), people(self.table.filter(pl.col("label") != ""))) >= self.floor:
             lines.append(_BLANK_FOR.fill(count=self.count(blank)))
         if not original.is_withheld(plan, name):
             is_spread = original.bands(self.workspace, name)[1]
@@ -220,7 +226,7 @@ class _Query:
         if not self.name:
             return self.count(rows)
         if self.measure == "count":
-            return _distinct(rows)
+            return _distinct(rows, self.floor)
         is_read = pl.col("number").is_not_null() if "number" in rows else pl.col("label") != ""
         rows = rows.filter(is_read)
         if self.measure == "commonest":
@@ -290,8 +296,12 @@ def _named(rows: pl.DataFrame) -> int:
     return people(rows.filter(pl.col("who") != ""))
 
 
-def _distinct(rows: pl.DataFrame) -> Text:
-    return _DISTINCT.fill(count=rows.filter(pl.col("label") != "")["label"].n_unique())
+def _distinct(rows: pl.DataFrame, floor: int) -> Text:
+    filled = rows.filter(pl.col("label") != "")
+    if people(filled) < floor:
+        return _NEARLY_EMPTY.fill(floor=floor)
+    count = filled["label"].n_unique()
+    return _DISTINCT.fill(count=count) if count > 1 else _ONE_VALUE
 
 
 def _shown(label: str) -> Text | str:

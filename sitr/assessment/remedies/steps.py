@@ -26,6 +26,9 @@ Code = Literal[
 _MOST_NAMED = 5
 _CELLS_READ = 1_000
 _FEWEST_ROUNDED = 20
+COLUMNS_LOST = Text(
+    "the recipient loses {count} of {all} columns", "يخسر المستلم {count} من أصل {all} من الأعمدة"
+)
 
 
 @dataclass(frozen=True)
@@ -105,14 +108,10 @@ def dates_coarsened(plan: Plan, names: Sequence[str]) -> Step:
 
 
 def removed(plan: Plan, names: Sequence[str]) -> Step:
-    cost = Text(
-        "the recipient loses {count} of {all} columns",
-        "يخسر المستلم {count} من أصل {all} من الأعمدة",
-    )
     return Step(
         "remove",
         Text("remove {names}", "حذف {names}").fill(names=_some(names)),
-        cost.fill(count=len(names), all=len(plan.released)),
+        COLUMNS_LOST.fill(count=len(names), all=len(plan.released)),
         _recast(plan, names, Role.DIRECT),
     )
 
