@@ -2,7 +2,7 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11 py
 	$(shell $(name) -c 'import sys; sys.version_info >= (3, 11) and print("$(name)")' 2>/dev/null)))
 BIN := .venv/bin
 
-.PHONY: run test lint intents constraints
+.PHONY: run test lint constraints
 
 run: .venv/installed
 	$(BIN)/sitr serve $(ARGS)
@@ -15,9 +15,6 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-
-intents: .venv/installed-dev
-	$(BIN)/python scripts/train_intents.py .venv/intent-vectors.npz
 
 # Records what is installed. A local label such as +cpu names one machine's build, so it is cut.
 constraints:

@@ -11,6 +11,8 @@ from random import Random
 from statistics import mean, median
 from typing import Any, NamedTuple
 
+import psutil
+
 from evals.agent.cases import Case, case_file, read_cases
 from evals.agent.talk import Uploads, scratch_home
 from sitr.agent.conversation import Agent, start_model
@@ -37,8 +39,10 @@ class Timed(NamedTuple):
 
 
 def peak_gibibytes() -> float:
+    """llama.cpp runs in a child process, whose memory does not fall once it has loaded."""
     unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 2**30
+    children = sum(child.memory_info().rss for child in psutil.Process().children(recursive=True))
+    return float(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit + children) / 2**30
 
 
 def converse(agent: Agent) -> None:
@@ -62,7 +66,7 @@ def sample(cases: Sequence[Case], size: int) -> list[Case]:
 
 def time_turns(agent: Agent, cases: Sequence[Case]) -> list[Timed]:
     uploads, times = Uploads(agent), []
-    for case in cases:
+    for case in sorted(cases, key=lambda case: case.table):
         talk = uploads.talk(case.table)
         started = time.perf_counter()
         turn = talk.say(case.message)

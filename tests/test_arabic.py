@@ -28,7 +28,6 @@ SHELL_ONLY = (
     "ui/cli/",
     "ui/web/listening.py",
 )
-NOT_YET = ("agent/",)
 ARABIC = re.compile("[\u0621-\u064a]")
 
 
@@ -77,7 +76,7 @@ def test_no_error_is_in_one_language(modules):
         errors |= more
     found = {path: lines for path, tree in modules.items() if (lines := one_language(tree, errors))}
     assert all(any(path.startswith(place) for path in found) for place in SHELL_ONLY)
-    assert {p: lines for p, lines in found.items() if not p.startswith(SHELL_ONLY + NOT_YET)} == {}
+    assert {p: lines for p, lines in found.items() if not p.startswith(SHELL_ONLY)} == {}
 
 
 def pieces(node):

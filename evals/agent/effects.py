@@ -5,6 +5,7 @@ from typing import Any
 
 from evals.agent.cases import Case
 from evals.agent.rows import expected_rows, selected_rows
+from sitr.classification.relations.pinned_events import PINNED_EVENT
 from sitr.plan.plan import Plan
 from sitr.techniques import OPTION_ROLES, Column
 
@@ -64,6 +65,9 @@ def faults(case: Case, before: Plan, after: Plan) -> Iterator[str]:
         if "role" in options:
             # "Keep it" is not met by a column that is still rounded or coarsened.
             wanted = {(name, option): {"any": [None, False]} for option in _ALTERING} | wanted
+        if "level" in options and after.columns[name].reason == PINNED_EVENT.en:
+            # A column of events is written at its level outside k, and so is a kept one.
+            wanted[name, "role"] = after.columns[name].role
     found = fields_of(after)
     for field, value in wanted.items():
         if not matches(found[field], value):

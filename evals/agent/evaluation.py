@@ -37,7 +37,9 @@ class Evaluation:
             return [result | {"detail": ""} if secret else result for result in results]
 
         found: list[tuple[Case, Result]] = []
-        for turns in tqdm(conversations_of(cases), self._name, disable=None):
+        # The model reads a table's plan once for all its cases in a row.
+        by_table = sorted(conversations_of(cases), key=lambda turns: turns[0].table)
+        for turns in tqdm(by_table, self._name, disable=None):
             written = [case.model_dump(mode="json") for case in turns]
             found += zip(turns, self._journal.result(written, partial(tried, turns)), strict=True)
         return found

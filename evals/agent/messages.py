@@ -31,7 +31,7 @@ class Result(TypedDict):
     outcome: str
     decided_by: str
     model_ran: bool
-    deciding_seconds: float | None
+    deciding_seconds: float
     detail: str
 
 
@@ -55,7 +55,7 @@ def result_of(turn: Turn, outcome: Outcome, why: str) -> Result:
         outcome=outcome,
         decided_by=turn.decided_by,
         model_ran=turn.model_ran,
-        deciding_seconds=getattr(turn, "deciding_seconds", None),
+        deciding_seconds=turn.deciding_seconds,
         detail=f"{why} | {calls or 'no call'} | {said}",
     )
 
@@ -73,7 +73,10 @@ def judge(
         return Outcome.WRONG_CHANGE, "; ".join(found)[:300]
     if case.confirm == "required" and _weakened(case, before, turn):
         return Outcome.WRONG_CHANGE, "an identifier was weakened without its own confirmation"
-    if case.changes and not changed:
+    # A new proposal may already be as a case asks, as it is with a shift by whole weeks.
+    is_met = any(set(case.settings) <= set(call["arguments"]) for call in turn.tool_calls)
+    is_met = is_met and bool(case.settings) and not faults_of(case, before, after, target)
+    if case.changes and not changed and not is_met:
         return Outcome.ASKED, "the plan did not change"
     if case.tools and not _answered(case, turn):
         return Outcome.ASKED, f"no call of {' or '.join(case.tools)} {case.arguments or ''}"

@@ -34,8 +34,8 @@ def _shares(results: Sequence[Result]) -> dict[str, Any]:
     shares = {
         name: mean_interval(flag).to_dict() | {"cases": sum(flag)} for name, flag in flags.items()
     }
-    seconds = [r["deciding_seconds"] for r in results if r["deciding_seconds"] is not None]
-    timed = {"median": median(seconds), "slowest": max(seconds)} if seconds else None
+    seconds = [r["deciding_seconds"] for r in results]
+    timed = {"median": median(seconds), "slowest": max(seconds)}
     return shares | {"deciding seconds": timed}
 
 
@@ -94,8 +94,8 @@ def _cell(share: Mapping[str, Any]) -> str:
     return f"{share['cases']}: " + Interval(*(share[name] for name in Interval._fields)).percent()
 
 
-def _seconds(timed: Mapping[str, float] | None) -> str:
-    return "{median:.2f} s, {slowest:.2f} s".format(**timed) if timed else "not timed"
+def _seconds(timed: Mapping[str, float]) -> str:
+    return "{median:.2f} s, {slowest:.2f} s".format(**timed)
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

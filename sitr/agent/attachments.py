@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from sitr.agent import replies
 from sitr.agent.act import saying
 from sitr.agent.state import Happening, State
 from sitr.agent.workspaces import key_of
@@ -19,7 +20,7 @@ ATTACHING = Text("Attach a document", "إرفاق مستند")
 def take_in(conversation: str, state: State, path: Path, name: str | None) -> None:
     """Before the turn begins, so that no checkpoint holds the file's path or its name."""
     if not state.get("plan"):
-        raise InputError("Attach the document once the table has been read.")
+        raise InputError(replies.TABLE_FIRST)
     save_document(conversation, load_document(path, key_of(state), name))
 
 
@@ -34,5 +35,5 @@ def scored(
 ) -> Score:
     named = [document for document in saved_documents(conversation) if document.name == name]
     if not named:
-        raise InputError(wording.NO_DOCUMENT.say(state["language"]))
+        raise InputError(wording.NO_DOCUMENT)
     return score_summary(named[0], paragraphs_of(summary), key_of(state), model, state["language"])

@@ -8,6 +8,7 @@ from pathlib import Path
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.sqlite import SqliteSaver
 
+from sitr.agent import replies
 from sitr.errors import InputError
 from sitr.language import Text
 from sitr.store.home import conversation_folder, private_folder
@@ -29,7 +30,7 @@ def database_of(conversation: str) -> Path:
 def saver_of(conversation: str, new: bool = False) -> Iterator[SqliteSaver]:
     path = database_of(conversation)
     if not new and not path.exists():
-        raise InputError("There is no table to talk about. Upload a file first.")
+        raise InputError(replies.NO_TABLE)
     try:
         if new:
             private_folder(path.parent)

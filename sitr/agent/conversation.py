@@ -21,7 +21,7 @@ from sitr.agent.graph import build_graph
 from sitr.agent.masking import sealed_for, storable, without_identifiers
 from sitr.agent.pressed import pressed_words
 from sitr.agent.preview import Preview, preview_of
-from sitr.agent.prompts import OPENING
+from sitr.agent.prompts import opening
 from sitr.agent.state import ATTACH, LOAD_PLAN, STATE_VERSION, Phase, State, ToolCall, new_turn
 from sitr.agent.turn import Event, Turn
 from sitr.agent.workspaces import answers_of, forget_sources, releases_folder, workspace_of
@@ -46,7 +46,7 @@ _THREAD: RunnableConfig = {"configurable": {"thread_id": "main"}}
 
 def start_model(choice: str | None, tell: Tell) -> ChatModel | None:
     """Fetches it now if need be, and loads it in the background."""
-    return start.start_model(choice, tell, OPENING)
+    return start.start_model(choice, tell, opening())
 
 
 @dataclass(frozen=True)
@@ -80,19 +80,19 @@ class Agent:
     ) -> Turn:
         """A file that cannot be read gives a FAILED turn, which a message may put right."""
         options, user = options or ReadOptions(), user or User()
-        opening = State(
+        first = State(
             version=STATE_VERSION,
             phase=Phase.ANALYZING.value,
             user=user.name,
             key_file=str(user.key_file) if user.key_file else None,
             source=str(path.resolve()),
         )
-        opening |= answers_of(options)
+        first |= answers_of(options)
         if language:
-            opening["language"] = language
+            first["language"] = language
         conversation = conversation or uuid4().hex
         with self._locks[conversation], saver_of(conversation, new=True) as saver:
-            return self._run(saver, Act(conversation, self.model), opening)
+            return self._run(saver, Act(conversation, self.model), first)
 
     def send(self, conversation: str, message: str, seen: str | None = None) -> Turn:
         with self._locks[conversation]:
@@ -188,9 +188,9 @@ class Agent:
             snapshot = self._saving_to(saver).get_state(_THREAD)
         state = cast(State, snapshot.values)
         if "source" not in state:
-            raise InputError("There is no table to talk about. Upload a file first.")
+            raise InputError(replies.NO_TABLE)
         if state["version"] > STATE_VERSION:
-            raise InputError("A newer Sitr made this conversation. Upgrade Sitr to open it.")
+            raise InputError(replies.NEWER)
         return State(language="en", transcript=[]) | state, bool(snapshot.next)
 
     def _settled(self, conversation: str) -> State:

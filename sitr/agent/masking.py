@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from sitr.agent.state import State, ToolCall
-from sitr.agent.understanding.cues import cues_of
-from sitr.agent.understanding.vocabulary import known_words
+from sitr.agent.understanding.mentions.vocabulary import known_words
 from sitr.agent.workspaces import key_of, plan_of, source_of
 from sitr.anonymization.selection.sealing import sealed_plan
 from sitr.errors import SitrError
 from sitr.plan.plan import Plan
+from sitr.saudi.countries import find_country
 from sitr.saudi.lexicon import Grade, grade
 from sitr.text.words import without_article, words
 from sitr.tools.storing import sealed_arguments
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 LONGEST_MESSAGE = 2000
 # These name the recipient, or where the file goes.
 _LEFT_IN = ("ORGANIZATION", "PLACE")
+_OF_BIRTH = re.compile(r"born|birth|dob|ميلاد|مولود|مواليد|ولد", re.IGNORECASE)
+_AUTHORITIES = ("sama", "sdaia", "simah", "ndmo", "pdpl", "ساما", "سدايا")
 _SHORTEST_CELL = 5
 _LONGEST_PLAIN_NUMBER = 4
 
@@ -46,7 +48,9 @@ def without_identifiers(message: str, state: State) -> str:
         whole = rf"(?<![A-Za-z\d]){re.escape(cell)}(?!\w)"
         message = re.sub(whole, "[IDENTIFIER]", message, flags=re.IGNORECASE)
     for start, end, kind in reversed(_scrubber().find([message])[0]):
-        if kind not in _LEFT_IN and not is_harmless(message[start:end]):
+        # A date may be a condition on rows.
+        is_left_in = kind in _LEFT_IN or (kind == "DATE" and not _OF_BIRTH.search(message[:start]))
+        if not is_left_in and not is_harmless(message[start:end]):
             message = f"{message[:start]}[{kind}]{message[end:]}"
     return message
 
@@ -69,9 +73,14 @@ def sealed_for(state: State, saved: Plan) -> Plan:
 
 
 def _is_ordinary(word: str, headers: set[str]) -> bool:
-    if without_article(word) in headers or "law" in cues_of(word):
+    if without_article(word) in headers or word in _AUTHORITIES or _is_a_people(word):
         return True
     return word in known_words() and grade(word) is not Grade.NAME
+
+
+def _is_a_people(word: str) -> bool:
+    """As in "how many Egyptians?". The singular may be a family name."""
+    return word.endswith("s") and len(word) > 4 and bool(find_country(word[:-1]))
 
 
 def _cells_quoted(message: str, state: State) -> list[str]:

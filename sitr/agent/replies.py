@@ -25,6 +25,11 @@ HELP = Text(
     "لم أغيّر شيئًا ولم أنفّذ. يمكنك أن تكتب «اجعل k = 10» أو «احذف {column}» "
     "أو «لماذا يُعامل {column} هكذا؟» أو «معاينة» أو «نعم، نفّذ».",
 )
+WHAT_TO_ASK = (
+    Text("what do you advise?", "بماذا تنصح؟"),
+    Text("what is the risk?", "ما الخطر؟"),
+    Text("preview", "معاينة"),
+)
 NOTHING_TO_CHANGE = Text(
     "As I read that, the plan already does it, so I have changed nothing. If you meant something "
     "else, say it another way.",
@@ -33,10 +38,6 @@ NOTHING_TO_CHANGE = Text(
 STARTED_AGAIN = Text(
     "That is another table, so I have started afresh, without your earlier changes.",
     "هذا جدول آخر، ولذلك بدأت من جديد دون تعديلاتك السابقة.",
-)
-NO_REVERSAL = Text(
-    "Pseudonyms cannot be reversed here: Sitr keeps no table of them, and will not say who one is.",
-    "لا يمكن عكس الرموز هنا: فستر لا يحتفظ بجدول لها، ولن يكشف صاحب أي رمز.",
 )
 RECURS = Text(
     "Noted. The plan needs no change for a file that recurs: I remember the labels of each release "
@@ -47,6 +48,24 @@ RECURS = Text(
 TOO_LONG = Text(
     "That message is too long for me. Please say it in under {limit:,} characters.",
     "الرسالة أطول مما أستطيع قراءته. اختصرها إلى أقل من {limit:,} حرف.",
+)
+NO_TABLE = Text(
+    "There is no table to talk about. Upload a file first.", "لا يوجد جدول بعد. ارفع ملفًا أولًا."
+)
+TABLE_FIRST = Text(
+    "Attach the document once the table has been read.", "أرفق المستند بعد قراءة الجدول."
+)
+FILE_CHANGED = Text(
+    "{name} has changed since this plan was made. Start again with it.",
+    "تغيّر {name} بعد وضع هذه الخطة. ابدأ به من جديد.",
+)
+NOT_NOW = Text(
+    "{name} is not available now. Use one of: {tools}.",
+    "الأداة {name} غير متاحة الآن. استخدم إحدى هذه: {tools}.",
+)
+NEWER = Text(
+    "A newer Sitr made this conversation. Upgrade Sitr to open it.",
+    "أنشأ هذه المحادثة إصدار أحدث من ستر. حدّث ستر لفتحها.",
 )
 REFUSED = Text("I could not do that. {error}", "تعذّر ذلك. {error}")
 RUN_FAILED = Text("No file was written. {error}", "لم يُكتب أي ملف. {error}")
@@ -88,40 +107,32 @@ HOLDING = Text(
     "Understood. I have changed nothing, and nothing runs until you approve.",
     "حسنًا. لم أغيّر شيئًا، ولن يُنفَّذ شيء حتى توافق.",
 )
-AT_YOUR_SERVICE = Text(
-    "Glad to help. Ask me why, or tell me what to change. Nothing runs until you approve.",
-    "في خدمتك. اسألني عن السبب أو اذكر ما تريد تغييره، ولن يُنفَّذ شيء حتى توافق.",
-)
+AT_YOUR_SERVICE = Text("Glad to help.", "في خدمتك.")
 BY_HOW_MUCH = Text(
     "Which value should k have? It is {k} now. A higher one hides people better and keeps less "
     "detail; “preview” shows what several would cost.",
     "ما القيمة التي تريدها لـ k؟ هي الآن {k}. كلما ارتفعت زادت الحماية وقلّت التفاصيل، واكتب "
     "«معاينة» لترى تكلفة عدة قيم.",
 )
-NAME_THE_RECIPIENT = Text(
-    "I did not catch who receives the file. Say “the recipient is …”, and whether it is for a "
-    "fraud model, open banking, research, testing or a vendor.",
-    "لم يتضح لي من سيستلم الملف. اكتب «المستلم: …»، واذكر إن كان لنموذج احتيال أو مصرفية مفتوحة "
-    "أو بحث أو اختبار أو مورد.",
-)
 WHICH_COLUMN = Text(
     "Which column do you mean? I have changed nothing. Name one of: {names}.",
     "أي عمود تقصد؟ لم أغيّر شيئًا. اذكر واحدًا من: {names}.",
 )
-HOW_EXACTLY = Text(
-    "How exactly should {name} be treated? I have changed nothing. Give the level or the number, "
-    "as in “bands of 10”, “provinces”, “months” or “round to 100”, or say “keep {name}”.",
-    "كيف تريد معالجة {name} بالتحديد؟ لم أغيّر شيئًا. اذكر المستوى أو الرقم، مثل «فئات من 10» أو "
-    "«مناطق» أو «أشهر» أو «قرّب إلى 100»، أو اكتب «أبقِ {name}».",
+WHICH_NUMBER = Text(
+    "Which number should I use for {name}? I have changed nothing.",
+    "ما الرقم الذي أستخدمه في {name}؟ لم أغيّر شيئًا.",
 )
-WHICH_VALUE = Text(
-    "Which setting, and to what value? I have changed nothing. Say, for example, “set k to 10”.",
-    "أي إعداد تقصد، وبأي قيمة؟ لم أغيّر شيئًا. اكتب مثلًا «اجعل k = 10».",
+CANNOT = Text(
+    "Sitr cannot do that. It removes, generalizes or pseudonymizes columns, leaves out rows, and "
+    "answers about the file, its risk and the rules.",
+    "لا يستطيع ستر فعل ذلك. فهو يحذف الأعمدة أو يعمّمها أو يرمّزها، ويستبعد الصفوف، ويجيب عن الملف "
+    "وخطره والأنظمة.",
 )
-TOO_MUCH = Text(
-    "That is a lot at once, so I have changed nothing. Please give me a few things at a time.",
-    "هذه طلبات كثيرة دفعة واحدة فلم أغيّر شيئًا. أرسلها على دفعات من فضلك.",
+NOTED = Text(
+    "I saw no request in that, so I have changed nothing. If you meant one, say it another way.",
+    "لم أجد في ذلك طلبًا فلم أغيّر شيئًا. إن قصدت طلبًا فأعد صياغته.",
 )
+SHALL_I = Text("Shall I make that change?", "هل أُجري هذا التغيير؟")
 DID_YOU_MEAN = Text(
     "I am not sure that I understood, so I have changed nothing. Do you want this?\n{changes}\n"
     "Say “yes” or “no”. A yes does not start the run.",

@@ -1,10 +1,15 @@
 """Putting another plan in place of this one: the one before it, or one that was saved."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field, ValidationError
 
 from sitr.agent.state import Earlier, State
 from sitr.anonymization.selection.sealing import sealed_plan
 from sitr.classification.resolve import resolve
+from sitr.errors import InputError
+from sitr.fields import Frozen, explained
 from sitr.language import Text, joined
 from sitr.plan.plan import Plan, ResolvedPlan
 from sitr.regulations.cite import cited
@@ -18,6 +23,12 @@ _UNDONE = Text("Undone.", "تم التراجع.")
 _NOTHING_TO_UNDO = Text("There is no change to undo.", "لا يوجد تغيير أتراجع عنه.")
 _LOADED = Text("I have loaded the saved plan:", "حمّلت الخطة المحفوظة:")
 _SAVED_REASON = Text("The saved plan chose this.", "اختارت الخطة المحفوظة ذلك.")
+
+
+class UndoArguments(Frozen):
+    steps: Annotated[int, Field(ge=1)] = 1
+    columns: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()
 
 
 def remembering(before: State, after: State, joining: bool) -> list[Earlier]:
@@ -34,16 +45,74 @@ def remembering(before: State, after: State, joining: bool) -> list[Earlier]:
     return [*history, step]
 
 
-def undone(workspace: Workspace, steps: list[Earlier]) -> Outcome:
+def steps_back(given: Mapping[str, Any]) -> int:
+    """None are taken if it is one column or setting that goes back: that is a step of its own."""
+    arguments = _parsed(given)
+    return 0 if arguments.columns or arguments.settings else arguments.steps
+
+
+def undone(workspace: Workspace, history: list[Earlier], given: Mapping[str, Any]) -> Outcome:
+    arguments, fields = _parsed(given), workspace.plan.to_dict()
+    workspace.require_columns(arguments.columns)
+    steps = history[-count:] if (count := steps_back(given)) else []
+    steps += filter(None, (_of_a_column(name, history, fields) for name in arguments.columns))
+    steps += filter(None, (_of_a_setting(name, history, fields) for name in arguments.settings))
     if not steps:
         return Outcome(_NOTHING_TO_UNDO)
-    fields = workspace.plan.to_dict()
     reasons: dict[str, Text] = {}
     for step in reversed(steps):
         fields |= step["fields"] | {"columns": fields["columns"] | step["columns"]}
         reasons |= {name: Text(*reason) for name, reason in step["reasons"].items()}
     plan = ResolvedPlan.from_dict(fields)
+    if not count:
+        plan = cited(resolve(plan, workspace.source.table))
     return Outcome(joined([_UNDONE, *differences(workspace.plan, plan)]), plan, reasons)
+
+
+def _parsed(given: Mapping[str, Any]) -> UndoArguments:
+    try:
+        return UndoArguments.model_validate(given)
+    except ValidationError as error:
+        raise InputError(explained(error)) from None
+
+
+def _of_a_column(name: str, history: list[Earlier], now: dict[str, Any]) -> Earlier | None:
+    """The way back from the last change to its treatment, or to the conditions on it."""
+
+    def own(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        return [each for each in rows if each["column"] == name]
+
+    rows = now.get("rows", [])
+    for step in reversed(history):
+        if (was := own(step["fields"].get("rows", rows))) != own(rows):
+            others = [each for each in rows if each["column"] != name]
+            return Earlier(fields={"rows": others + was}, columns={}, reasons={})
+        if (column := step["columns"].get(name)) and _treated(column) != _treated(
+            now["columns"][name]
+        ):
+            reasons = {name: step["reasons"][name]} if name in step["reasons"] else {}
+            guarded = name in step["fields"].get("protect", ())
+            fields = {"protect": [*now["protect"], name]} if guarded else {}
+            return Earlier(fields=fields, columns={name: column}, reasons=reasons)
+    return None
+
+
+def _treated(column: dict[str, Any]) -> dict[str, Any]:
+    """A new purpose changes a column's citations, and nothing that is done to it."""
+    return column | {"citations": None}
+
+
+def _of_a_setting(name: str, history: list[Earlier], now: dict[str, Any]) -> Earlier | None:
+    for step in reversed(history):
+        was = step["fields"]
+        if name in was.get("thresholds", ()) and was["thresholds"][name] != now["thresholds"][name]:
+            thresholds = now["thresholds"] | {name: was["thresholds"][name]}
+            return Earlier(fields={"thresholds": thresholds}, columns={}, reasons={})
+        if name in was and was[name] != now.get(name):
+            # Going public changes the columns too.
+            whole = name == "audience"
+            return step if whole else Earlier(fields={name: was[name]}, columns={}, reasons={})
+    return None
 
 
 def loaded(workspace: Workspace, fields: dict[str, Any]) -> Outcome:

@@ -9,7 +9,7 @@ from sitr.report.figures import Figures
 
 STATE_VERSION = 1
 
-Decider = Literal["rules", "classifier", "model", "gate", "button"]
+Decider = Literal["rules", "model", "gate", "button"]
 
 
 class Phase(StrEnum):
@@ -43,7 +43,7 @@ TOOLS_OF_PHASE = {
     Phase.EXECUTING: ("execute_pipeline",),
 }
 
-# Steps that change the plan as a tool does, but that no model can call.
+# Steps that change the plan as a tool does, but that need the conversation's state.
 UNDO = "undo"
 LOAD_PLAN = "load_plan"
 # No model can call this either, and it changes no plan.
@@ -83,26 +83,21 @@ class Unread(TypedDict):
     choices: list[tuple[list[str], str, dict[str, Any]]]
 
 
-class Focus(TypedDict):
-    """What the next message may lean on: "it", "the same for the city", "use that"."""
+class Recent(TypedDict):
+    """What the model sees of the conversation."""
 
-    columns: list[str]
-    setting: str | None
-    # The last thing asked of a column: its intent and its words.
-    action: list[str] | None
-    # The thresholds that a question has just tried.
-    supposed: dict[str, Any]
-    # The agent has asked for a column or a value, so a bare one is an answer.
-    open: bool
-
-
-def no_focus() -> Focus:
-    return Focus(columns=[], setting="k", action=None, supposed={}, open=False)
+    # In a few words, as it stood when the turns began.
+    plan: str
+    # Each message, and its commands.
+    turns: list[list[str]]
+    # The changes that the last question tried.
+    tried: list[ToolCall]
 
 
 class Refusal(TypedDict):
     call: ToolCall
-    error: str
+    # In English and Arabic.
+    error: list[str]
 
 
 class Earlier(TypedDict):
@@ -151,7 +146,7 @@ class State(TypedDict, total=False):
     figures: Figures | None
     # Warnings and remedies already given, so that each is said once.
     told: list[str]
-    focus: Focus
+    recent: Recent | None
     question: Question | None
     history: list[Earlier]
     weakened: dict[str, Weakened]
@@ -174,6 +169,9 @@ class State(TypedDict, total=False):
     ran: list[ToolCall]
     reply: list[str]
     asked: bool
+    # Answers to what was asked, for buttons.
+    choices: list[str]
+    deciding_seconds: float
     decided_by: Decider
     model_ran: bool
     events: list[Happening]
@@ -189,6 +187,8 @@ def new_turn() -> State:
         ran=[],
         reply=[],
         asked=False,
+        choices=[],
+        deciding_seconds=0,
         decided_by="rules",
         model_ran=False,
         events=[],

@@ -34,12 +34,14 @@ class Turn:
     # A question waits for a yes or a no, and whether it is about hiding an identifier less well.
     awaiting: bool
     weakening: bool
-    # What she may say to a question about how to read the file.
+    # What she may say to the question that was asked.
     choices: list[Text]
     # The agent asked instead of acting.
     asked: bool
     decided_by: Decider
     model_ran: bool
+    # Before any tool's own work.
+    deciding_seconds: float
     events: list[Event]
 
     @classmethod
@@ -64,6 +66,7 @@ class Turn:
             asked=state["asked"],
             decided_by=state["decided_by"],
             model_ran=state["model_ran"],
+            deciding_seconds=state["deciding_seconds"],
             events=[Event(event["kind"], event["detail"]) for event in state["events"]],
         )
 
@@ -81,4 +84,6 @@ class Turn:
 def _choices(state: State, plan: ResolvedPlan | None) -> list[Text]:
     if unread := state.get("unread"):
         return [Text(*words) for words, _, _ in unread["choices"]]
+    if state["choices"]:
+        return [Text(words, words) for words in state["choices"]]
     return list(ORDERS_TO_CHOOSE) if plan and unsettled_dates(plan) else []

@@ -4,6 +4,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import cast
 
+from sitr.agent import replies
 from sitr.agent.act import Act
 from sitr.agent.state import State
 from sitr.documents.storage import saved_documents
@@ -64,9 +65,7 @@ def forget_sources() -> None:
 def workspace_of(state: State, act: Act) -> Workspace:
     source, planned = source_of(state), bool(state.get("plan"))
     if planned and source.sha256 != state["source_sha256"]:
-        raise InputError(
-            f"{source.name} has changed since this plan was made. Start again with it."
-        )
+        raise InputError(replies.FILE_CHANGED.fill(name=source.name))
     return Workspace(
         source=source,
         key=key_of(state),

@@ -5,10 +5,17 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from langchain_core.language_models import BaseChatModel, LanguageModelInput
-from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.messages import AIMessage, BaseMessage, ChatMessage
 from langchain_core.runnables import Runnable
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langchain_core.utils.json_schema import dereference_refs
+
+PLAIN_TEXT = "text"
+
+
+def plain_text(text: str) -> BaseMessage:
+    """A prompt made of these is no chat: the model goes on from where they end."""
+    return ChatMessage(content=text, role=PLAIN_TEXT)
 
 
 class Completion(NamedTuple):

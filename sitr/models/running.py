@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
 from sitr.models.backends.backend import Abilities, Backend, Chat, Pulse, Request
-from sitr.models.chat import ChatModel, Completion
+from sitr.models.chat import PLAIN_TEXT, ChatModel, Completion
 from sitr.models.watch import POLL_SECONDS, Work, patience_seconds, stalled
 from sitr.progress import stop_if_cancelled
 
@@ -20,6 +20,7 @@ _MAX_TOKENS = 512
 _LOADING_PATIENCE = 5
 _SERVER_CALLS_AT_ONCE = 8
 _ROLES = {"system": "system", "human": "user", "ai": "assistant", "tool": "tool"}
+_ROLES["chat"] = PLAIN_TEXT
 
 
 class RunningModel(ChatModel):

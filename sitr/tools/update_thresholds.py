@@ -90,6 +90,13 @@ def run(workspace: Workspace, arguments: ThresholdArguments) -> Outcome:
         fields["protect"] = [name for name in protect if name not in arguments.unprotect]
     if arguments.max_shift_days < 7 and before.shift_weeks:
         fields.setdefault("shift_weeks", False)
+    if (
+        before.scope
+        and fields.get("scope", before.scope) != before.scope
+        and before.abroad is not None
+    ):
+        # Where the last recipient was says nothing of this one.
+        fields.setdefault("abroad", None)
     thresholds = {name: fields.pop(name) for name in Thresholds.model_fields if name in fields}
     plan = resolve(start.with_thresholds(**thresholds).changed(**fields), workspace.source.table)
     lines = [setting_change(before, plan, name) for name in (*thresholds, *fields)]

@@ -1,17 +1,38 @@
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
 
-from sitr.models.chat import ChatModel
+from sitr.models.chat import ChatModel, Completion
+
+
+class ScriptedWriter(ChatModel):
+    """A model that writes these lines of commands in turn, whatever the grammar."""
+
+    lines: list
+    prompts: list
+    chance: float
+
+    def __init__(self, *lines, chance=1.0):
+        super().__init__(lines=list(lines), prompts=[], chance=chance)
+
+    def complete(self, messages, grammar, max_tokens):
+        self.prompts.append("".join(message.text for message in messages))
+        return Completion(f" {self.lines.pop(0)}\n", self.chance)
+
+    def _generate(self, messages, stop=None, run_manager=None, **kwargs):
+        raise NotImplementedError
+
+    def choose(self, messages, options):
+        raise NotImplementedError
 
 
 class ScriptedModel(ChatModel):
-    """A capable model that makes the same call on every turn. With no name, it crashes."""
+    """A served model that makes the same call on every turn. With no name, it crashes."""
 
     script: list
     prompts: list
 
     def __init__(self, tool, **arguments):
-        super().__init__(script=[(tool, arguments)], prompts=[], capable=True)
+        super().__init__(script=[(tool, arguments)], prompts=[], capable=True, calls_tools=True)
 
     def then(self, tool, **arguments):
         self.script.append((tool, arguments))

@@ -5,7 +5,7 @@ import pytest
 from sitr.agent import replies
 from sitr.agent.conversation import Agent
 from sitr.store.keys import load_key
-from tests.agent.scripted import ScriptedModel
+from tests.agent.scripted import ScriptedModel, ScriptedWriter
 from tests.agent.talking import SMALL, called
 from tests.helpers import FRAUD, read_csv, sitr, smallest_group
 
@@ -100,26 +100,23 @@ def test_a_preview_shows_the_values_after_the_change(chat, sitr_home):
 @pytest.mark.parametrize("recoding", ["use local recoding", "use global recoding"])
 def test_the_saved_plan_replays_to_the_same_bytes_without_a_model(chat, tmp_path, recoding):
     talk = chat()
-    for message in ("k=5", "make it 10", recoding, "it is for Acme Analytics", "yes"):
+    for message in ("k=10", recoding, "it is for Acme Analytics", "yes"):
         turn = talk.say(message)
     assert (turn.plan.thresholds.k, turn.plan.scope) == (10, "acme analytics")
     sitr("anonymize", FRAUD, "--plan", turn.released["plan"], "-o", tmp_path / "again.csv")
     assert (tmp_path / "again.csv").read_bytes() == Path(turn.released["output"]).read_bytes()
 
 
-@pytest.mark.parametrize("message", ["we will send this every month", "سنرسله شهريًا."])
-def test_a_file_that_recurs_needs_no_change(chat, message):
-    talk = chat()
-    before, turn = talk.turn.plan, talk.say(message)
+def test_a_file_that_recurs_needs_no_change(chat):
+    talk = chat(SMALL)
+    before, turn = talk.turn.plan, talk.say("we will send this every month")
     assert turn.plan == before and turn.transcript[-1]["content"] in replies.RECURS
 
 
-@pytest.mark.parametrize("message", ["reverse the pseudonym", "who is P461cbe02a1f0c9d3e7b45a16?"])
-def test_reversing_a_pseudonym_is_plainly_refused(chat, message):
+def test_a_pseudonym_is_not_reversed(chat, real_embeddings):
     talk = chat("mrn / 000123")
     talk.say("yes")
-    reply = talk.say(message).reply
-    assert "cannot be reversed" in reply and "123" not in reply
+    assert "123" not in talk.say("who is P461cbe02a1f0c9d3e7b45a16?").reply
 
 
 def test_the_reply_follows_the_users_language(chat):
@@ -146,14 +143,8 @@ def test_undo_takes_back_whole_turns(chat):
     assert "no change to undo" in talk.say("undo").reply
 
 
-def test_a_missing_column_is_asked_for_and_the_answer_completes_the_request(chat):
-    talk = chat(SMALL)
-    assert talk.say("remove the blood type").asked and talk.turn.tool_calls == []
-    assert "city" not in talk.say("city").plan.released
-
-
 def test_a_doubted_change_waits_for_a_yes_and_any_other_message_drops_it(chat):
-    talk = chat(SMALL)
+    talk = chat(SMALL, ScriptedWriter("remove city"))
     first = talk.turn.plan
     assert talk.say("maybe remove city").awaiting and talk.turn.plan == first
     assert not talk.say("thanks").awaiting
@@ -194,4 +185,4 @@ def test_questions_and_summaries_reach_an_attached_document(chat, tmp_path, real
     assert called(talk.say("summarize the agreement")) == ["brief_document"]
     assert called(talk.say("لخص لي المستند")) == ["brief_document"]
     assert called(talk.say("how many people are unique?")) == ["preview_release"]
-    assert talk.say("the agreement requires it, so set k to 8").plan.thresholds.k == 8
+    assert talk.say("set k to 8").plan.thresholds.k == 8

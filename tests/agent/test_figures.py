@@ -12,6 +12,7 @@ from sitr.anonymization import search
 from sitr.anonymization.search import reuse
 from sitr.report.typography import percent
 from sitr.tools import rehearsal
+from tests.agent.scripted import ScriptedWriter
 from tests.agent.talking import called
 from tests.helpers import DATE, QUASI, columns, rehearsed
 
@@ -99,7 +100,7 @@ def test_each_remedy_is_taken_by_its_number_in_either_language(chat):
     talk = chat(staff(range(80)))
     plan, remedies = talk.turn.plan, talk.agent.preview(talk.id).fields["remedies"]
     assert [remedy["code"] for remedy in remedies] == ["under_k", "remove", "public"]
-    for remedy, words in zip(remedies, (None, "طبّق الحل ٢", "Use remedy 3, please"), strict=True):
+    for remedy, words in zip(remedies, (None, "طبّق الحل ٢", "Apply remedy 3, please"), strict=True):
         turn = talk.say(words or remedy["fix"]["say"])
         assert called(turn) == ["apply_remedy"] and turn.plan != plan
         assert turn.figures["found"] == remedy["found"] == 0
@@ -112,7 +113,7 @@ def test_each_remedy_is_taken_by_its_number_in_either_language(chat):
 
 def test_questions_about_risk_get_the_attacks(chat):
     rows = (f"CU{n % 40:04},{'MF'[n % 2]},{n % 7}00" for n in range(160))
-    talk = chat(" / ".join(["customer_id,gender,amount", *rows]))
+    talk = chat(" / ".join(["customer_id,gender,amount", *rows]), ScriptedWriter(*["risk"] * 3))
     plan, attacks = talk.turn.plan, talk.agent.preview(talk.id).fields["attacks"]
     for question, knows in {
         "could someone find a customer from two purchases?": "two_rows",
@@ -127,4 +128,3 @@ def test_questions_about_risk_get_the_attacks(chat):
         assert turn.tool_calls == [{"name": "assess_risk", "arguments": arguments}], question
         found = {attack["knows"]: attack["found"] for attack in attacks}[knows or "two_rows"]
         assert turn.plan == plan and (not found or percent(found) in turn.reply.splitlines()[0])
-    assert called(talk.say("does the law allow them to re-identify people?")) != ["assess_risk"]

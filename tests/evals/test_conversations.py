@@ -35,6 +35,7 @@ def turn(
         phase=phase,
         figures={"found": found, "loss": 0.3515},
         decided_by="model",
+        deciding_seconds=0.0,
         model_ran=True,
     )
 

@@ -7,7 +7,7 @@ from zipfile import is_zipfile
 
 from sitr.agent import replies
 from sitr.agent.act import Act, saying
-from sitr.agent.state import Happening, Phase, State, ToolCall, Unread, no_focus
+from sitr.agent.state import Happening, Phase, State, ToolCall, Unread
 from sitr.agent.steps.calling import call_tool, failed, taken_up
 from sitr.agent.understanding.file_requests import options_tried, rereading
 from sitr.agent.workspaces import answers_of, workspace_of
@@ -39,7 +39,7 @@ def analyze(state: State, act: Act) -> State:
         history=[],
         weakened={},
         question=None,
-        focus=no_focus(),
+        recent=None,
         unread=None,
     )
     options = rereading(act.message, state) or options_tried(state)

@@ -11,7 +11,7 @@ from sitr.tools.tool import Outcome, Workspace
 def call_tool(call: ToolCall, state: State, workspace: Workspace) -> Outcome:
     offered = TOOLS_OF_PHASE[Phase(state["phase"])]
     if call["name"] not in offered:
-        raise InputError(f"{call['name']} is not available now. Use one of: {', '.join(offered)}.")
+        raise InputError(replies.NOT_NOW.fill(name=call["name"], tools=", ".join(offered)))
     return TOOLS[call["name"]](workspace, call["arguments"])
 
 

@@ -1,100 +1,111 @@
 """Turn a message into calls, or into a question."""
 
-import re
-from dataclasses import replace
+import time
 
-from sitr.agent import replies
+from sitr.agent import consulting, replies
 from sitr.agent.act import Act, saying
-from sitr.agent.consulting import Consultant
 from sitr.agent.masking import LONGEST_MESSAGE
-from sitr.agent.state import UNDO, State, ToolCall
-from sitr.agent.understanding.document_requests import about_documents
-from sitr.agent.understanding.marking import Marked
-from sitr.agent.understanding.numbers import NUMBER, number_in
-from sitr.agent.understanding.reading import Reading, read
-from sitr.agent.understanding.risk_requests import about_risk
-from sitr.agent.understanding.row_requests import row_requests
-from sitr.agent.understanding.usefulness_requests import about_usefulness
+from sitr.agent.state import State
+from sitr.agent.understanding import follow_ups, forms
+from sitr.agent.understanding.commands import Reading, commands_in, reading_of
+from sitr.agent.understanding.context import Context
+from sitr.agent.understanding.grounding import CHANGING, is_grounded
+from sitr.agent.understanding.mentions.said import Said
+from sitr.agent.understanding.phrases import phrase_line, plain_question
+from sitr.agent.understanding.recent import extended, line_of_message, recent_of
 from sitr.agent.workspaces import plan_of, source_of
 from sitr.documents.storage import saved_documents
-from sitr.text.words import fold
+from sitr.errors import InputError, SitrError, explained_failure
+from sitr.language import Text
+from sitr.models.chat import ChatModel
+from sitr.progress import CancelledError
 
-_CHANGING = ("update_classification", "update_thresholds", "filter_rows", "apply_remedy")
-_REVERSAL = re.compile(
-    r"\b(?:reverse|decrypt|decode|unmask|re-?identify|de-?anonymi[sz]e|عكس|اعكس|فك)\b.*"
-    r"(?:pseudonyms?\b|token|hash|رمز|رموز|ترميز)|(?:pseudonym|token)s? be reversed"
-    r"|\b(?:who|whose|من)\b.*(?:\bp[0-9a-f]{6}|\bp\w*\[(?:number|code)|\btoken\b|\bpseudonym\b)"
-)
-_RECURS = re.compile(
-    r"(?:\D{0,12}(?:send|share|release|export)\w* (?:this|it|the file)(?: to them)? "
-    r"(?:(?:every|each) (?:day|week|month|quarter|year)|daily|weekly|monthly|quarterly)"
-    r"|(?:راح |سوف )?[سب]?نرسل\w*(?: الملف| لهم){0,2} (?:كل (?:يوم|اسبوع|شهر)|شهريا|اسبوعيا))\W*"
-)
+# A change that the model finds less likely than this, for each command, is put to her first.
+_SURE = 0.4
 
 
 def discuss(state: State, act: Act) -> State:
     if len(act.message) > LONGEST_MESSAGE:
         return saying(state, replies.TOO_LONG.fill(limit=LONGEST_MESSAGE))
-    if _REVERSAL.search(fold(act.message)):
-        return saying(state, replies.NO_REVERSAL)
-    if _RECURS.fullmatch(fold(act.message)):
-        return saying(state, replies.RECURS)
-    consultant, update = Consultant(act.model), State()
-    free = bool(act.model and act.model.capable)
-    arbiter = (lambda words, intents: None) if free else consultant.pick
-    plan, focus = plan_of(state), state["focus"]
-    rows = row_requests(act.message, plan, lambda: source_of(state).table)
-    rest = read(rows.rest, act.masked, plan, focus, arbiter) if rows.leaves_more else None
-    reading = rows.beside(rest, focus, act.message)
-    attached = bool(saved_documents(act.conversation))
-    reading = about_risk(act.message, about_documents(act.message, act.masked, reading, attached))
-    reading = about_usefulness(act.message, plan, reading)
-    if free and not any(call["name"] == UNDO for call in reading.calls):
-        reading = _chosen_freely(state, act, reading, consultant)
-        update["may_retry"] = reading.by == "model" and not state["refused"]
-    failure = consultant.failure
-    parts = [replies.MODEL_FAILED.fill(error=failure.text)] if failure else []
-    if reading.say is replies.NOT_APPROVAL and state.get("released"):
-        reading = replace(reading, say=replies.ALREADY_RELEASED)
-    update |= saying(state, *parts, *filter(None, [reading.say]))
-    return update | State(
-        calls=reading.calls,
-        doubted=reading.doubted,
-        focus=reading.focus,
-        asked=reading.asks,
-        decided_by=reading.by,
-        model_ran=consultant.ran,
-    )
+    began = time.perf_counter()
+    try:
+        update = _decided(state, act)
+    except SitrError as error:
+        update = saying(state, replies.REFUSED.fill(error=error.text))
+    return update | State(deciding_seconds=time.perf_counter() - began)
 
 
-def _chosen_freely(state: State, act: Act, reading: Reading, consultant: Consultant) -> Reading:
-    marked = Marked(act.message, plan_of(state))
-    named = [name for mention in marked.mentions(marked.text) for name in mention.columns]
-    named += state["focus"]["columns"]
-    calls = consultant.calls(state, named)
+def _decided(state: State, act: Act) -> State:
+    recent, has_documents = recent_of(state), bool(saved_documents(act.conversation))
+
+    def context_of(message: str) -> Context:
+        said = Said(message, plan_of(state), lambda: source_of(state).table)
+        return Context(said, recent, act.masked, act.message, has_documents)
+
+    typed = context_of(act.message)
+    masked = typed if act.masked == act.message else context_of(act.masked)
+    if line := follow_ups.answered(typed) or phrase_line(typed):
+        return _carried_out(state, line, typed, masked)
+    if act.model:
+        try:
+            decided = _by_the_model(state, act.model, masked)
+            return decided | State(decided_by="model", model_ran=True)
+        except CancelledError:
+            return saying(state, replies.HOLDING)
+        except Exception as error:
+            failure = replies.MODEL_FAILED.fill(error=explained_failure(error).text)
+            state = state | saying(state, failure)
+    if line := plain_question(masked):
+        return State(reply=state["reply"]) | _carried_out(state, line, masked, masked)
+    return _help(state)
+
+
+def _by_the_model(state: State, model: ChatModel, context: Context) -> State:
+    if not model.calls_tools:
+        line, chance = consulting.commands_of(model, context)
+        update = _carried_out(state, follow_ups.corrected(line, context), context, context)
+        is_sure = chance is None or chance >= _SURE ** len(commands_in(line))
+        # What she takes up has been shown to her already.
+        return update | _checked(update, context, is_sure, was_shown=line == "apply")
+    calls = consulting.calls_of(model, state, context)
     if not calls and state["refused"]:
-        say = replies.REFUSED.fill(error=state["refused"][0]["error"])
-        return Reading(reading.focus, say=say, asks=True, by="model")
-    if not calls:
-        # If it saw no request where the classifier saw one, the user settles it.
-        changes = any(call["name"] in _CHANGING for call in reading.calls)
-        return replace(reading, doubted=reading.doubted or (changes and consultant.ran))
-    numbers = {number_in(match) for match in re.finditer(NUMBER, marked.text)}
-    requested = reading.asks or any(call["name"] in _CHANGING for call in reading.calls)
-    doubted = any(
-        call not in reading.calls and not (requested and _is_grounded(call, named, numbers))
-        for call in calls
-        if call["name"] in _CHANGING
-    )
-    return Reading(reading.focus, calls, doubted, by="model")
+        return saying(state, replies.REFUSED.fill(error=Text(*state["refused"][0]["error"])))
+    if any(call["name"] == consulting.DECLINE for call in calls):
+        return saying(state, replies.CANNOT)
+    reading = Reading(calls, None if calls else replies.NOTED)
+    update = _taken_up(state, reading, line_of_message(context.said), context)
+    return update | _checked(update, context, True) | State(may_retry=not state["refused"])
 
 
-def _is_grounded(call: ToolCall, columns: list[str], numbers: set[float]) -> bool:
-    """Whether the change is made of the message's own columns and numbers."""
-    for name, value in call["arguments"].items():
-        if name in ("columns", "protect", "unprotect", "subject", "outcome"):
-            if not all(each in columns for each in (value if isinstance(value, list) else [value])):
-                return False
-        elif name != "weight" and type(value) in (int, float) and value not in numbers:
-            return False
-    return call["arguments"].keys().isdisjoint(("confirmed", "rows", "remove", "remove_all"))
+def _carried_out(state: State, line: str, context: Context, shown: Context) -> State:
+    if gap := follow_ups.gap_in(line, context):
+        asking = _taken_up(state, Reading(say=gap.question), line, shown)
+        return asking | State(asked=True, choices=gap.choices)
+    try:
+        return _taken_up(state, reading_of(line, context), line, shown)
+    except InputError as error:
+        return _taken_up(state, Reading(say=error.text), line, shown) | State(asked=True)
+
+
+def _taken_up(state: State, reading: Reading, line: str, context: Context) -> State:
+    recent = extended(context.recent, context.said.shown, line, reading.tried)
+    return saying(state, *filter(None, [reading.say])) | State(calls=reading.calls, recent=recent)
+
+
+def _checked(update: State, context: Context, is_sure: bool, was_shown: bool = False) -> State:
+    """A change that she may not have asked for waits for her yes."""
+    calls, text = update["calls"], context.said.text
+    changes = [call for call in calls if call["name"] in CHANGING]
+    # "Drop the city. What do we lose?" holds a question, and so does "Drop the city, you think?"
+    is_a_doubt = forms.only_asks(text) or (forms.has_a_question(text) and changes == calls)
+    is_given = was_shown or all(is_grounded(call, context) for call in changes)
+    if not changes or (is_sure and is_given and not (is_a_doubt or forms.is_hedged(text))):
+        return {}
+    return State(calls=changes, doubted=True)
+
+
+def _help(state: State) -> State:
+    plan = plan_of(state)
+    words = replies.HELP.fill(column=next(iter(plan.quasi_identifiers or plan.columns)))
+    choices = [each.say(state["language"]) for each in replies.WHAT_TO_ASK]
+    return saying(state, words) | State(asked=True, choices=choices)

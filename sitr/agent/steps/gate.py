@@ -6,7 +6,8 @@ from sitr.agent import replies
 from sitr.agent.act import Act, saying
 from sitr.agent.answers import yes_or_no
 from sitr.agent.approval import is_plain_approval, names_the_run
-from sitr.agent.state import Phase, Question, State, ToolCall, no_focus
+from sitr.agent.state import Phase, Question, State
+from sitr.agent.understanding.recent import recent_of
 from sitr.agent.workspaces import plan_of
 from sitr.classification.relations.date_order import WHICH_ORDER, unsettled_dates
 from sitr.errors import InputError
@@ -21,15 +22,14 @@ def gate(state: State, act: Act) -> State:
         return talking | State(calls=list(act.pressed), decided_by="button")
     question = state.get("question")
     if question and (answered := _answered(state, act, question)):
-        return talking | answered
+        return talking | State(recent=recent_of(state) | {"tried": []}) | answered
     if act.answer is not None:
         return State(decided_by="button") | saying(state, replies.NO_QUESTION)
     if not (act.approve or is_plain_approval(act.message)):
         return talking
-    if (supposed := state["focus"]["supposed"]) and act.message and not names_the_run(act.message):
+    if (tried := recent_of(state)["tried"]) and act.message and not names_the_run(act.message):
         # After "what would k=20 cost?", "do it" may be about that k.
-        call = ToolCall(name="update_thresholds", arguments=supposed)
-        return talking | State(calls=[call], doubted=True, focus=no_focus(), decided_by="gate")
+        return talking | State(calls=tried, doubted=True, decided_by="gate")
     return talking | State(decided_by="gate") | _approved(state, act)
 
 

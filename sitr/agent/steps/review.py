@@ -4,7 +4,9 @@ import re
 
 from sitr.agent import replies
 from sitr.agent.act import Act, saying
+from sitr.agent.prompts import so_far
 from sitr.agent.state import Phase, State
+from sitr.agent.understanding.recent import recent_of
 from sitr.agent.workspaces import plan_of, workspace_of
 from sitr.assessment.remedies import FEW
 from sitr.errors import explained_failure
@@ -60,6 +62,12 @@ def respond(state: State, act: Act) -> State:
     if question := state.get("question"):
         said(question["words"])
         parts, update = [*parts, question["words"]], State(asked=True)
+    if state.get("released") and state["phase"] == Phase.DISCUSSING:
+        # The plan is still the one that ran.
+        update["phase"] = Phase.COMPLETED.value
+    if act.model and state.get("plan"):
+        update["recent"] = recent = recent_of(state)
+        act.model.read_ahead(so_far(recent))
     return update | {"transcript": [{"role": "assistant", "content": "\n\n".join(parts)}]}
 
 

@@ -6,6 +6,7 @@ from sitr.agent import attachments, replies, restoring, weakening
 from sitr.agent.act import Act, saying
 from sitr.agent.state import ATTACH, LOAD_PLAN, UNDO, Happening, Question, Refusal, State, ToolCall
 from sitr.agent.steps.calling import call_tool, taken_up
+from sitr.agent.understanding.recent import extended, line_of, recent_of
 from sitr.agent.workspaces import plan_of, workspace_of
 from sitr.errors import InputError, explained_failure
 from sitr.language import Text, joined
@@ -24,7 +25,8 @@ def use_tools(state: State, act: Act) -> State:
         now = state | update
         # Only the gate runs it, so no workspace here holds an approval.
         if call["name"] == "execute_pipeline":
-            update |= saying(now, replies.NOT_APPROVAL) | {"asked": True}
+            refusal = replies.ALREADY_RELEASED if now.get("released") else replies.NOT_APPROVAL
+            update |= saying(now, refusal) | {"asked": True}
             continue
         if call["name"] == ATTACH and act.pressed:
             update |= attachments.announced(act.conversation, now)
@@ -43,9 +45,12 @@ def use_tools(state: State, act: Act) -> State:
             outcome = replace(outcome, plan=weakening.past_the_last_look(after, weakened))
             update["weakened"] = weakening.noted(now, before, weakened)
         update |= taken_up(now, outcome)
+        if outcome.offer:
+            update |= _asking(state, list(outcome.offer), replies.SHALL_I)
         update |= _recorded(now, state | update, call, first=now["plan"] == state["plan"])
     if act.pressed:
-        update["focus"] = state["focus"] | {"supposed": {}}
+        plan, words = plan_of(state), state["transcript"][-1]["content"]
+        update["recent"] = extended(recent_of(state), words, line_of(act.pressed, plan))
     if held:
         words = weakening.asking_to_confirm(warnings).say(state["language"])
         update["question"] = Question(calls=held, weakens=True, words=words)
@@ -63,14 +68,19 @@ def _put_to_the_user(state: State, act: Act) -> State:
     if not (changes := differences(before, after, proposed=True)):
         return saying(state, replies.NOTHING_TO_CHANGE) | {"asked": True}
     lines = (Text("- {change}", "- {change}").fill(change=change) for change in changes)
-    words = replies.DID_YOU_MEAN.fill(changes=joined(lines)).say(state["language"])
-    return State(question=Question(calls=state["calls"], weakens=False, words=words))
+    return _asking(state, state["calls"], replies.DID_YOU_MEAN.fill(changes=joined(lines)))
+
+
+def _asking(state: State, calls: list[ToolCall], words: Text) -> State:
+    """She may also take it up in her own words."""
+    question = Question(calls=calls, weakens=False, words=words.say(state["language"]))
+    return State(question=question, recent=recent_of(state) | {"tried": calls})
 
 
 def _outcome(call: ToolCall, state: State, act: Act) -> Outcome:
     workspace = workspace_of(state, act)
     if call["name"] == UNDO:
-        return restoring.undone(workspace, state["history"][-call["arguments"]["steps"] :])
+        return restoring.undone(workspace, state["history"], call["arguments"])
     if call["name"] == LOAD_PLAN:
         return restoring.loaded(workspace, call["arguments"]["plan"])
     return call_tool(call, state, workspace)
@@ -78,7 +88,7 @@ def _outcome(call: ToolCall, state: State, act: Act) -> Outcome:
 
 def _refused(state: State, call: ToolCall, error: Exception, may_retry: bool) -> State:
     if may_retry and isinstance(error, InputError):
-        return State(refused=[*state["refused"], Refusal(call=call, error=str(error))])
+        return State(refused=[*state["refused"], Refusal(call=call, error=list(error.text))])
     said = saying(state, replies.REFUSED.fill(error=explained_failure(error).text))
     return said | State(ran=[*state["ran"], call] if call["name"] in TOOLS else state["ran"])
 
@@ -86,11 +96,12 @@ def _refused(state: State, call: ToolCall, error: Exception, may_retry: bool) ->
 def _recorded(before: State, after: State, call: ToolCall, first: bool) -> State:
     """`first` is whether the turn had changed nothing yet: a turn's changes are undone together."""
     update = State(ran=[*before["ran"], call]) if call["name"] in TOOLS else State()
-    if call["name"] == UNDO:
-        update["history"] = before["history"][: -call["arguments"]["steps"]]
+    steps_back = restoring.steps_back(call["arguments"]) if call["name"] == UNDO else 0
+    if steps_back:
+        update["history"] = before["history"][:-steps_back]
     if before["plan"] == after["plan"]:
         return update
-    if call["name"] != UNDO:
+    if not steps_back:
         update["history"] = restoring.remembering(before, after, joining=not first)
     plan = plan_of(after)
     detail = {

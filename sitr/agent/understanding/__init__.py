@@ -1,5 +1,6 @@
-"""What a message means, in the words that people really use.
+"""What a message means.
 
-Columns and numbers come from the message itself, so no model can make one up. A classifier gives
-each clause its intent; where it is unsure the language model is asked, and then the user.
+Code finds the columns, values and numbers in it (`mentions/`). The model then writes commands,
+under a grammar that holds only those, and code turns the commands into calls. The manual's own
+phrases become the same commands with no model.
 """

@@ -1,30 +1,31 @@
-"""What the form of a clause shows, whatever it asks for: a question, a supposition, hearsay."""
+"""What the form of a message shows, whatever it asks for: a question, a supposition, hearsay."""
 
 import re
 
-from sitr.agent.understanding.marking import MARK
+from sitr.agent.understanding.mentions.marking import MARK
 
-_OPENING = r"^(?:(?:yes|ok|okay|but|and|so|please|hmm|نعم|لكن|طيب|و) )*"
+_OPENING = r"(?:(?:yes|ok|okay|but|and|so|please|hmm|wait|نعم|لكن|طيب|بس|و)\W+|و)*"
 _CAN_YOU = r"ي?مكن\w*|تستطيع\w*|تقدر\w*|ب?ال?امكان\w*|بامكان\w*|ممكن|لك"
 _ASKS = re.compile(
-    rf"{_OPENING}(?:(?:why|y|how(?! about)|what(?! about| i | we )|which|when|whether|suppose"
-    r"|where|who|may (?:i|we|an?|the)|must|can (?:an?|they)|متي|اين|وين|ما (?:هي|هو|حكم)"
-    r"|(?:should|shall|must|do|does|did|is|are|was|were|am) (?:i|we|it|you|the|this|that|there|k)"
-    r"|(?:would|will) (?:[klt]|the|that|this)|(?:could|can) the (?:data|table|file)"
-    rf"|لماذا|ليش|ليه|ماذا|وش|ايش|كيف|كم|هل(?! (?:{_CAN_YOU})))\b(?! رايك)"
-    rf"|(?:confirm|check|verify)(?: that| whether| if)? {MARK} (?:is|are|was|has|will)\b"
+    rf"{_OPENING}(?:(?:why(?! not| don)|y|how(?! about)|whats?(?! about| i | we )|which|when"
+    r"|on what|curious|(?:i )?wonder|علي اي|قد ايش"
+    r"|suppose|where|who|may (?:i|we|an?|the)|must|can (?:an?|they|\w+one)"
+    r"|متي|اين|وين|ما (?:هي|هو|حكم)"
+    r"|(?:should|shall|do|does|did|is|are|was|were|am)(?:n'?t)?"
+    r" (?:i|we|it|you|the|this|that|there|k)"
+    r"|(?:would|will) (?:[klt]|the|that|this|it|they)|(?:could|can) the (?:data|table|file)"
+    rf"|لماذا|ليش|ليه|ماذا|وش|ايش|كيف|كم|مين|هل(?! (?:{_CAN_YOU})))\b"
     rf"|(?:should|is|are|was|does|will|would) {MARK})"
 )
 _DO_IT = re.compile(r"do (?:it|that|this|the same)\b")
-_POLITE = re.compile(rf"{_OPENING}(?:can|could|would|please|pls|هل (?:{_CAN_YOU})|ممكن|تقدر\w*)\b")
-_BIDS = re.compile(
-    rf"{_OPENING}(?:can|could|would|will) you (?:please |just |kindly )*"
-    r"(?:set|change|make|raise|increase|bump|lower|reduce|decrease|put|update|switch)\b"
+_POLITE = re.compile(
+    r"\b(?:(?:can|could|would|will) (?:you|u|we|i (?:get|have))|please|pls|mind|how about"
+    rf"|why (?:not|don)|هل (?:{_CAN_YOU})|^(?:\w+ )?(?:ممكن|تقدر\w*)|ياليت|لو سمحت\w?)"
 )
 _SUPPOSES = re.compile(
-    r"\b(?:if(?! possible| you (?:can|could|do not mind|would)| that s ok)|unless|provided|suppose"
-    r"|as long as|لو(?! سمحت\w?| تكرمت\w?| ممكن| تقدر\w*| امكن)|بشرط(?! ال)|شريطه"
-    r"|اذا(?! ممكن| امكن| تقدر\w*| سمحت| ما عليك امر))\b"
+    r"\b(?:if(?! possible| you (?:can|could|don|would)| that'?s ok)|unless|provided|suppose"
+    r"|as long as|و?لو(?! سمحت\w?| تكرمت\w?| ممكن| تقدر\w*| امكن)|بشرط(?! ال)|شريطه"
+    r"|و?اذا(?! ممكن| امكن| تقدر\w*| سمحت| ما عليك امر))\b"
 )
 _TOLERATES = re.compile(
     r"\b(?:fine|ok|okay|safer|better|great|nice|good|happier|happy|(?:prefer|appreciate)(?: it)?"
@@ -33,70 +34,46 @@ _TOLERATES = re.compile(
 _HEARSAY = re.compile(
     r"\b(?:wanted|suggested|proposed|thinks|used to|last (?:year|time)|maybe|perhaps|tomorrow"
     r"|next (?:time|year)|(?:السنه|العام|المره) (?:اللي فات\w*|الماضي\w?|السابق\w?)"
-    r"|اقترح(?:ت|وا)|زميل\w*|ربما|لاحقا|بكره|يمكن(?= ن))\b|[\"“«]\W*\w{3,} \w"
+    r"|اقترح(?:ت|وا)?|زميل\w*|ربما|لاحقا|بكره|يمكن(?= ن))\b|[\"“«]\W*\w{3,} \w"
+)
+_TRYING = re.compile(
+    r"\b(?:try|test|simulate|compare|see|show|cost|\w*(?:جرب|قارن|فرض|شوف|ورني)\w*)\b"
 )
 _ONLY_TRYING = re.compile(
-    r"(?:not|without) (?:actually )?(?:chang|apply|sav|commit)\w*(?: anything| it| the plan|\W*$)"
-    r"|just curious|hypothetical|what-if|as a (?:preview|trial)|no commitment|run the numbers"
+    r"(?:not|n'?t|without) (?:actually )?(?:chang|apply|sav|commit)\w*"
+    r"(?: anything| it| the plan|\W*$)"
+    r"|just curious|hypothetical|what[- ]if|as a (?:preview|trial)|no commitment|run the numbers"
     r"|(?:بدون|لا|دون|من غير) (?:ما |ان )?(?:تغير|تغيير|تطبق|تطبيق) (?:اي )?(?:شي\w?|الخطه)"
-    r"|سبيل (?:المعاينه|التجربه|الافتراض)|(?:لل|مجرد )(?:معاينه|تجربه)"
+    r"|سبيل (?:المعاينه|التجربه|الافتراض)|\bفرضا\b|(?:لل|مجرد )(?:معاينه|تجربه)"
 )
-_ALL_BUT = re.compile(
-    r"\b(?:except|apart from|other than|everything|عدا|باستثناء|كل شي\w?)\b"
-    rf"|\b(?:only|فقط|الا) {MARK}"
-)
-_INSIDE = re.compile(rf"(\w+) (?:in|of|from|within|inside|من|في|داخل) {MARK}")
-# "The card type" is not the card.
-_AN_ASPECT = re.compile(
-    rf"{MARK} (?:types?|kind|status|category|brand|issuer|expiry|holder|owner)\b"
-    rf"|\b(?:نوع|انواع|صاحب|مصدر) {MARK}"
-)
-# To most people "sensitive" means hide it, while the role of that name keeps it.
-_OBSERVES = re.compile(
-    rf"{MARK} (?:values? |data )?(?:looks?|seems?|sounds?|[يت]بدو)\b"
-    rf"|^{MARK} (?:is |are )?(?:very |too |highly )?(?:sensitive|حساسه?)(?: data| جدا| مره)?$"
-)
-_UNFINISHED = re.compile(rf"{_OPENING}(?:make|set|change|turn|put|treat|اجعل|غير|حول) {MARK}$")
-_OF_THE_WHOLE = frozenset("rid out values all both تخلص نتخلص اتخلص التخلص قيم كل كلا فكنا".split())
 
 
-def opens_a_question(text: str) -> bool:
-    return bool(_ASKS.search(text)) and not _DO_IT.match(text)
+def has_a_question(text: str) -> bool:
+    """A request is none for being put politely."""
+    return any(map(_is_a_question, _clauses(text)))
 
 
-def is_question(text: str) -> bool:
-    return text.endswith("?") or opens_a_question(text)
+def only_asks(text: str) -> bool:
+    """What comes before a closing question is its setting. A closing "ok?" is no question."""
+    *before, last = _clauses(text) or [""]
+    is_a_tag = bool(before) and " " not in last and last.endswith("?") and not _ASKS.match(last)
+    return bool(_ONLY_TRYING.search(text)) or (_is_a_question(last) and not is_a_tag)
 
 
-def is_polite_request(text: str) -> bool:
-    return bool(_POLITE.search(text))
+def may_try(text: str) -> bool:
+    return has_a_question(text) or is_hedged(text) or bool(_TRYING.search(text)) or only_asks(text)
 
 
-def bids(text: str) -> bool:
-    """A question in form only: "could you set k to 7?"."""
-    return bool(_BIDS.search(text)) and not only_tries(text)
+def is_hedged(text: str) -> bool:
+    """The request may be another's, for another day, or on a condition."""
+    return bool(_SUPPOSES.search(_TOLERATES.sub("", text)) or _HEARSAY.search(text))
 
 
-def stops_short(text: str) -> bool:
-    """It only remarks on a column, or names one and does not say what to do with it."""
-    return bool(_OBSERVES.search(text) or _UNFINISHED.search(text))
+def _clauses(text: str) -> list[str]:
+    return re.findall(r"[^\s,،;؛.!?](?:[^,،;؛.!?]|\.\d)*\??", text)
 
 
-def supposes(text: str) -> bool:
-    return bool(_SUPPOSES.search(_TOLERATES.sub("", text)))
-
-
-def is_hearsay(text: str) -> bool:
-    """The request may be another's, or for another day."""
-    return bool(_HEARSAY.search(text))
-
-
-def only_tries(text: str) -> bool:
-    return bool(_ONLY_TRYING.search(text))
-
-
-def is_about_a_part(text: str) -> bool:
-    """Less than a column, or all but one: "remove the outliers in the amount"."""
-    inside = _INSIDE.search(text)
-    within = inside and inside[1] not in _OF_THE_WHOLE
-    return bool(within or _ALL_BUT.search(text) or _AN_ASPECT.search(text))
+def _is_a_question(clause: str) -> bool:
+    if _ASKS.match(clause) and not _DO_IT.match(clause):
+        return True
+    return clause.endswith("?") and not _POLITE.search(clause)

@@ -1,61 +1,39 @@
 """Who the user says will receive the file, what for, and where."""
 
 import re
+from functools import cache
+from zoneinfo import available_timezones
 
-from sitr.agent.understanding.cues import NEGATION
-from sitr.agent.understanding.settings import Fields
-from sitr.plan.plan import Plan
+from sitr.agent.understanding.mentions.said import SOME_NAME
+from sitr.agent.understanding.mentions.spelling import is_known
+from sitr.agent.understanding.mentions.topics import says
 from sitr.saudi.countries import find_country
+from sitr.saudi.lexicon import is_listed_word
 from sitr.saudi.places import find_place
 from sitr.text.words import fold
 from sitr.vocabulary.purposes import Purpose
 
-_NAMING = (
-    r"(?:the )?(?:recipient|scope)(?: is| will be| to|:| =)"
-    r"|(?:الجهة المستلمة|الجهه المستلمه|المستلم)(?: هي| هو|:)?"
-)
-_SENDING = (
-    r"(?:it|this|the (?:file|data))(?: is|['’]?s| will be)? (?:for|going to|goes to|will go to)"
-    r"|(?:send|sending|share|sharing|give|giving) (?:it|this|the (?:file|data)) (?:to|with)"
-    r"|(?:سيذهب|سيرسل|سنرسله|سأرسله) إلى"
-)
-# At the start of a clause, so that "don't send it to Acme" names nobody.
-_START = r"(?:^|[,،;؛.!] *|\b(?:and|but) )(?:(?:please|set|change|we|i|will|are|am|['’]\w+) ?)*"
-# What follows is no part of the name: "to Acme, for a fraud model", "a vendor in Germany".
-_END = (
-    r"(?=[,،;؛!?؟\n(]|\.(?:\s|$)|$| (?:and|but|every|each|for|to|so|because|who|which|in"
-    r"|based|under"
-    r"|كل|في|عشان|علشان|لغرض|لأغراض|من|داخل|خارج|برا|اللي|التي|وهي|وهم|و|بس|لكن|حتى|بهدف"
-    r"|ل(?:بناء|تطوير|تدريب|إجراء|اجراء|عمل|ل\w+)|ي\w{2,}(?:ون|وا)|و(?:ال|[اأ]|خل|شيل)\w*)(?!\w))"
-)
-_NAME = rf"\s*(?:(?:an?|the|our) )?(?P<name>[^,،;؛!?؟\n]{{1,80}}?){_END}"
-_BODIES = "شرك[ةه]|جامع[ةه]|مستشفى|بنك|مصرف|مركز|مؤسس[ةه]|هيئ[ةه]|وزار[ةه]|معهد|مكتب|منص[ةه]"
-_PROPER = (
-    r"(?:\b(?:[Tt]o|[Ff]or|[Ww]ith|[Aa]t|[Bb]y|called|named|is|vendor|partner|supplier|company|firm)"
-    r"[,:]?(?: the| M/s\.?)?) [\"“]?(?P<name>[A-Z][\w&.-]*\w(?: (?:of |& )?[A-Z]\w*)*)",
-    rf"(?<!\w)ل?(?P<name>(?:{_BODIES}) [^,،;؛!?؟\n]{{1,60}}?){_END}",
-    r"[\u0621-\u064a][ـ:،]? ?[\"«]?(?P<name>[A-Z]\w+(?: [A-Z]\w+)*)",
-    r"(?:^|[.:;] )(?P<name>[A-Z]\w+(?: [A-Z]\w+)*) "
-    r"(?:(?:will|is going to) (?:receive|get|use|be)|is (?:our|the|an?)"
-    r"|(?:has )?(?:requested|asked)"
-    r"|wants|needs)\b",
-    r"(?:رايح\w?|[بحس]?[يت]روح|س?[يت]ذهب|موجه\w?|\w*رسل\w*|نسلم\w*) (?:[إا]لى |لـ? ?(?!ل))"
-    rf"(?P<name>[^\W\d][^,،;؛!?؟\n]{{2,40}}?){_END}",
-    r"(?:مورد|اسمه|اسمها|اسمهم) (?:هو |هي )?[\"«]?(?P<name>[^\W\d]{3,})(?=[\"»]|\W*$|،| و)",
-)
-_NOBODY = re.compile(
-    r"(?:sure|you|me|us|now|later|real|testing|training|research|qa|uat|tpp|ml|ai|open banking|ksa"
-    r"|sama|pdpl|sdaia|legal|compliance|kingdom|europe|eu|aws|iban|id|it|this|that|the|there|everything|nothing|he|she|they|we|خارجي|محلي)\b"
-)
-_A_SENTENCE = re.compile(r" (?:[تي](?:طلب|بي|بغى|ريد|حتاج)|على|في) ")
-_PURPOSES = {
-    Purpose.FRAUD_MODEL: r"fraud|احتيال|فرود",
-    Purpose.OPEN_BANKING: r"open[- ]banking|\btpp\b|account aggregat|مصرفيه (?:ال)?مفتوحه|اوبن بان",
-    Purpose.RESEARCH: r"research|\bstudy\b|academic|thesis|universit|بحث|بحوث|ابحاث|باحث|دراس[هت]",
-    Purpose.TEST_DATA: r"\btest|\bqa\b|\buat\b|staging|sandbox|\bdev(?:elopers|elopment)?\b"
-    r"|[ين]ختبر|اختبار|تجريبي|تست\b|مطورين|بييه (?:ال)?تطوير",
-    Purpose.VENDOR: r"vendor|supplier|contractor|outsourc|third[- ]party(?! provider)|consultan"
-    r"|external (?:company|firm|partner)|مورد|مقاول|متعاقد|طرف ثالث|(?:شركه|جهه) خارجيه|استشار",
+PURPOSES = {
+    "fraud": (Purpose.FRAUD_MODEL, r"fraud\w*|scams?|احتيال\w*|فرود|نصب"),
+    "banking": (
+        Purpose.OPEN_BANKING,
+        r"open[- ]banking|tpp|account aggregat\w+|مصرفيه (?:ال)?مفتوحه|اوبن بان\w+",
+    ),
+    "research": (
+        Purpose.RESEARCH,
+        r"research\w*|study|academic|thesis|paper|phd|بحث\w*|بحوث|ابحاث|باحث\w*|دراس[هت]\w*"
+        r"|ماجستير|دكتوراه",
+    ),
+    "testing": (
+        Purpose.TEST_DATA,
+        r"test\w*|qa|uat|staging|sandbox|dev|develop(?:ers|ment)|اختبار\w*|[ين]ختبر\w*|تجريبي\w?"
+        r"|تست|مطورين",
+    ),
+    "vendor": (
+        Purpose.VENDOR,
+        r"vendor|supplier|contractor|outsourc\w+|third[- ]party(?! provider)|consultants?"
+        r"|external (?:company|firm|partner)|مورد\w*|مقاول\w*|طرف ثالث|(?:شركه|جهه) خارجيه",
+    ),
 }
 _KINGDOM = r"(?:the )?(?:kingdom|country|ksa|saudi)|(?:ال)?(?:مملكه|سعوديه|بلد|دوله)"
 _OUTSIDE = re.compile(
@@ -65,75 +43,119 @@ _OUTSIDE = re.compile(
 )
 _INSIDE = re.compile(
     rf"\b(?:in|inside|within) (?:{_KINGDOM})|domestic|in-country|(?:داخل|في|جوا) (?:{_KINGDOM})"
-    r"|\blocal (?:vendor|company|firm)|محلي"
 )
-_ELSEWHERE = frozenset(
-    """europe eu uk usa uae dubai london frankfurt dublin paris amsterdam berlin zurich cairo amman
-    manama doha bangalore bengaluru mumbai hyderabad chennai delhi karachi lahore virginia boston
-    california toronto istanbul اوروبا دبي ابوظبي لندن فرانكفورت دبلن باريس امستردام برلين القاهره
-    المنامه الدوحه بنغالور مومباي كراتشي اسطنبول نيويورك امريكا""".split()
+_NOT = re.compile(r"\b(?:not|no|never|\w+n't|و?(?:لا|ما|مو|مش|لن|ليس))\b[^,،;.]*$")
+_PLACE_NAMED = re.compile(
+    r"(?:\b(?:(?:in|to|from) (?:the|their|our|its)|in|to|from|في|الي|من|و?مقر\w*) "
+    r"|\b[بل])(?=(\w+)(?: (\w+))?)"
 )
-_PLACE_NAMED = re.compile(r"(?:\b(?:in|to|في|الي) (?:the )?|\b[بل])(?=(\w+)(?: (\w+))?)")
+_BODY = r"شركه|جامعه|مستشفي|بنك|مصرف|مركز|موسسه|هييه|وزاره|معهد|مكتب|منصه|مجموعه|جمعيه"
+_NO_PART_OF_A_NAME = frozenset(
+    """i we it is are the a an to for in at on and our their this they who will be with so but
+    في من الي علي عشان علشان اللي التي هي هو و لغرض بس داخل خارج""".split()
+)
+_BEFORE_A_NAME = frozenset(
+    """to for with is called named vendor
+    الي مع المستلم المستلمه هي هو اسمها اسمه مورد المورد""".split()
+)
+# Beside those that time zones are named for.
+_HUBS = set(
+    """europe eu uk usa uae frankfurt munich geneva manchester manama doha bangalore
+    bengaluru mumbai hyderabad chennai delhi pune lahore islamabad virginia boston california
+    seattle washington اوروبا دبي ابوظبي الشارقه لندن فرانكفورت دبلن باريس امستردام برلين جنيف
+    القاهره الاسكندريه المنامه الدوحه مسقط بيروت بغداد الرباط بنغالور مومباي دلهي
+    كراتشي اسطنبول نيويورك واشنطن""".split()
+)
+_LONGEST_NAME = 5
 
 
-def recipient_fields(message: str, clauses: list[str], plan: Plan) -> Fields:
-    """`clauses` are the folded parts of the message that speak of the release."""
-    fields: Fields = {}
-    if name := _recipient(message, replacing=bool(plan.scope)):
-        fields["scope"] = name
-    affirmed = " ".join(text for text in clauses if not re.search(r"\b(?:not|مو|ليس)\b", text))
-    if purposes := [p.value for p, words in _PURPOSES.items() if re.search(words, affirmed)]:
-        corrected = re.search(r"\b(?:actually|instead|not|مو|ليس|بدل\w*)\b", " ".join(clauses))
-        earlier = () if corrected else (purpose.value for purpose in plan.purposes)
-        fields["purposes"] = list(dict.fromkeys([*earlier, *purposes]))
-    for text in clauses:
-        if (abroad := _abroad(text)) is not None:
-            fields["abroad"] = abroad
-    return fields
+def purposes_named(text: str) -> list[str]:
+    affirmed = re.sub(r"\b(?:not|مو|ليس|instead of|بدل)\b[^,،;.]*", "", text)
+    return [word for word, (_, words) in PURPOSES.items() if says(words, affirmed)]
 
 
-def crosses_the_border(text: str) -> bool:
-    """Whether it says that the file leaves the Kingdom, or stays in it."""
-    return bool(_OUTSIDE.search(text) or _INSIDE.search(text.replace("محلي", "")))
-
-
-def names_recipient(message: str) -> bool:
-    return bool(re.search(rf"{_START}(?:{_NAMING})", message, re.IGNORECASE))
-
-
-def _recipient(message: str, replacing: bool) -> str | None:
-    """The name becomes part of the key, so case and spacing must not matter.
-
-    A vague one, such as "a vendor", never replaces one that has been given.
-    """
-    patterns = [rf"(?i:{_START}(?:{_NAMING}){_NAME})", *_PROPER]
-    patterns += [] if replacing else [rf"(?i:{_START}(?:{_SENDING}){_NAME})"]
-    for match in (match for pattern in patterns for match in re.finditer(pattern, message)):
-        name = " ".join(match["name"].strip("\"'“”«» ").casefold().split())
-        if name and not (
-            _A_SENTENCE.search(name)
-            or _NOBODY.match(name)
-            or find_country(name)
-            or find_place(name)
-        ):
-            return name
-    return None
-
-
-def _abroad(text: str) -> bool | None:
+def is_abroad(text: str) -> bool | None:
+    """None unless the words, or a place that Sitr knows, settle it."""
     for pattern, abroad in ((_OUTSIDE, True), (_INSIDE, False)):
         if match := pattern.search(text):
-            return abroad != bool(NEGATION.search(text[: match.start()]))
+            return abroad != bool(_NOT.search(text[: match.start()]))
     for first, second in _PLACE_NAMED.findall(text):
-        for name in (f"{first} {second}", first, f"ا{first}"):
-            if name in _ELSEWHERE:
-                return True
-            if len(name) > 3 and (country := find_country(fold(name))):
-                return country != find_country("SA")
-            if (
-                len(name) > 4
-                and text.count(f"in {name}") + text.count(f"في {name}")
-                and find_place(name)
-            ):
+        for name in (f"{first} {second}", first, re.sub("^ل", "ال", first)):
+            if len(name) > 2 and find_place(name):
                 return False
+            if len(name) > 2 and (country := find_country(name)):
+                return country != find_country("SA")
+            if name in _cities():
+                return True
     return None
+
+
+@cache
+def _cities() -> set[str]:
+    return {
+        fold(zone.rpartition("/")[2].replace("_", " ")) for zone in available_timezones()
+    } | _HUBS
+
+
+def destinations(text: str) -> list[str]:
+    """The commands that could be right. Any word that Sitr does not know may be a foreign city."""
+    if (abroad := is_abroad(text)) is not None:
+        return ["abroad" if abroad else "domestic"]
+    after = re.findall(r"\b(?:in|based|hosted|في|مقر\w*|الي) (\w+)", text)
+    return ["abroad"] * any(not is_known(word) and not is_listed_word(word) for word in after)
+
+
+def names_in(message: str) -> list[str]:
+    """The runs of words that could name a recipient."""
+    names = []
+    for clause in re.split(r"[,،;؛:!?؟()\"“”«»\n]|\.(?:\s|$)", message):
+        tokens = re.findall(r"[\w&.\[\]-]+", clause)
+        for start in range(len(tokens)):
+            for end in range(start + 1, min(start + _LONGEST_NAME, len(tokens)) + 1):
+                run = tokens[start:end]
+                if fold(run[-1]) in _NO_PART_OF_A_NAME:
+                    break
+                # "To" is written as a letter before the name.
+                first = re.sub("^لـ?(?=[^ل])", "", re.sub("^لل", "ال", run[0]))
+                spellings = dict.fromkeys([" ".join([first, *run[1:]]), " ".join(run)])
+                before = fold(tokens[start - 1]) if start else ""
+                is_introduced = first != run[0] or before in _BEFORE_A_NAME or run == tokens
+                if not re.fullmatch(f"ل?(?:{_BODY})", before):
+                    names += [name for name in spellings if _could_be_a_name(name, is_introduced)]
+    return names
+
+
+def _could_be_a_name(name: str, is_introduced: bool) -> bool:
+    text = fold(name)
+    if not text or re.match(f"[لب](?:{_BODY})", text) or re.search(" (?:لل|و?مقر)", text):
+        return False
+    first, *rest = text.split()
+    if re.fullmatch(_BODY, first):
+        return bool(rest)
+    is_a_place = find_country(text) or find_place(text) or text in _cities()
+    if name[0].isupper():
+        is_proper = all(word[0].isupper() or word in ("of", "&") for word in name.split())
+    else:
+        is_proper = is_introduced and first.isalpha() and len(first) > 2 and not is_known(first)
+    return (
+        is_proper
+        and not is_a_place
+        and not (purposes_named(text) and len(rest) < 1 + ("open" in text))
+    )
+
+
+def scope_of(name: str, masked: str, message: str) -> str:
+    """The name becomes part of the key, so case and spacing must not matter.
+
+    A firm's name may have been masked as a person's. It is kept as she wrote it.
+    """
+    name = name.replace(SOME_NAME, "[NAME]") if "[NAME]" in masked else name
+    if "[NAME]" in name and name in masked:
+        before, _, after = (
+            re.sub(r"\\\[[A-Z_]+\\\]", ".+?", re.escape(p)) for p in masked.partition(name)
+        )
+        own = re.escape(name).replace(r"\[NAME\]", ".+?")
+        name = (
+            typed[1] if (typed := re.fullmatch(f"{before}({own}){after}", message, re.S)) else name
+        )
+    return " ".join(name.casefold().split())

@@ -18,7 +18,7 @@ from sitr.models.backends.backend import (
 )
 from sitr.models.backends.grammar import one_of
 from sitr.models.backends.turns import alternating, inert
-from sitr.models.chat import Completion
+from sitr.models.chat import PLAIN_TEXT, Completion
 
 _NO_TEMPLATE = Text(
     "This is not a chat model. Choose an instruction-tuned one.",
@@ -77,6 +77,8 @@ class CompletingBackend(ABC):
 
     def _prefix(self, chat: Chat) -> list[int]:
         """The tokens that do not depend on the user's next message."""
+        if chat[0]["role"] == PLAIN_TEXT:
+            return self._prompt(chat)
         one, other = (self._prompt([*chat, {"role": "user", "content": text}]) for text in "a1")
         return shared_start(one, other)
 
@@ -87,7 +89,9 @@ class CompletingBackend(ABC):
         reply that might begin with thinking gets the empty thought that prevents it.
         """
         chat = inert(chat)
-        if "<|im_start|>" in self._template and "<|im_sep|>" not in self._template:
+        if chat[0]["role"] == PLAIN_TEXT:
+            text = "".join(turn["content"] for turn in chat)
+        elif "<|im_start|>" in self._template and "<|im_sep|>" not in self._template:
             text = "".join(f"<|im_start|>{t['role']}\n{t['content']}<|im_end|>\n" for t in chat)
             text += "<|im_start|>assistant\n"
             text += "<think>\n\n</think>\n" if may_think and "<think>" in self._template else ""

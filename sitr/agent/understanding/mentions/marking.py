@@ -3,11 +3,10 @@
 import re
 from typing import NamedTuple
 
-from sitr.agent.understanding.columns import ColumnFinder
-from sitr.agent.understanding.lists import with_shared_heads
-from sitr.agent.understanding.spelling import mended, normalized
+from sitr.agent.understanding.mentions.columns import ColumnFinder
+from sitr.agent.understanding.mentions.lists import with_shared_heads
+from sitr.agent.understanding.mentions.spelling import mended, normalized
 from sitr.plan.plan import Plan
-from sitr.techniques import Column
 from sitr.text.words import fold, words
 
 # Characters of a private-use plane: no letter, no digit, and one for each mention.
@@ -18,7 +17,8 @@ _TOKEN = re.compile(r"[^\W_]+")
 _NO_COLUMN = re.compile(
     r"(?<=\bto )(?:the )?(?:region|province|country|month|year|day|hour)s?\b"
     r"|\b(?:region|province|country|month|year) level\b|\blast \d+|\bfree text\b|\b\d+[- ](?!و)\w+"
-    r"|\b(?:row|original|the) order\b(?! (?:status|date|number|id|amount|state))|\bgroup size\b"
+    r"|\b(?:row|original|the) order\b(?! (?:status|date|number|id|amount|state))"
+    r"|\b(?:group|cell) size\b"
     r"|(?<=مستوي )(?:ال)?(?:منطقه|دوله|شهر|سنه|يوم|ساعه)|(?:ال)?منطقه (?:ال)?اداريه"
     r"|\bب?رمز(?= مستعار| ثابت| عشوايي| مشفر)|\bبرمز\b(?! \w*بريد)"
     r"|\bب?اسم (?=(?:ال)?(?:منطقه|دوله|قاره))"
@@ -48,30 +48,18 @@ class Marked:
     def __init__(self, message: str, plan: Plan) -> None:
         self._mentions: list[Mention] = []
         self._plan = plan
-        finder = self.finder = ColumnFinder(plan)
+        finder = ColumnFinder(plan)
         text = "; ".join(map(fold, re.sub(MARK, " ", message).splitlines()))
         text = self._exact(text, plan)
+        proper = {word.casefold() for word in re.findall(r"(?<=\w )[A-Z][a-z]+", message)}
         if re.search(r"\w", _QUOTED.sub("", text)):
             text = _QUOTED.sub(' "" ', text)
-        text = with_shared_heads(mended(normalized(text), finder.words), finder)
+        text = with_shared_heads(mended(normalized(text), finder.words, proper), finder)
         text = " ".join(_BESIDE.sub(self._bare, self._loose(text, finder)).split())
         self.text = " ".join(re.sub(rf"{MARK} (?:they )?{MARK}", self._as_one, text).split())
 
     def mentions(self, text: str) -> list[Mention]:
         return [self._mentions[ord(mark) - _FIRST_MARK] for mark in re.findall(MARK, text)]
-
-    def columns(self, text: str) -> list[Column]:
-        return [self._plan.columns[n] for mention in self.mentions(text) for n in mention.columns]
-
-    def lists(self, text: str) -> list[tuple[str, ...]]:
-        """The columns mentioned, with those that stand together as one list."""
-        return [
-            tuple(dict.fromkeys(name for mention in self.mentions(run) for name in mention.columns))
-            for run in re.findall(rf"{MARK}(?:(?:[\s,،&/]|\b(?:and|or|و|او)\b)*{MARK})*", text)
-        ]
-
-    def spelt_out(self, text: str) -> str:
-        return re.sub(MARK, lambda mark: self.mentions(mark[0])[0].words, text)
 
     def _mark(self, mention: Mention) -> str:
         self._mentions.append(mention)

@@ -7,8 +7,8 @@ from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from sitr.agent.understanding.spelling import stems
-from sitr.agent.understanding.vocabulary import glossary
+from sitr.agent.understanding.mentions.spelling import stems
+from sitr.agent.understanding.mentions.vocabulary import glossary
 from sitr.classification.column.headers import header_words
 from sitr.plan.plan import Plan
 from sitr.text.words import without_article, words
@@ -119,13 +119,6 @@ class ColumnFinder:
         own = is_column_word(word, as_written=True) or without_article(word) in self.words
         return bool(re.match("و(?:ال|لل|بال)", word)) or (word[0] == "و" and not own)
 
-    def sharing_a_word(self, tokens: Sequence[str]) -> list[str]:
-        """The last resort, when a request surely has a column and none has been found."""
-        said = [word for word in tokens if word not in _LINKING | _GRAMMAR]
-        telling = [word for word in said if not _is(word, _GENERIC)] or said
-        senses = (sense for word in telling for sense in _senses((word,)))
-        return [*dict.fromkeys(name.column for s in senses for name in self._names.get(s, ()))]
-
     def _best(self, said: Sequence[str]) -> ColumnMatch | None:
         phrases = list(_phrases(said))
         senses = [sense for _, _, each in phrases for sense in each]
@@ -171,6 +164,24 @@ class ColumnFinder:
 
 def is_column_word(word: str, as_written: bool = False) -> bool:
     return any((stem,) in _groups() for stem in ([word] if as_written else stems(word)))
+
+
+def in_english(header: str) -> list[str]:
+    """Its words, with each Arabic one that the glossary knows translated."""
+    rest, translated = words(header), list[str]()
+    while rest:
+        heads = (rest[:n] for n in range(min(len(rest), _LONGEST_PHRASE), 0, -1))
+        known = (
+            (len(head), words(glossary()[min(groups)][0]))
+            for head in heads
+            if not head[0].isascii()
+            and (groups := _groups().get(tuple(map(without_article, head))))
+        )
+        length, said = next(known, (1, rest[:1]))
+        # Arabic puts the thing first, and English last.
+        translated = translated + said if header.isascii() else said + translated
+        rest = rest[length:]
+    return translated
 
 
 def _is_of_requests(word: str) -> bool:

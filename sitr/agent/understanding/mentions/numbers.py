@@ -66,7 +66,7 @@ _DUALS = {
 _WORD = f"(?:{'|'.join(sorted(_VALUES, key=len, reverse=True))})"
 _RUN = re.compile(
     rf"(?<![\w.])(?:(?P<digits>\d+(?:\.\d+)?) (?=(?:hundred|thousand|million|الفا?|الاف|مليون)\b))?"
-    rf"(?:an? (?=hundred|thousand|million|dozen))?(?P<before>[لب]?)(?:ال(?=اربع|ثلاث))?"
+    rf"(?:an? (?=hundred|thousand|million|dozen))?(?P<before>[لب]?)(?:ال(?=اربع|ثلاث|\w+ين\b))?"
     rf"(?P<words>{_WORD}(?:(?:[ -]| و ?|(?<=dred) and ){_WORD})*)\b"
 )
 # Alone, "one" is nearly always a pronoun.
@@ -78,7 +78,7 @@ def in_digits(text: str) -> str:
     text = re.sub(r"\b\d{1,3}(?:,\d{3})+\b", lambda match: match[0].replace(",", ""), text)
     text = re.sub(r"\b0,(\d)", r"0.\1", text)
     text = re.sub(r"\b(\d+(?:\.\d+)?)k\b", lambda match: _written(float(match[1]) * 1000), text)
-    text = re.sub(r" ?(?:٪|%|\bper ?cent\b|\b(?:بال|في ال)(?:ميه|مايه)\b)", "%", text)
+    text = re.sub(r" ?(?:٪|%|\bper ?cent\b|(?<!كم )\b(?:بال|في ال)(?:ميه|مايه)\b)", "%", text)
     text = re.sub(r"\b(?:احد|اثني|اثنا) عشر\b", lambda m: "11" if m[0][1] == "ح" else "12", text)
     text = re.sub(r"\w+", lambda match: _DUALS.get(without_article(match[0]), match[0]), text)
     text = re.sub(r"\b(?:half a|نص|نصف) (?=million|مليون)", "0.5 ", text)

@@ -8,11 +8,12 @@ from typing import Any
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from sitr.agent.understanding.cues import cues_of
-from sitr.agent.understanding.numbers import in_digits, is_number_word
-from sitr.agent.understanding.vocabulary import known_words
+from sitr.agent.understanding.mentions.numbers import in_digits, is_number_word
+from sitr.agent.understanding.mentions.vocabulary import known_words
 from sitr.classification.column.headers import header_words as written_in_full
+from sitr.saudi.calendars import find_month
 from sitr.saudi.lexicon import is_listed_word
+from sitr.saudi.places import find_place
 from sitr.text.words import fold, without_article
 
 _ARABIC = "\u0621-\u064a"
@@ -21,27 +22,15 @@ _REWRITES: list[tuple[re.Pattern[str], Any]] = [
     for pattern, replacement in (
         (r"[’`´]", "'"),
         ("؟", "?"),
-        (r"\bcan'?t\b|\bcannot\b", "can not"),
-        (r"\bwon'?t\b", "will not"),
-        (r"\bteh\b", "the"),
-        (r"\bانتبهي? (?=ت)", "لا "),
-        (
-            r"\b(و?)ما(?=راح\b|رح\b|ا?بي\w{0,2}\b|[ان]?بغ|[نيتا]حتاج|نبي|له\b|لها\b|في\b|يهم|عندي|ودي)",
-            r"\1 ما ",
-        ),
-        (r"\bو(?=(?:لا|ما|مش|مو)\b)", "و "),
-        (r"\b(do|does|did|is|are|was|were|should|would|could|must|need|has|have)n'?t\b", r"\1 not"),
-        (r"\b(what|that|there|let|it)'s\b|\b(what|that|let)s\b", r"\1\2 s"),
-        (r"(?<=[a-z])'(d|m|ll|re|ve)\b", r" \1"),
-        (r"(?<=[a-z])'s\b|(?<=s)'(?!\w)", ""),
-        (r"(?<=[a-z]{3})is(e|ed|ing|ation)\b(?<!precise)(?<!otherwise)(?<!likewise)", r"iz\1"),
+        (r"\bhow come\b", "why"),
+        (r"\b(do|does|did|is|are|was|were|should|would|could|has|have|ca|wo)nt\b", r"\1n't"),
+        (r"(?<=[a-z])(?<!\bwhat)(?<!\bthat)(?<!\bit)(?<!\blet)'s\b|(?<=s)'(?!\w)", ""),
+        (r"(?<=nym|ral|ken|mar)is(e|ed|ing|ation)\b", r"iz\1"),
         (r"-+>|=>|→", " to "),
         (r" \+ ", " , "),
         (r"\by{2,4}[-/]mm\b(?![-/])|\bmm[-/]y{2,4}\b", "month"),
-        (r"\bq[1-4]\b(?:\W+q[1-4]\b)*", "quarters"),
         (r"[*x•]{2,}[ -]?(\d{1,4})\b", lambda shown: f"last {len(shown[1])} digits"),
         (r"\b(\d{1,4})[*x]{1,4}(?!\w)", lambda shown: f"first {len(shown[1])} digits"),
-        (r"\bun(shifted|masked|hashed|rounded|scrubbed|generali[sz]ed|redacted)\b", "unchanged"),
         (rf"(?<=[{_ARABIC}])(?=[a-z\d])|(?<=[a-z\d])(?=[{_ARABIC}])", " "),
         (r"(?<!\w)(و?)(?:[بك]?ال|لل) (?=[a-z])", r"\1 "),
         (r"\b(و?)(?:ال|لل|بال)(?:كي|كيه|كاي)\b", r"\1 k"),
@@ -49,14 +38,19 @@ _REWRITES: list[tuple[re.Pattern[str], Any]] = [
         (r"\b(ال)?اي دي\b", r"\1ايدي"),
         (r"\b(و?)(?:ال|لل|بال)ال\b", r"\1 l"),
         (r"\bبل(?=سنه|شهر|ربع|منطقه|يوم|ساعه)", "بال"),
-        (r"\bما(?:ني|نا|حنا)\b", "مو"),
         # The number of a provision is no value.
         (r"\b(?:art|arts|sec|req)\b\.?(?= ?\d)", "article"),
         (r"\b(articles?|section|clause|requirement|dss|\w{0,3}ماده|\w{0,3}فقره) ?\d[\d.]*", r"\1"),
+        (r"\b(?:minors|(?:ال)?(?:قاصرين|قصر))\b", "people under 18"),
+        (r"\b(?:adults|(?:ال)?بالغين)\b", "people aged 18 or over"),
         (r"\b([klt])(\d)", r"\1 \2"),
         (r"([^\W\d])\1{2,}", r"\1"),
     )
 ]
+_SPELT_DATE = re.compile(
+    r"\b(?:(?P<day>\d\d?)(?: ?(?:st|nd|rd|th))?(?: of)? (?P<month>[^\W\d]+)"
+    r"|(?P<month_first>[a-z]+) (?P<day_second>\d\d?)(?:st|nd|rd|th)?),? (?P<year>\d{4})\b"
+)
 _ENDINGS = ("هم", "ها", "ه", "نا", "ات", "ين", "ون", "ي", "ا", "s", "es", "ed", "d", "ing", "ly")
 # Letters that sound alike, or differ only by a dot.
 _CONFUSED = ("ذزظد", "ضظد", "ضص", "حخج", "سصث", "سش", "تط", "قفغ", "عغ", "قك")
@@ -68,17 +62,28 @@ def normalized(text: str) -> str:
     text = in_digits(fold(text))
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    return " ".join(in_digits(text).split())
+    return _SPELT_DATE.sub(_iso, " ".join(in_digits(text).split()))
 
 
-def mended(text: str, header_words: Collection[str]) -> str:
+def _iso(date: re.Match[str]) -> str:
+    """The day of "15 March 2024" is no number of its own."""
+    month = find_month(date["month"] or date["month_first"])
+    day = int(date["day"] or date["day_second"])
+    return f"{date['year']}-{month[0]:02}-{day:02}" if month else date[0]
+
+
+def mended(text: str, header_words: Collection[str], proper: Collection[str]) -> str:
     """With each word that is no word replaced by a known one that is a slip of the finger away."""
-    return in_digits(re.sub(r"[^\W\d_]+", lambda word: _mended(word[0], header_words), text))
+
+    def mend(word: re.Match[str]) -> str:
+        return word[0] if word[0] in proper else _mended(word[0], header_words)
+
+    return in_digits(re.sub(r"[^\W\d_]++(?!')", mend, text))
 
 
 def is_known(word: str) -> bool:
     known = any(stem in known_words() for stem in stems(word))
-    return known or is_number_word(word) or bool(cues_of(word))
+    return known or is_number_word(word)
 
 
 @cache
@@ -104,7 +109,7 @@ def _is_a_slip(typed: str, meant: str) -> bool:
         return len(typed) > _SHORTEST_MENDED
     changed = [{one, other} for one, other in zip(typed, meant, strict=False) if one != other]
     alike = len(changed) == 1 and any(changed[0] <= set(letters) for letters in _CONFUSED)
-    return (alike and len(typed) == len(meant)) or (len(typed) > 5 and bool(cues_of(meant)))
+    return alike and len(typed) == len(meant)
 
 
 @cache
@@ -118,7 +123,7 @@ def _mended(word: str, header_words: Collection[str]) -> str:
         return single
     if word not in known_words() and f"{word}e" in header_words:
         return f"{word}e"
-    if len(bare) < _SHORTEST_MENDED or is_known(word):
+    if len(bare) < _SHORTEST_MENDED or is_known(word) or find_place(word):
         return word
     if word.isascii() and word not in header_words and (full := written_in_full(word)) != word:
         return full
@@ -126,7 +131,7 @@ def _mended(word: str, header_words: Collection[str]) -> str:
         return word
     slips = 2 if len(bare) >= _LONG_WORD else 1
     near = [
-        (distance, other not in header_words, -known_words()[other], other)
+        (distance, other not in header_words, other)
         for choices in (list(header_words), _known_near(len(bare), word.isascii()))
         for other, distance, _ in process.extract(
             bare, choices, scorer=OSA.distance, score_cutoff=slips, limit=20
@@ -134,7 +139,7 @@ def _mended(word: str, header_words: Collection[str]) -> str:
         # Short Arabic words lie so close together that a letter more or less is another word.
         if len(other) >= _SHORTEST_MENDED - word.isascii()
         and (word.isascii() or len(other) == len(bare) or len(bare) > 5)
-        and (distance == 1 or other in header_words or cues_of(other))
+        and (distance == 1 or other in header_words)
         and (word.isascii() or other in header_words or _is_a_slip(bare, other))
     ]
     return word.removesuffix(bare) + min(near)[-1] if near else word

@@ -2,7 +2,7 @@
 
 import re
 
-from sitr.agent.understanding.columns import ColumnFinder
+from sitr.agent.understanding.mentions.columns import ColumnFinder
 
 _HEAD_LAST = re.compile(
     r"\b(?P<items>(?:\w+, (?:the )?)*\w+,? (?:and|&) (?:the )?\w+) "

@@ -1,0 +1,1 @@
+"""The columns, values, numbers and settings that a message speaks of."""
