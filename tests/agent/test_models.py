@@ -121,7 +121,14 @@ def test_the_model_sees_the_plan_and_the_turns_and_no_identifier(chat):
 
 @pytest.mark.parametrize(
     ("message", "chance"),
-    [("lose city", 0.05), ("maybe lose city", 1), ("hmm, lose city?", 1), ("lose age", 1)],
+    [
+        ("lose city", 0.05),
+        ("maybe lose city", 1),
+        ("hmm, lose city?", 1),
+        ("lose age", 1),
+        ("lose city and age", 1),
+        ("lose city and go to k 9", 1),
+    ],
 )
 def test_a_doubtful_change_waits_for_a_yes(chat, message, chance):
     talk = chat(SMALL, ScriptedWriter("remove city", chance=chance))

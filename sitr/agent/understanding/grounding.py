@@ -14,6 +14,7 @@ from sitr.agent.understanding.changes import (
 )
 from sitr.agent.understanding.conditions import choices_of
 from sitr.agent.understanding.context import Context
+from sitr.agent.understanding.mentions.marking import MARK
 from sitr.agent.understanding.mentions.topics import DAYS, IN_WORDS, YEARS, says
 from sitr.agent.understanding.recipient import PURPOSES, destinations, purposes_named
 from sitr.models.ner import DEFAULT_NER
@@ -29,6 +30,7 @@ _RELATIVE = (
     r"by|add|more|less|extra|another|others?|else|plus|up|down"
     r"|بمقدار|زد|زود|زياده|نقص|ب|غيره|غيرهم|اخرين|ثانيين"
 )
+_CONTRASTED = re.compile(rf"\b(?:not|than|of|in|from|مو|ليس|بدل|من|في) {MARK}")
 _COARSER = {"level", "time_unit", "round_to", "top_code"}
 # What the model makes of her words, with no value of its own.
 _JUDGED = ("role", "stand_in", "steps", "settings", "remove", "remove_all")
@@ -38,6 +40,20 @@ def is_grounded(call: ToolCall, context: Context) -> bool:
     if call["name"] not in CHANGING:
         return True
     return all(_is_given(name, call["arguments"], context) for name in call["arguments"])
+
+
+def passes_over(line: str, context: Context) -> bool:
+    """Whether the commands leave out a column or a threshold. Half a request is worse than none."""
+    said, written = context.said, re.findall(r"[^\s;]+", line)
+    if written[0] in ("undo", "apply", "instead", "recipient", "purpose", "only", "exclude"):
+        return False
+    mentions = said.marked.mentions(_CONTRASTED.sub("", said.text))
+    named = {
+        name for each in mentions if each.whole and not each.ambiguous for name in each.columns
+    }
+    wanted = [said.labels[name] for name in named if name in said.plan.released]
+    wanted += re.findall(r"\b([klt])\b(?: ?=|(?: \w+){0,2}) ?\d", said.text.replace("'t", ""))
+    return len(wanted) > 1 and not {*wanted} <= {*written}
 
 
 def _is_given(name: str, arguments: dict[str, Any], context: Context) -> bool:
