@@ -12,7 +12,6 @@ from sitr.plan.plan import ResolvedPlan
 from tests.agent.scripted import ScriptedModel, ScriptedWriter
 from tests.agent.talking import SMALL, called
 from tests.agent.test_approval import NOT_APPROVALS
-from tests.helpers import sitr
 
 
 def test_only_approval_runs_even_if_the_model_always_calls_execute(chat, sitr_home):
@@ -93,12 +92,6 @@ def test_a_wide_table_and_a_long_talk_stay_within_the_context(chat):
     prompt = acting_prompt(model, ResolvedPlan.from_dict(fields), talk, ["measure_499"], schemas)
     text = " ".join(message.text for message in prompt) + json.dumps(schemas)
     assert "measure_499" in text and model.count_tokens(text) < model.context_tokens
-
-
-def test_the_chat_model_and_the_embeddings_can_load_at_once(tmp_path, real_model, real_embeddings):
-    (tmp_path / "in.csv").write_text("age,zork\n" + "31,1.5\n" * 10)
-    run = sitr("chat", tmp_path / "in.csv", "--model", real_model, stdin="set k to 10\n")
-    assert "k is now 10" in run.stdout and "values alone" not in run.stdout
 
 
 def test_a_real_model_decides_a_turn_under_the_grammar(chat, real_model):

@@ -165,7 +165,7 @@ def test_a_later_release_is_the_same_when_streamed(tmp_path, monkeypatch):
                 "anonymize", "in.csv", *"--plan plan.json -o out.csv --key-file key".split()
             )
         written.append((tmp_path / "out.csv").read_bytes())
-        assert "joined with earlier releases" in run.stdout + run.stderr
+        assert "joined with what the same recipient has" in run.stdout + run.stderr
     assert written[0] == written[1]
 
 

@@ -20,7 +20,7 @@ STOPS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT]
 PLAN = plan_fields({"customer_id": LINKAGE})
 # `sitr`, but with the data written it says so, and waits for a line on stdin.
 WAITING = """
-import signal, sys, threading
+import signal, sys, time
 from sitr.anonymization import output
 from sitr.ui.cli import main
 
@@ -31,7 +31,9 @@ def waiting(*arguments, verified=output._verified):
     except SystemExit:
         if "hangs" in sys.argv[-1]:
             print("hanging", flush=True)
-            threading.Event().wait()
+            # Python hears a signal that reached another thread only when this one wakes.
+            while True:
+                time.sleep(0.05)
         raise
     return verified(*arguments)
 
