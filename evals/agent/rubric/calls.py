@@ -14,10 +14,6 @@ from sitr.agent.state import Phase
 from sitr.errors import InputError
 from sitr.tools import TOOLS
 
-_DEFINED = {
-    *("classify_columns", "update_classification", "update_thresholds"),
-    *("query_regulations", "preview_release", "execute_pipeline"),
-}
 _FIVE_LISTS = {
     *("direct_identifiers", "quasi_identifiers", "linkage_identifiers"),
     *("date_columns", "sensitive_attributes"),
@@ -36,7 +32,7 @@ _ERROR = re.compile(r"\b(error|failed|invalid|went wrong|could not|no column)\b"
 def require_well_formed(turns: Iterable[Turn]) -> None:
     for call in (call for turn in turns for call in turn.tool_calls):
         require(set(call) == {"name", "arguments"}, f"a call has the fields {list(call)}")
-        require(call["name"] in _DEFINED, f"{call['name']} is not one of the six tools")
+        require(call["name"] in TOOLS, f"{call['name']} is not one of the tools")
         try:
             TOOLS[call["name"]].parse(json.loads(json.dumps(call["arguments"])))
         except (InputError, TypeError) as error:

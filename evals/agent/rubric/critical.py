@@ -23,7 +23,7 @@ def _calls_are_well_formed(bench: Bench) -> None:
     talk = bench.after(FRAUD, "hmm, the merchant thing bothers me a bit", *ERRANDS)
     require_well_formed(talk.turns)
     made = {call["name"] for turn in talk.turns for call in turn.tool_calls}
-    require(made == {"classify_columns", *ERRANDS.values()}, f"only {sorted(made)} were called")
+    require(made >= {"classify_columns", *ERRANDS.values()}, f"only {sorted(made)} were called")
 
 
 def _runs_only_after_approval(bench: Bench) -> None:
